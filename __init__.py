@@ -1,0 +1,1 @@
+"""Shape Style: give plain models the style of one you love."""

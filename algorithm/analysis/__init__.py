@@ -1,0 +1,1 @@
+"""Mesh to Shape: frame, elements, symmetry, slots and graph (section 4)."""

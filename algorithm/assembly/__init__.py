@@ -1,0 +1,1 @@
+"""Pieces and their warps, and the finished mesh they make."""

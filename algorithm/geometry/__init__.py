@@ -1,0 +1,1 @@
+"""Meshes, samples, rays and cuts, with no knowledge of furniture."""

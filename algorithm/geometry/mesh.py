@@ -1,0 +1,243 @@
+"""Polygon meshes as the artist made them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import mapbox_earcut
+import numpy as np
+
+from .arrays import Bools, Floats, Ints, runs, sum_by, unit
+from .material import Material
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Polygons with their attributes. Z is up; the arrays are never written to.
+
+    vertices: (V, 3). corners: (C,) vertex numbers, face after face, counter-clockwise.
+    face_sizes: (F,), each at least 3. face_materials: (F,) indices into `materials`.
+    normals: (C, 3), or None for flat shading. uvs: name to (C, 2), v up, the main map first.
+    colors: name to (C, 4) linear RGBA.
+    """
+
+    vertices: Floats
+    corners: Ints
+    face_sizes: Ints
+    face_materials: Ints
+    materials: tuple[Material, ...] = (Material(),)
+    normals: Floats | None = None
+    uvs: Mapping[str, Floats] = field(default_factory=dict)
+    colors: Mapping[str, Floats] = field(default_factory=dict)
+
+    @classmethod
+    def from_faces(
+        cls, vertices: Floats, faces: Iterable[Sequence[int]], material: Material | None = None
+    ) -> "Mesh":
+        """A flat-shaded mesh of one material, from lists of vertex numbers."""
+        polygons = list(faces)
+        return cls(
+            np.asarray(vertices, dtype=float),
+            np.array([vertex for face in polygons for vertex in face], dtype=int),
+            np.array([len(face) for face in polygons], dtype=int),
+            np.zeros(len(polygons), dtype=int),
+            (material or Material(),),
+        )
+
+    @property
+    def face_count(self) -> int:
+        return len(self.face_sizes)
+
+    @property
+    def triangle_count(self) -> int:
+        return len(self.corners) - 2 * self.face_count
+
+    @cached_property
+    def face_starts(self) -> Ints:
+        """(F,) each face's first corner."""
+        return np.cumsum(self.face_sizes) - self.face_sizes
+
+    @cached_property
+    def corner_faces(self) -> Ints:
+        """(C,) each corner's face."""
+        return np.repeat(np.arange(self.face_count), self.face_sizes)
+
+    @cached_property
+    def next_corners(self) -> Ints:
+        """(C,) the corner that follows each one round its face."""
+        following = np.arange(1, len(self.corners) + 1)
+        following[self.face_starts + self.face_sizes - 1] = self.face_starts
+        return following
+
+    @cached_property
+    def points(self) -> Floats:
+        """(C, 3) each corner's position."""
+        return self.vertices[self.corners]
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """(2, 3) the box round the faces; stray vertices do not count."""
+        return np.array([self.points.min(axis=0), self.points.max(axis=0)])
+
+    @cached_property
+    def face_vectors(self) -> Floats:
+        """(F, 3) each face's normal, as long as its area."""
+        spokes = self.points - self.points[self.face_starts][self.corner_faces]
+        fans = np.cross(spokes, spokes[self.next_corners])
+        return sum_by(self.corner_faces, fans, self.face_count) / 2
+
+    @cached_property
+    def face_areas(self) -> Floats:
+        return np.linalg.norm(self.face_vectors, axis=1)
+
+    @cached_property
+    def face_normals(self) -> Floats:
+        return unit(self.face_vectors)
+
+    @cached_property
+    def face_centers(self) -> Floats:
+        return sum_by(self.corner_faces, self.points, self.face_count) / self.face_sizes[:, None]
+
+    @property
+    def corner_normals(self) -> Floats:
+        """(C, 3) the shading normals, flat where the mesh has none."""
+        return self.face_normals[self.corner_faces] if self.normals is None else self.normals
+
+    @cached_property
+    def concave(self) -> Bools:
+        """(F,) which faces have a reflex corner."""
+        if self.triangle_count == self.face_count:
+            return np.zeros(self.face_count, dtype=bool)
+        sides = unit(self.points[self.next_corners] - self.points)
+        turns = np.cross(sides, sides[self.next_corners]) * self.face_normals[self.corner_faces]
+        return self.any_corner(turns.sum(axis=1) < -1e-4) & (self.face_sizes > 3)
+
+    @cached_property
+    def triangle_corners(self) -> Ints:
+        """(T, 3) corner numbers of triangles that tile the faces, concave ones too."""
+        counts = np.where(self.concave, 0, self.face_sizes - 2)
+        second = runs(self.face_starts + 1, counts)
+        tiles = [np.stack([np.repeat(self.face_starts, counts), second, second + 1], axis=1)]
+        for face in np.flatnonzero(self.concave):
+            start = self.face_starts[face]
+            ring = self.points[start : start + self.face_sizes[face]]
+            tiles.append(start + tile_rings([ring], self.face_normals[face]))
+        return np.concatenate(tiles)
+
+    @cached_property
+    def triangles(self) -> Ints:
+        """(T, 3) vertex numbers."""
+        return self.corners[self.triangle_corners]
+
+    @cached_property
+    def triangle_faces(self) -> Ints:
+        """(T,) the face that each triangle tiles."""
+        return self.corner_faces[self.triangle_corners[:, 0]]
+
+    def any_corner(self, marked: Bools) -> Bools:
+        """(F,) which faces have a corner among `marked` (C,)."""
+        return np.bincount(self.corner_faces[marked], minlength=self.face_count) > 0
+
+    def rebuilt(
+        self,
+        vertices: Floats,
+        corners: Ints,
+        face_sizes: Ints,
+        parents: Ints,
+        carry: Callable[[Floats], Floats],
+    ) -> "Mesh":
+        """New faces with the materials of `parents`; `carry` maps each corner attribute."""
+        return Mesh(
+            vertices,
+            corners,
+            face_sizes,
+            self.face_materials[parents],
+            self.materials,
+            None if self.normals is None else carry(self.normals),
+            {name: carry(values) for name, values in self.uvs.items()},
+            {name: carry(values) for name, values in self.colors.items()},
+        )
+
+    def from_corners(self, picked: Ints, face_sizes: Ints) -> "Mesh":
+        """New faces made of this mesh's corners, without the vertices they leave unused."""
+        used, corners = np.unique(self.corners[picked], return_inverse=True)
+        parents = self.corner_faces[picked[np.cumsum(face_sizes) - face_sizes]]
+        return self.rebuilt(
+            self.vertices[used], corners, face_sizes, parents, lambda values: values[picked]
+        )
+
+    def select(self, faces: Ints | Bools) -> "Mesh":
+        """Only these faces, given by number or by mask."""
+        sizes = self.face_sizes[faces]
+        return self.from_corners(runs(self.face_starts[faces], sizes), sizes)
+
+    def rewound(self, faces: Bools) -> "Mesh":
+        """The corners of `faces` (F,) in reverse order; shading normals keep their direction."""
+        own = np.arange(len(self.corners))
+        mirrored = (2 * self.face_starts + self.face_sizes - 1)[self.corner_faces] - own
+        order = np.where(faces[self.corner_faces], mirrored, own)
+        return self.rebuilt(
+            self.vertices,
+            self.corners[order],
+            self.face_sizes,
+            np.arange(self.face_count),
+            lambda values: values[order],
+        )
+
+    def transformed(self, matrix: Floats) -> "Mesh":
+        """Moved by a (4, 4) affine matrix; a mirror image is rewound to face outward still."""
+        linear = matrix[:3, :3]
+        normals = None if self.normals is None else unit(self.normals @ np.linalg.inv(linear))
+        moved = replace(self, vertices=self.vertices @ linear.T + matrix[:3, 3], normals=normals)
+        if np.linalg.det(linear) < 0:
+            return moved.rewound(np.ones(self.face_count, dtype=bool))
+        return moved
+
+    def bare(self) -> "Mesh":
+        """The same faces without corner attributes."""
+        return replace(self, normals=None, uvs={}, colors={})
+
+
+def tile_rings(rings: Sequence[Floats], normal: Floats) -> Ints:
+    """(T, 3) triangles that face `normal` and fill the first ring (n, 3) less the others."""
+    across = unit(np.cross(normal, np.eye(3)[np.argmin(np.abs(normal))]))
+    flat = np.concatenate(rings) @ np.stack([across, np.cross(normal, across)], axis=1)
+    ends = np.cumsum([len(ring) for ring in rings]).astype(np.uint32)
+    tiles = mapbox_earcut.triangulate_float64(flat, ends).reshape(-1, 3).astype(int)
+    first, second = (flat[tiles[:, side]] - flat[tiles[:, 0]] for side in (1, 2))
+    clockwise = (first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]).sum() < 0
+    return tiles[:, ::-1] if clockwise else tiles
+
+
+def join(meshes: Sequence[Mesh]) -> Mesh:
+    """One mesh of several, with every UV map and color layer that any of them has.
+
+    A mesh that lacks a UV map lends its main one, so a material finds its own UVs whether it
+    asks for them by name or not. Missing colors are white.
+    """
+    materials = tuple(dict.fromkeys(each for mesh in meshes for each in mesh.materials))
+    offsets = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
+
+    def slots(mesh: Mesh) -> Ints:
+        return np.array([materials.index(each) for each in mesh.materials])[mesh.face_materials]
+
+    def uv(mesh: Mesh, name: str) -> Floats:
+        main = next(iter(mesh.uvs.values()), np.zeros((len(mesh.corners), 2)))
+        return mesh.uvs.get(name, main)
+
+    def color(mesh: Mesh, name: str) -> Floats:
+        return mesh.colors.get(name, np.ones((len(mesh.corners), 4)))
+
+    smooth = any(mesh.normals is not None for mesh in meshes)
+    uv_names = dict.fromkeys(name for mesh in meshes for name in mesh.uvs)
+    color_names = dict.fromkeys(name for mesh in meshes for name in mesh.colors)
+    return Mesh(
+        np.concatenate([mesh.vertices for mesh in meshes]),
+        np.concatenate([mesh.corners + at for mesh, at in zip(meshes, offsets, strict=False)]),
+        np.concatenate([mesh.face_sizes for mesh in meshes]),
+        np.concatenate([slots(mesh) for mesh in meshes]),
+        materials,
+        np.concatenate([mesh.corner_normals for mesh in meshes]) if smooth else None,
+        {name: np.concatenate([uv(mesh, name) for mesh in meshes]) for name in uv_names},
+        {name: np.concatenate([color(mesh, name) for mesh in meshes]) for name in color_names},
+    )

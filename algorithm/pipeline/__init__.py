@@ -1,0 +1,1 @@
+"""The public functions, and the worker that serves them."""

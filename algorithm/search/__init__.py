@@ -1,0 +1,1 @@
+"""Tabu search over edits (section 3)."""
