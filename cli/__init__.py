@@ -1,0 +1,1 @@
+"""The `shape-style` command: arguments, model files, progress and pictures."""

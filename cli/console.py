@@ -1,0 +1,48 @@
+"""What the terminal shows: reports on stdout; errors, warnings and progress on stderr."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+from ..algorithm import Progress
+
+NAME = "shape-style"
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def say(line: str, stream: TextIO | None = None) -> None:
+    """Print one line, whatever characters a file or its name brought into it."""
+    stream = stream or sys.stdout
+    shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
+    encoding = stream.encoding or "utf-8"
+    print(shown.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+
+
+def complain(message: str) -> None:
+    say(f"{NAME}: {message}", sys.stderr)
+
+
+class Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        complain(f"warning: {record.getMessage()}")
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress | None]:
+    """A bar that is gone when the work is done; None unless stderr is a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from tqdm import tqdm
+
+    layout = "{desc} {percentage:3.0f}% |{bar:24}| {elapsed}{postfix}"
+    with tqdm(desc=title, total=1, bar_format=layout, leave=False) as bar:
+
+        def show(stage: str, done: float) -> None:
+            bar.n = done
+            bar.set_postfix_str(stage)
+
+        yield show

@@ -1,0 +1,80 @@
+"""A file's materials in full, in glTF's terms whatever the format."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from hashlib import sha256
+from typing import Any
+
+from ...algorithm import Material
+from .textures import Texture
+
+THUMBNAIL = 64
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class FileMaterial(Material):
+    """A material with all that its file said of it; `key` is a hash of that.
+
+    `definition` is a glTF material whose texture references hold a Texture as their "index".
+    `statements` are those of the MTL that it came from, if any: a value, or a map's options
+    and image.
+    """
+
+    definition: Json = field(default_factory=dict)
+    statements: Mapping[str, str | tuple[str, Texture]] = field(default_factory=dict)
+
+
+def file_material(
+    definition: Json, statements: Mapping[str, str | tuple[str, Texture]] | None = None
+) -> FileMaterial:
+    pbr = definition.get("pbrMetallicRoughness", {})
+    red, green, blue, alpha = map(float, pbr.get("baseColorFactor", (1, 1, 1, 1)))
+    image = base_color_map(definition).get("index")
+    content = json.dumps([definition, statements], default=lambda it: [it.digest, it.sampler])
+    return FileMaterial(
+        name=definition.get("name") or Material.name,
+        color=(red, green, blue, alpha),
+        # A map scales the factors, which then are mostly 1 and say nothing of the look.
+        metallic=0.0 if "metallicRoughnessTexture" in pbr else pbr.get("metallicFactor", 1.0),
+        roughness=0.5 if "metallicRoughnessTexture" in pbr else pbr.get("roughnessFactor", 1.0),
+        texture=image.pixels(THUMBNAIL)[..., :3].astype(float) if image else None,
+        key=sha256(content.encode()).hexdigest(),
+        definition=definition,
+        statements=statements or {},
+    )
+
+
+def in_full(material: Material) -> FileMaterial:
+    """The file's own material for one with a key; otherwise a plain one of the same look."""
+    if material.key is not None and isinstance(material, FileMaterial):
+        return material
+    pbr = {
+        "baseColorFactor": [min(max(float(part), 0), 1) for part in material.color],
+        "metallicFactor": float(material.metallic),
+        "roughnessFactor": float(material.roughness),
+    }
+    blend = {"alphaMode": "BLEND"} if material.color[3] < 1 else {}
+    return file_material(
+        {"name": material.name, "pbrMetallicRoughness": pbr, "doubleSided": True, **blend}
+    )
+
+
+def base_color_map(definition: Json) -> Json:
+    """The base color's texture reference; empty if there is none."""
+    return dict(definition.get("pbrMetallicRoughness", {}).get("baseColorTexture", {}))
+
+
+def swap_textures(definition: Json, swap: Callable[[Any], Any]) -> Json:
+    """A copy with each texture reference's index swapped, in extensions too; None drops it."""
+    copy = {}
+    for name, value in definition.items():
+        if not isinstance(value, dict) or name == "extras":
+            copy[name] = value
+        elif not name.endswith("Texture"):
+            copy[name] = swap_textures(value, swap)
+        elif (index := swap(value["index"])) is not None:
+            copy[name] = {**value, "index": index}
+    return copy
