@@ -1,0 +1,1 @@
+"""Fitting the parameters in presets/."""
