@@ -1,0 +1,65 @@
+PYTHON ?= python3.11
+BIN := .venv/bin
+
+# The `bpy` release that the add-on is tested in: 4.2 to 5.0 run on Python 3.11, later ones on 3.13.
+BPY ?= 4.5
+BPY_PYTHON ?= $(BIN)/python
+BPY_ENV := .venv-bpy-$(BPY)
+# A real Blender, 4.2.13 or later, whose Python has pytest.
+BLENDER ?= blender
+# Keeps the tests out of your own Blender set-up, and removes what they installed.
+SANDBOX = folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && BLENDER_USER_RESOURCES=$$folder
+
+.PHONY: setup demo test test-python test-addon test-blender test-window zip bench lint
+
+setup: .venv/ready
+
+.venv/ready: pyproject.toml uv.lock
+	test -x $(BIN)/uv || ($(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv)
+	$(BIN)/uv sync --quiet --locked --inexact --python $(BIN)/python
+	touch $@
+
+# Holds only what Blender does, so the add-on must work from the wheels in its zip.
+$(BPY_ENV)/ready: | setup
+	$(BIN)/uv venv --quiet --clear --no-project --python $(BPY_PYTHON) $(BPY_ENV)
+	$(BIN)/uv pip install --quiet --no-config --python $(BPY_ENV) "bpy==$(BPY).*" pytest \
+		"numpy<2; python_version < '3.13'"
+	touch $@
+
+demo: setup
+	$(BIN)/shape-style demo -o out/demo
+
+test: test-python test-addon
+
+test-python: setup
+	$(BIN)/pytest
+
+test-addon: zip $(BPY_ENV)/ready
+	$(SANDBOX) $(BPY_ENV)/bin/pytest tests/addon
+
+# Without the exit code, a Blender that lacks pytest reports success.
+test-blender: zip
+	$(SANDBOX) $(BIN)/pytest -p pytest-blender --blender-executable $(BLENDER) \
+		tests/addon -- --python-exit-code 1
+
+# Clicks through the add-on in a window, and leaves screenshots in out/window.
+test-window: zip
+	$(SANDBOX) timeout 600 xvfb-run -a -s "-screen 0 1500x900x24" \
+		$(BLENDER) --factory-startup --enable-event-simulate --window-geometry 0 0 1500 900 \
+		--python-exit-code 1 --python tests/addon/window_tour.py
+
+docs/images/panel.png: test-window
+	cp out/window/alternatives.png $@
+
+zip: setup
+	$(BIN)/python tools/build_zips.py
+
+bench: setup
+	$(BIN)/python benchmarks/stages.py
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	mkdir -p build/typing && ln -sfn ../.. build/typing/shape_style
+	$(BIN)/mypy
+	$(BIN)/lint-imports

@@ -1,0 +1,120 @@
+"""The messages between the worker and its client, and how they travel: as JSON and arrays.
+
+Messages are files in a private folder. Unlike a pipe, a file can be written and looked for
+without blocking and without a thread on every platform, which Blender's interface needs.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..geometry.material import Material
+from ..geometry.mesh import Mesh
+from .results import Alternative, Settings, Transfer
+
+
+@dataclass(frozen=True)
+class Request:
+    """Answered by any number of `Status`, then one `Transfer` or `Failure`."""
+
+    exemplar: Mesh
+    target: Mesh
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Status:
+    stage: str
+    done: float
+
+
+@dataclass(frozen=True)
+class Failure:
+    """`in_exemplar` says that no other target would fare better."""
+
+    message: str
+    in_exemplar: bool = False
+
+
+_TYPES: dict[str, Any] = {
+    each.__name__: each
+    for each in (Request, Status, Failure, Settings, Transfer, Alternative, Mesh, Material)
+}
+
+
+class Mailbox:
+    """One direction of a conversation. Sender and receiver each make one with the same name."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self._stem = folder / name
+        self._count = 0
+
+    def send(self, message: object) -> None:
+        text, arrays = _encode(message)
+        draft = self._stem.with_suffix(".draft.npz")
+        np.savez(draft, np.array(text), *arrays)
+        draft.rename(self._next_path())  # The receiver never sees half a message.
+        self._count += 1
+
+    def receive(self) -> Any:
+        """The oldest unread message, or None."""
+        path = self._next_path()
+        if not path.exists():
+            return None
+        with np.load(path, allow_pickle=False) as archive:
+            text, *arrays = archive.values()
+        path.unlink()
+        self._count += 1
+        return _restore(json.loads(text.item()), arrays)
+
+    def _next_path(self) -> Path:
+        return self._stem.with_suffix(f".{self._count}.npz")
+
+
+def digest(message: object) -> str:
+    """Equal for equal content."""
+    text, arrays = _encode(message)
+    hashed = hashlib.sha256(text.encode())
+    for array in arrays:
+        hashed.update(f"{array.dtype}{array.shape}".encode())
+        hashed.update(array.tobytes())
+    return hashed.hexdigest()
+
+
+def _encode(message: object) -> tuple[str, list[np.ndarray]]:
+    arrays: list[np.ndarray] = []
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            arrays.append(value)
+            return {"array": len(arrays) - 1}
+        if isinstance(value, np.generic):
+            return value.item()
+        if isinstance(value, tuple | list):
+            return [plain(each) for each in value]
+        if isinstance(value, Mapping):
+            return {"mapping": plain(list(value.items()))}
+        if type(value) in _TYPES.values():
+            values = [getattr(value, each.name) for each in fields(value)]
+            return {"type": type(value).__name__, "fields": plain(values)}
+        return value
+
+    return json.dumps(plain(message)), arrays
+
+
+def _restore(value: Any, arrays: list[np.ndarray]) -> Any:
+    match value:
+        case {"array": number}:
+            return arrays[number]
+        case {"mapping": items}:
+            return dict(_restore(items, arrays))
+        case {"type": name, "fields": values}:
+            return _TYPES[name](*_restore(values, arrays))
+        case list():
+            return tuple(_restore(each, arrays) for each in value)
+    return value

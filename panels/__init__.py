@@ -1,0 +1,21 @@
+"""Drawing only."""
+
+import bpy
+
+from .menu import SHAPE_STYLE_MT_object, draw_entry
+from .results import SHAPE_STYLE_PT_results
+from .transfer import SHAPE_STYLE_PT_transfer
+
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
+    (SHAPE_STYLE_PT_transfer, SHAPE_STYLE_PT_results, SHAPE_STYLE_MT_object)
+)
+
+
+def register() -> None:
+    _register_classes()
+    bpy.types.VIEW3D_MT_object.append(draw_entry)
+
+
+def unregister() -> None:
+    bpy.types.VIEW3D_MT_object.remove(draw_entry)
+    _unregister_classes()

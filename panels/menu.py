@@ -1,0 +1,17 @@
+"""Object > Shape Style, which also puts the operators in Blender's search."""
+
+from bpy.types import Context, Menu
+
+
+class SHAPE_STYLE_MT_object(Menu):
+    bl_label = "Shape Style"
+
+    def draw(self, _context: Context) -> None:
+        self.layout.operator_context = "INVOKE_REGION_WIN"
+        self.layout.operator("shape_style.transfer")
+        self.layout.operator("shape_style.demo_scene")
+
+
+def draw_entry(menu: Menu, _context: Context) -> None:
+    menu.layout.separator()
+    menu.layout.menu(SHAPE_STYLE_MT_object.__name__)

@@ -1,0 +1,44 @@
+"""The models, the settings and the button."""
+
+from bpy.types import Context, Object, Panel, UILayout
+
+from ..scene.job import Job
+from ..scene.selection import exemplar_of, targets_of, what_is_missing
+from .sidebar import SidebarPanel, paragraph
+
+
+class SHAPE_STYLE_PT_transfer(SidebarPanel, Panel):
+    bl_label = "Transfer"
+
+    def draw(self, context: Context) -> None:
+        layout = self.layout
+        _draw_inputs(layout.column(), context)
+        action = layout.row(align=True)
+        action.scale_y = 1.5
+        if job := Job.running:
+            action.progress(factor=job.status.done, text=job.status.stage)
+            action.operator("shape_style.cancel", text="", icon="X")
+        else:
+            action.operator("shape_style.transfer", icon="BRUSH_DATA")
+        layout.operator("shape_style.demo_scene", icon="SCENE_DATA")
+        if not job and (missing := what_is_missing(context)):
+            paragraph(layout, context, missing, "INFO")
+        for notice in context.window_manager.shape_style_notices:
+            paragraph(layout.box(), context, notice.text, "ERROR" if notice.is_error else "INFO")
+
+
+def _draw_inputs(layout: UILayout, context: Context) -> None:
+    """An empty picker shows what the selection gives it."""
+    settings, exemplar = context.scene.shape_style, exemplar_of(context)
+    layout.enabled = Job.running is None
+    layout.use_property_split = True
+    layout.use_property_decorate = False
+    layout.prop(settings, "exemplar", placeholder=exemplar.name if exemplar else "Active object")
+    layout.prop(settings, "target", text="Targets", placeholder=_summary(targets_of(context)))
+    layout.prop(settings, "alternatives")
+
+
+def _summary(targets: list[Object]) -> str:
+    if len(targets) == 1:
+        return targets[0].name
+    return f"{len(targets)} selected" if targets else "Other selected"

@@ -1,0 +1,65 @@
+"""Blender's end of the worker process. Nothing here waits for it."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..algorithm import Transfer
+from ..algorithm.pipeline.wire import Failure, Mailbox, Request, Status
+
+ADDON_FOLDER = Path(__file__).parents[1]
+
+
+class Worker:
+    """Starts on first use, and again after it was stopped or died."""
+
+    def __init__(self) -> None:
+        self.process: subprocess.Popen[bytes] | None = None
+
+    def submit(self, request: Request) -> None:
+        if self.process is None or self.process.poll() is not None:
+            self._start()
+        assert self.process and self.process.stdin
+        self._requests.send(request)
+        self.process.stdin.write(b"\n")
+
+    def poll(self) -> Status | Transfer | Failure | None:
+        """The next reply to the submitted request, if there is one yet."""
+        assert self.process
+        # Asked first, so that a reply sent just before the end is not missed.
+        code = self.process.poll()
+        reply = self._replies.receive()
+        if reply is None and code is not None:
+            self.stop()
+            return Failure(
+                f"the worker process stopped unexpectedly (exit code {code}), "
+                "perhaps for lack of memory; try again"
+            )
+        return reply
+
+    def stop(self) -> None:
+        if self.process is not None:
+            with self.process:  # Closes the pipe and waits.
+                self.process.kill()
+            self.process = None
+            self._folder.cleanup()
+
+    def _start(self) -> None:
+        self.stop()
+        self._folder = TemporaryDirectory(prefix="shape_style_", ignore_cleanup_errors=True)
+        folder = Path(self._folder.name)
+        self._requests, self._replies = Mailbox(folder, "request"), Mailbox(folder, "reply")
+        # Only Blender can import `bl_ext`, so there `algorithm` is a top-level package.
+        # Blender's own path leads to NumPy and the bundled wheels.
+        paths = os.pathsep.join([str(ADDON_FOLDER), *filter(None, sys.path)])
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-s", "-m", "algorithm.pipeline.worker", folder],
+            stdin=subprocess.PIPE,
+            bufsize=0,
+            env={**os.environ, "PYTHONPATH": paths},
+        )
+
+
+worker = Worker()

@@ -1,0 +1,86 @@
+"""The built zip, installed into a Blender whose user folder is temporary."""
+
+import os
+import runpy
+from importlib import import_module
+from pathlib import Path
+from types import SimpleNamespace
+
+import bpy
+import pytest
+
+installation = SimpleNamespace(**runpy.run_path(str(Path(__file__).with_name("installation.py"))))
+
+
+@pytest.fixture(scope="session")
+def addon():
+    """Imports a module of the installed add-on: `addon("scene.job")`."""
+    if "BLENDER_USER_RESOURCES" not in os.environ:
+        pytest.exit("Use `make test-addon`, which keeps the tests out of your own Blender set-up")
+    installation.install()
+    yield lambda name="": import_module(f"{installation.PACKAGE}.{name}".rstrip("."))
+    bpy.ops.preferences.addon_disable(module=installation.PACKAGE)
+
+
+@pytest.fixture(autouse=True)
+def empty_scene(addon):
+    bpy.ops.wm.read_homefile(use_empty=True)
+    bpy.context.window_manager.shape_style_notices.clear()
+
+
+@pytest.fixture
+def cube():
+    def add(name, **placement):
+        bpy.ops.mesh.primitive_cube_add(**placement)
+        bpy.context.object.name = name
+        return bpy.context.object
+
+    return add
+
+
+@pytest.fixture
+def select():
+    """Selects objects as a user would; the last one is active."""
+
+    def click(*objects):
+        for each in bpy.context.view_layer.objects:
+            each.select_set(each in objects)
+        bpy.context.view_layer.objects.active = objects[-1]
+
+    return click
+
+
+@pytest.fixture
+def echo(addon, monkeypatch):
+    """Stands in for the worker, answering with the target itself, so results are known exactly.
+
+    What is put in `echo.replies` is sent first, one per request.
+    """
+    algorithm = addon("algorithm")
+
+    class Echo:
+        def __init__(self):
+            self.requests, self.replies = [], []
+
+        def submit(self, request):
+            self.requests.append(request)
+
+        def poll(self):
+            if self.replies:
+                return self.replies.pop(0)
+            request = self.requests[-1]
+            return algorithm.Transfer(
+                tuple(
+                    algorithm.Alternative(request.target, 0.5 / rank, ("Replace legs", "Add arms"))
+                    for rank in range(1, request.settings.alternatives + 1)
+                )
+            )
+
+    stand_in = Echo()
+    monkeypatch.setattr(addon("scene.job"), "worker", stand_in)
+    return stand_in
+
+
+@pytest.fixture
+def notices():
+    return lambda: [each.text for each in bpy.context.window_manager.shape_style_notices]

@@ -1,0 +1,146 @@
+"""Objects go to the algorithm and come back as they were seen."""
+
+import bpy
+import numpy as np
+import pytest
+from mathutils import Euler
+
+
+@pytest.fixture
+def round_trip(echo, cube, select):
+    def run(target):
+        select(target, cube("Exemplar"))
+        assert bpy.ops.shape_style.transfer() == {"FINISHED"}
+        return bpy.context.scene.shape_style.results[-1].alternatives[0].collection.objects[0]
+
+    return run
+
+
+def seen(model):
+    """Each corner's world position, shading normal and face normal, UVs, in a fixed order."""
+    evaluated = model.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    data, matrix = evaluated.to_mesh(), np.array(evaluated.matrix_world)
+    to_world = np.linalg.inv(matrix[:3, :3])
+    rows = []
+    for face in data.polygons:
+        for corner in face.loop_indices:
+            point = matrix @ (*data.vertices[data.loops[corner].vertex_index].co, 1)
+            normals = np.array([data.corner_normals[corner].vector, face.normal]) @ to_world
+            normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+            uvs = [value for layer in data.uv_layers for value in layer.uv[corner].vector]
+            rows.append([*point[:3], *normals.ravel(), *uvs])
+    return np.array(rows)
+
+
+def assert_same_look(actual, expected, tolerance=2e-3):
+    assert actual.shape == expected.shape
+    distances = np.abs(actual[:, None] - expected[None]).max(axis=2)
+    assert distances.min(axis=0).max() < tolerance
+    assert distances.min(axis=1).max() < tolerance
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_any_transform_comes_back_in_place(round_trip, seed):
+    random = np.random.default_rng(seed)
+    bpy.ops.mesh.primitive_cylinder_add(vertices=7)
+    target = bpy.context.object
+    target.data.shade_smooth()
+    target.data.set_sharp_from_angle(angle=1.2)
+    target.location = random.uniform(-9, 9, 3)
+    target.rotation_euler = Euler(random.uniform(-3, 3, 3))
+    target.scale = random.uniform(0.5, 2, 3) * random.choice([-1, 1], 3)
+    expected = seen(target)
+    result = round_trip(target)
+    assert_same_look(seen(result), expected)
+    assert np.allclose(result.matrix_world, target.matrix_world, atol=1e-5)
+    assert sorted(face.loop_total for face in result.data.polygons) == [4] * 7 + [7] * 2
+
+
+def test_shear_from_a_parent_is_kept(round_trip, cube):
+    target = cube("Target", rotation=(0.3, 0.5, 0.7))
+    target.parent = cube("Parent")
+    target.parent.scale = 3, 1, 0.5
+    expected = seen(target)
+    assert_same_look(seen(round_trip(target)), expected)
+
+
+def test_the_algorithm_gets_world_axes_and_outward_faces_at_full_precision(round_trip, cube, echo):
+    target = cube("Target", size=0.002, location=(5e5, -3e5, 0), rotation=(np.pi / 2, 0, 0))
+    target.scale = -1, 2, 3
+    round_trip(target)
+    mesh = echo.requests[0].target
+    assert np.allclose(np.ptp(mesh.bounds, axis=0), [0.002, 0.006, 0.004], rtol=1e-5)
+    assert ((mesh.face_centers * mesh.face_normals).sum(axis=1) > 0).all()
+
+
+def test_modifiers_are_applied_to_the_result_alone(round_trip, cube):
+    target = cube("Target")
+    target.modifiers.new("Array", "ARRAY").count = 3
+    assert len(round_trip(target).data.polygons) == 18
+    assert len(target.data.polygons) == 6 and len(target.modifiers) == 1
+
+
+@pytest.mark.parametrize("kind", ["text", "curve"])
+def test_text_and_curves_are_models(round_trip, kind):
+    (bpy.ops.object.text_add if kind == "text" else bpy.ops.curve.primitive_bezier_circle_add)()
+    target = bpy.context.object
+    target.data.extrude = 0.1
+    expected = seen(target)[:, :3]
+    assert_same_look(seen(round_trip(target))[:, :3], expected)
+
+
+def test_edits_in_edit_mode_count(echo, cube, select):
+    select(cube("Target"), cube("Exemplar"))
+    bpy.ops.object.mode_set(mode="EDIT")
+    bpy.ops.mesh.subdivide()
+    assert bpy.ops.shape_style.transfer() == {"FINISHED"}
+    assert echo.requests[0].exemplar.face_count == echo.requests[0].target.face_count == 24
+
+
+def test_uv_maps_and_colors_come_back_with_the_rendered_one_first(round_trip, cube):
+    target = cube("Target")
+    data, random = target.data, np.random.default_rng(0)
+    uvs, colors = random.random(48, dtype=np.float32), random.random((8, 4), dtype=np.float32)
+    data.uv_layers.new(name="Baked").uv.foreach_set("vector", uvs)
+    data.uv_layers["Baked"].active_render = True
+    data.color_attributes.new("Mask", "BYTE_COLOR", "CORNER")
+    data.color_attributes.new("Dirt", "FLOAT_COLOR", "POINT").data.foreach_set(
+        "color", colors.ravel()
+    )
+    data.color_attributes.default_color_name = "Dirt"
+    result = round_trip(target).data
+    assert [(each.name, each.active_render) for each in result.uv_layers] == [
+        ("Baked", True),
+        ("UVMap", False),
+    ]
+    assert np.allclose([each.vector for each in result.uv_layers[0].uv], uvs.reshape(-1, 2))
+    assert result.color_attributes.keys() == ["Dirt", "Mask"]
+    assert result.color_attributes.default_color_name == "Dirt"
+    dirt = [each.color for each in result.color_attributes["Dirt"].data]
+    assert np.allclose(dirt, colors[[each.vertex_index for each in result.loops]])
+
+
+def test_faces_keep_their_own_linked_and_empty_material_slots(round_trip, cube):
+    target = cube("Target")
+    oak, brass, unused = (bpy.data.materials.new(name) for name in ("Oak", "Brass", "Unused"))
+    for material in (oak, None, unused):
+        target.data.materials.append(material)
+    target.material_slots[2].link = "OBJECT"
+    target.material_slots[2].material = brass
+    target.data.polygons.foreach_set("material_index", [0, 1, 2, 2, 0, 9])
+    result = round_trip(target).data
+    worn = [result.materials[face.material_index] for face in result.polygons]
+    assert worn == [oak, None, brass, brass, oak, brass]
+    assert len(bpy.data.materials) == 3
+
+
+def test_a_face_that_would_crash_edit_mode_is_dropped(addon):
+    vertices = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1.0]])
+    normals = np.repeat([[1.0, 0, 0], [0, 0.6, 0.8]], 3, axis=0)
+    corners, sizes = np.array([0, 3, 3, 0, 1, 2]), np.array([3, 3])
+    mesh = addon("algorithm").Mesh(vertices, corners, sizes, np.zeros(2, int), normals=normals)
+    data = (
+        addon("scene.meshes").new_object("A", mesh, addon("scene.materials").MaterialWriter()).data
+    )
+    assert np.allclose([each.vector for each in data.corner_normals], normals[3:], atol=1e-3)
+    assert not data.validate()

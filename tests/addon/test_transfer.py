@@ -1,0 +1,92 @@
+"""The whole path, with the real worker and the wheels from the zip."""
+
+import subprocess
+import sys
+import time
+import tomllib
+from pathlib import Path
+from zipfile import ZipFile
+
+import bpy
+import numpy as np
+import pytest
+
+ZIPS = sorted((Path(__file__).parents[2] / "dist").glob("*.zip"))
+
+
+@pytest.fixture
+def worker(addon):
+    return addon("scene.client").worker
+
+
+@pytest.fixture
+def pair(select):
+    """The demo scene's first target and its exemplar, selected."""
+    bpy.ops.shape_style.demo_scene()
+    exemplar, target, *_ = bpy.data.collections["Shape Style Demo"].objects
+    select(target, exemplar)
+    return target, exemplar
+
+
+def content(model):
+    return (
+        [each.co[:] for each in model.data.vertices],
+        [(each.vertices[:], each.material_index) for each in model.data.polygons],
+        [(each.name, each.diffuse_color[:]) for each in model.data.materials],
+        model.data.attributes.keys(),
+        model.matrix_world.copy(),
+    )
+
+
+def test_the_demo_scene_is_ready_and_clear_of_what_was_there(cube):
+    cube("Wall", size=8)
+    bpy.ops.shape_style.demo_scene()
+    furniture = bpy.data.collections["Shape Style Demo"].objects[:]
+    assert bpy.ops.shape_style.transfer.poll()
+    assert bpy.context.object == furniture[0] and bpy.context.selected_objects == furniture
+    edges = [each.location.x + each.bound_box[side][0] for each in furniture for side in (0, 4)]
+    assert (np.diff([4, *edges]) > 0).all()
+
+
+def test_a_cancelled_run_leaves_nothing_and_the_next_one_works(addon, pair, worker):
+    target, _ = pair
+    before = [content(each) for each in pair]
+    job = addon("scene.job").Job(bpy.context)
+    job.step(bpy.context)
+    cancelled = worker.process
+    job.cancel()
+    assert cancelled.poll() is not None and job.finish(bpy.context) == 0
+
+    assert bpy.ops.shape_style.transfer() == {"FINISHED"}
+    assert [content(each) for each in pair] == before
+    best = bpy.context.scene.shape_style.results[0].alternatives[0]
+    (made,) = best.collection.objects
+    assert 0 < best.gain <= 1 and best.changes
+    assert content(made)[0] != before[0][0] and made.matrix_world == target.matrix_world
+    assert made.dimensions.z == pytest.approx(target.dimensions.z, rel=0.25)
+    assert set(made.data.materials) & set(pair[1].data.materials)
+    assert not {"scipy", "embreex", "networkx"} & sys.modules.keys()
+
+
+def test_a_killed_worker_gives_one_message(addon, pair, worker):
+    job = addon("scene.job").Job(bpy.context)
+    worker.stop()
+    job.step(bpy.context)
+    worker.process.kill()
+    while not job.done:
+        time.sleep(0.01)
+        job.step(bpy.context)
+    (notice,) = job.notices
+    assert notice.is_error and "worker process stopped unexpectedly" in notice.text
+
+
+@pytest.mark.parametrize("path", ZIPS, ids=lambda path: path.stem)
+def test_each_zip_is_valid_and_small_enough(path):
+    validator = Path(sys.modules["bl_pkg"].__file__).parent / "cli" / "blender_ext.py"
+    subprocess.run([sys.executable, validator, "validate", path], check=True)
+    assert path.stat().st_size < 100e6
+    with ZipFile(path) as archive:
+        wheels = tomllib.loads(archive.read("blender_manifest.toml").decode())["wheels"]
+        assert {each.removeprefix("./") for each in wheels} < set(archive.namelist())
+    libraries = sorted(Path(each).name.split("-")[0] for each in wheels)
+    assert libraries == ["embreex", "mapbox_earcut", "networkx", "scipy"]

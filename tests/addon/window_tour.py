@@ -1,0 +1,160 @@
+"""A first session in a real window, by mouse and keys: `make test-window`.
+
+Blender runs this file. Each `yield` lets it handle the events and redraw.
+"""
+
+import os
+import runpy
+import traceback
+from importlib import import_module
+from pathlib import Path
+
+import bpy
+from mathutils import Euler
+
+HERE = Path(__file__).resolve().parent
+SCREENSHOTS = HERE.parents[1] / "out" / "window"
+installation = runpy.run_path(str(HERE / "installation.py"))
+
+
+def tour():
+    installation["install"]()
+    jobs = import_module(f"{installation['PACKAGE']}.scene.job").Job
+    worker = import_module(f"{installation['PACKAGE']}.scene.client").worker
+    yield from open_sidebar()
+    yield from screenshot("start")
+    yield from press("X")  # The default cube.
+    yield from press("RET")
+
+    yield from click("demo_scene()")
+    originals = visible()
+    assert len(originals) >= 3
+    yield from face_the_furniture()
+    yield from screenshot("demo")
+
+    yield from click("transfer()")
+    assert jobs.running
+    yield from press("ESC")
+    assert not jobs.running and worker.process is None and visible() == originals
+
+    yield from click("transfer()")
+    yield from until(lambda: not jobs.running or jobs.running.status.done > 0)
+    yield from screenshot("progress")
+    yield from until(lambda: not jobs.running)
+    best = visible()
+    assert best != originals and len(best) == len(originals)
+    yield from screenshot("alternatives")
+
+    yield from click("rank=0)")
+    assert len(visible() & originals) == len(best & originals) + 1
+    yield from screenshot("original")
+    yield from click("rank=1)")
+    assert visible() == best
+
+    for _ in range(3):  # The two clicks, and the transfer.
+        yield from press("Z", ctrl=True)
+    assert visible() == originals and not bpy.context.scene.shape_style.results
+    assert len(bpy.data.meshes) <= len(originals) + 1
+    yield from screenshot("undone")
+
+    worker.stop()
+    yield from click("transfer()")
+    bpy.ops.wm.read_homefile()
+    assert not jobs.running and worker.process is None
+
+
+def window():
+    return bpy.context.window_manager.windows[0]
+
+
+def viewport():
+    return next(area for area in window().screen.areas if area.type == "VIEW_3D")
+
+
+def region(kind):
+    return next(each for each in viewport().regions if each.type == kind)
+
+
+def visible():
+    models = (each for each in window().scene.objects if each.type == "MESH")
+    return {each.name for each in models if each.visible_get()}
+
+
+def until(condition):
+    while not condition():
+        yield
+
+
+def tap(key, x, y, **modifiers):
+    for value in ("PRESS", "RELEASE"):
+        window().event_simulate(key, value, x=x, y=y, **modifiers)
+    yield
+
+
+def hover(x, y):
+    window().event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
+    yield
+
+
+def press(key, **modifiers):
+    """With the pointer over the viewport."""
+    x, y = region("WINDOW").x + 300, region("WINDOW").y + 100
+    yield from hover(x, y)
+    yield from tap(key, x, y, **modifiers)
+
+
+def click(command):
+    """Runs the pointer down the sidebar to the first button whose Python command ends so."""
+    sidebar = region("UI")
+    x = sidebar.x + sidebar.width // 2
+    for y in range(sidebar.y + sidebar.height, sidebar.y, -15):
+        yield from hover(x, y)
+        with bpy.context.temp_override(window=window(), area=viewport(), region=sidebar):
+            copy = bpy.ops.ui.copy_python_command_button
+            found = copy.poll() and copy() and bpy.context.window_manager.clipboard
+        if found and found.endswith(command):
+            yield from tap("LEFTMOUSE", x, y)
+            return
+    raise AssertionError(f"no button for {command}")
+
+
+def open_sidebar():
+    yield from press("ESC")  # The splash screen.
+    yield from press("N")
+    yield from until(lambda: region("UI").active_panel_category != "UNSUPPORTED")
+    region("UI").active_panel_category = "Shape Style"
+    region("UI").tag_redraw()
+
+
+def face_the_furniture():
+    view = viewport().spaces.active.region_3d
+    view.view_rotation = Euler((1.25, 0, 0.3)).to_quaternion()
+    yield
+
+
+def screenshot(name):
+    yield from hover(region("WINDOW").x + 300, region("WINDOW").y + 100)
+    yield
+    SCREENSHOTS.mkdir(parents=True, exist_ok=True)
+    with bpy.context.temp_override(window=window()):
+        bpy.ops.screen.screenshot(filepath=str(SCREENSHOTS / f"{name}.png"))
+
+
+def advance(steps):
+    try:
+        next(steps)
+    except StopIteration:
+        print("The tour passed.", flush=True)
+        bpy.ops.wm.quit_blender()
+        return None
+    except Exception:
+        traceback.print_exc()
+        os._exit(1)  # Blender itself would carry on.
+    return 0.05
+
+
+preferences = bpy.context.preferences
+preferences.view.smooth_view = 0
+preferences.view.show_tooltips = preferences.view.use_save_prompt = False
+steps = tour()
+bpy.app.timers.register(lambda: advance(steps), first_interval=1, persistent=True)

@@ -1,0 +1,113 @@
+"""The worker process, its client and their messages."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from shape_style.algorithm import InputError, Material, Mesh, Settings
+from shape_style.algorithm.pipeline import worker
+from shape_style.algorithm.pipeline.wire import Mailbox, Request, Status, digest
+from shape_style.scene.client import Worker
+
+EMPTY = Mesh.from_faces(np.zeros((0, 3)), [])
+
+
+def random_mesh(seed):
+    random = np.random.default_rng(seed)
+    material = Material("Eiche ☃", tuple(random.random(4, "f4")), texture=random.random((2, 3, 3)))
+    return replace(
+        Mesh.from_faces(random.random((5, 3)), [[0, 1, 2], [1, 2, 3, 4]], material),
+        # Names that the format also uses, out of alphabetical order.
+        uvs={name: random.random((7, 2)) for name in ("type", "array", "mapping", "fields")},
+        colors={f"../{number}": random.random((7, 4)) for number in range(12)},
+    )
+
+
+@pytest.fixture
+def client():
+    started = Worker()
+    yield started
+    started.stop()
+
+
+def final_reply(client):
+    while (reply := client.poll()) is None or isinstance(reply, Status):
+        time.sleep(0.01)
+    return reply
+
+
+def test_messages_arrive_whole_and_in_order(tmp_path):
+    sender, receiver = Mailbox(tmp_path, "box"), Mailbox(tmp_path, "box")
+    meshes = [random_mesh(seed) for seed in range(12)]
+    for mesh in meshes:
+        sender.send(Request(mesh, EMPTY, Settings(5)))
+    for mesh in meshes:
+        request = receiver.receive()
+        assert request.settings == Settings(5)
+        assert list(request.exemplar.uvs) == list(mesh.uvs)
+        assert np.array_equal(request.exemplar.colors["../11"], mesh.colors["../11"])
+        assert request.exemplar.materials[0].color == mesh.materials[0].color
+        assert digest(request.exemplar) == digest(mesh)
+    assert receiver.receive() is None and not list(tmp_path.iterdir())
+
+
+def test_any_change_changes_the_digest():
+    mesh = random_mesh(0)
+    variants = [
+        mesh,
+        replace(mesh, vertices=mesh.vertices + 1e-9),
+        replace(mesh, face_sizes=mesh.face_sizes[::-1]),
+        replace(mesh, materials=(replace(mesh.materials[0], key="7"),)),
+        replace(mesh, uvs={}),
+    ]
+    assert len(set(map(digest, variants))) == len(variants)
+
+
+@pytest.mark.parametrize("limit", [{"max_shapes": 3}, {"max_triangles": 9}])
+def test_the_cache_drops_the_least_recently_used(monkeypatch, limit):
+    monkeypatch.setattr(worker, "analyze", lambda mesh: object())
+    cache = worker.ShapeCache(**limit)
+    first, second, _, again, _ = (cache.shape(random_mesh(seed)) for seed in (0, 1, 2, 0, 3))
+    assert first is again is cache.shape(random_mesh(0))
+    assert cache.shape(random_mesh(1)) is not second
+
+
+@pytest.mark.parametrize(
+    ("error", "message"),
+    [(InputError("too flat"), "too flat"), (KeyError(3), "internal error, KeyError: 3")],
+)
+def test_a_fault_in_the_target_is_not_blamed_on_the_exemplar(monkeypatch, error, message):
+    def analyze(mesh):
+        if mesh is EMPTY:
+            raise error
+        return mesh
+
+    monkeypatch.setattr(worker, "analyze", analyze)
+    request = Request(random_mesh(0), EMPTY, Settings())
+    reply = worker.answer(request, worker.ShapeCache(), lambda status: None)
+    assert reply.message.startswith(message) and not reply.in_exemplar
+
+
+def test_one_process_serves_many_requests_and_ends_with_its_client(client):
+    replies, processes = [], set()
+    for _ in range(2):
+        client.submit(Request(EMPTY, EMPTY, Settings()))
+        replies.append(final_reply(client))
+        processes.add(client.process)
+    assert replies[0] == replies[1] and replies[0].in_exemplar and "no faces" in replies[0].message
+    (process,) = processes
+    process.stdin.close()  # As the system does when Blender crashes.
+    assert process.wait(timeout=60) == 0
+    assert not Path(process.args[-1]).exists()
+
+
+def test_a_worker_that_died_while_idle_is_replaced_in_silence(client):
+    request = Request(EMPTY, EMPTY, Settings())
+    client.submit(request)
+    expected = final_reply(client)
+    client.process.kill()
+    client.process.wait()
+    client.submit(request)
+    assert final_reply(client) == expected

@@ -1,0 +1,70 @@
+"""What `pip install` gives, away from the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tomllib
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+def run(*command, cwd):
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree as a repository of its own, so that uncommitted work is tested too."""
+    copy = tmp_path_factory.mktemp("repository")
+    ignored = ("build", "dist", "out", "wheels", ".*", "*.egg-info", "__pycache__")
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(*ignored), dirs_exist_ok=True)
+    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.invalid")
+    for arguments in (("init",), ("add", "."), ("commit", "--no-gpg-sign", "-m", "Copy")):
+        run("git", *identity, *arguments, cwd=copy)
+    return copy
+
+
+@pytest.fixture(scope="module")
+def wheel(repository, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", repository, cwd=folder)
+    return next(folder.glob("*.whl"))
+
+
+def test_the_wheel_holds_every_module_and_preset(wheel):
+    patterns = ("algorithm/**/*.py", "cli/**/*.py", "presets/*.json")
+    sources = (each for pattern in patterns for each in ROOT.glob(pattern))
+    expected = {f"shape_style/{each.relative_to(ROOT).as_posix()}" for each in sources}
+    with ZipFile(wheel) as archive:
+        assert expected - set(archive.namelist()) == set()
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_the_installed_command_works(source, wheel, repository, tmp_path):
+    """The environment starts empty, so an undeclared dependency fails here."""
+    environment = tmp_path / "environment"
+    scripts = Path(sysconfig.get_path("scripts", "venv", {"base": environment}))
+    run(sys.executable, "-m", "venv", "--without-pip", environment, cwd=tmp_path)
+    requirement = wheel if source == "wheel" else f"git+{repository.as_uri()}"
+    pip = (sys.executable, "-m", "pip", "--python", environment)
+    run(*pip, "install", "--no-compile", requirement, cwd=tmp_path)
+    run(scripts / "shape-style", "demo", "-o", "demo", cwd=tmp_path)
+    assert {".glb", ".png"} <= {each.suffix for each in (tmp_path / "demo").rglob("*")}
+    shutil.rmtree(environment)
+
+
+def test_the_extension_and_the_package_have_one_version():
+    manifest, project = (
+        tomllib.loads((ROOT / name).read_text("utf-8"))
+        for name in ("blender_manifest.toml", "pyproject.toml")
+    )
+    assert manifest["version"] == project["project"]["version"]
