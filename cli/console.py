@@ -9,6 +9,7 @@ from typing import TextIO
 from ..algorithm import Progress
 
 NAME = "shape-style"
+CRASHED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ..algorithm import InputError
-from .commands import transfer
+from .commands import demo, transfer
 from .console import BAD_INPUT, INTERRUPTED, NAME, Warnings, complain
 
-COMMANDS = {"transfer": transfer}
+COMMANDS = {"transfer": transfer, "demo": demo}
 """A command has a docstring, `add_arguments(parser)` and `run(arguments) -> exit status`."""
 
 

@@ -56,8 +56,8 @@ def read_mesh(path: Path | str, up: str | None = None, opened: set[Path] | None 
     Every file that was read, textures included, is added to `opened`.
     """
     path = Path(path)
-    source = Source(path, set() if opened is None else opened)
     kind = format_of(path)
+    source = Source(path, set() if opened is None else opened)
     codec = kind.codec
     try:
         with warnings.catch_warnings():

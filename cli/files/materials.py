@@ -6,10 +6,14 @@ from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 
+import numpy as np
+
 from ...algorithm import Material
+from ...algorithm.geometry.arrays import Floats
 from .textures import Texture
 
 THUMBNAIL = 64
+TRANSFORM = "KHR_texture_transform"
 
 Json = dict[str, Any]
 
@@ -65,6 +69,16 @@ def in_full(material: Material) -> FileMaterial:
 def base_color_map(definition: Json) -> Json:
     """The base color's texture reference; empty if there is none."""
     return dict(definition.get("pbrMetallicRoughness", {}).get("baseColorTexture", {}))
+
+
+def uv_transform(reference: Json) -> Floats:
+    """(3, 2) takes (u, v, 1) to a place in the referenced image, both with v up."""
+    move = reference.get("extensions", {}).get(TRANSFORM, {})
+    cos, sin = np.cos(move.get("rotation", 0)), np.sin(move.get("rotation", 0))
+    # glTF states it for v down.
+    down = (np.array([[1, 0], [0, -1], [0, 1]]) * move.get("scale", 1)) @ [[cos, -sin], [sin, cos]]
+    down[2] += np.add(move.get("offset", 0), (0, -1))
+    return down * (1, -1)
 
 
 def swap_textures(definition: Json, swap: Callable[[Any], Any]) -> Json:

@@ -1,0 +1,10 @@
+"""Wavefront OBJ and MTL, with polygons kept.
+
+Read here because no library serves: trimesh and assimp-py triangulate, tinyobjloader has no
+wheel for Python 3.13, and ufbx's bindings crash on a file with materials.
+"""
+
+from .reading import read
+from .writing import encode
+
+__all__ = ["encode", "read"]

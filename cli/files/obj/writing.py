@@ -1,0 +1,54 @@
+"""A mesh as an OBJ file, with its MTL and images beside it."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ....algorithm import Material, Mesh
+from ....algorithm.geometry.arrays import Floats, Ints
+from ..names import unused_name
+from ..rows import distinct_rows
+from ..textures import to_srgb
+from .mtl_writing import encode_library
+from .statements import one_word
+
+
+def encode(mesh: Mesh, path: Path) -> dict[Path, bytes]:
+    library = path.with_name(one_word(path.stem) + ".mtl")
+    lines = [f"mtllib {library.name}", f"o {one_word(path.stem)}"]
+    corners = _list_corners(mesh, lines)
+    materials: dict[str, Material] = {}
+    taken: set[str] = set()
+    for slot in np.unique(mesh.face_materials):
+        name = unused_name(one_word(mesh.materials[slot].name), taken)
+        materials[name] = mesh.materials[slot]
+        lines.append(f"usemtl {name}")
+        own = mesh.face_materials == slot
+        spans = zip(mesh.face_starts[own].tolist(), mesh.face_sizes[own].tolist(), strict=True)
+        lines += ["f " + " ".join(corners[start : start + size]) for start, size in spans]
+    text = "\n".join([*lines, ""]).encode(errors="surrogateescape")
+    return {**encode_library(materials, library), path: text}
+
+
+def _list_corners(mesh: Mesh, lines: list[str]) -> list[str]:
+    """Add the vertices, UVs and normals to `lines`; returns how a face names each corner."""
+    vertices = mesh.points
+    if mesh.colors:
+        vertices = np.hstack([vertices, to_srgb(next(iter(mesh.colors.values())))[:, :3]])
+    # By number too: vertices that only coincide stay apart.
+    first, labels = distinct_rows(np.c_[mesh.corners, vertices[:, 3:]].astype(float))
+    numbers: list[Ints] = [labels]
+    lines += _rows("v", vertices[first], digits=9)
+    layout = "{}"
+    for keyword, values in (("vt", next(iter(mesh.uvs.values()), None)), ("vn", mesh.normals)):
+        layout += "/" if values is None else "/{}"
+        if values is not None:
+            first, labels = distinct_rows(values.round(6))
+            numbers.append(labels)
+            lines += _rows(keyword, values[first].round(6), digits=7)
+    return list(map(layout.rstrip("/").format, *((each + 1).tolist() for each in numbers)))
+
+
+def _rows(keyword: str, values: Floats, digits: int) -> list[str]:
+    layout = keyword + f" %.{digits}g" * values.shape[1]
+    return [layout % tuple(row) for row in (values + 0.0).tolist()]

@@ -1,0 +1,44 @@
+"""A material's base color at any point of its UV map."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...algorithm import Material, Mesh
+from ...algorithm.geometry.arrays import Floats
+from .materials import Json, base_color_map, in_full, uv_transform
+
+TEXTURE_SIZE = 512
+
+
+@dataclass(frozen=True)
+class Paint:
+    """`factor` (4,) times `image` (h, w, 4), which the glTF texture `reference` places."""
+
+    factor: Floats
+    image: Floats
+    reference: Json
+    opaque: bool
+
+    @classmethod
+    def of(cls, material: Material) -> "Paint":
+        definition = in_full(material).definition
+        reference = base_color_map(definition)
+        image = reference["index"].pixels(TEXTURE_SIZE) if reference else np.ones((1, 1, 4))
+        opaque = definition.get("alphaMode", "OPAQUE") == "OPAQUE"
+        return cls(np.array(material.color), image, reference, opaque)
+
+    def uv(self, mesh: Mesh) -> Floats:
+        """(C, 2) the map of `mesh` that the image is read through."""
+        maps = list(mesh.uvs.values()) or [np.zeros((len(mesh.corners), 2))]
+        return maps[min(self.reference.get("texCoord", 0), len(maps) - 1)]
+
+    def at(self, uv: Floats) -> Floats:
+        """(n, 4) linear RGBA."""
+        matrix = uv_transform(self.reference)
+        height, width = self.image.shape[:2]
+        columns, rows = np.floor((uv @ matrix[:2] + matrix[2]) * (width, height)).astype(int).T
+        color = self.factor * self.image[rows % height, columns % width]
+        if self.opaque:
+            color[:, 3] = 1
+        return color

@@ -1,0 +1,130 @@
+"""PLY, through plyfile: polygons with normals, UVs and colors, and at most one texture."""
+
+from codecs import BOM_UTF8
+from html import unescape
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+from plyfile import PlyData, PlyElement
+
+from ...algorithm import InputError, Material, Mesh
+from ...algorithm.geometry.arrays import Floats, Ints, runs
+from .materials import base_color_map, file_material, in_full
+from .paint import Paint
+from .rows import distinct_rows
+from .source import COLORS, UV_MAPS, Source
+from .textures import Texture, to_bytes, to_linear
+
+POSITION, NORMAL, RGBA = ("x", "y", "z"), ("nx", "ny", "nz"), ("red", "green", "blue", "alpha")
+UV_NAMES = (("s", "t"), ("u", "v"), ("texture_u", "texture_v"))
+TEXTURE_COMMENT = "TextureFile "
+MOST_CORNERS = 255
+
+
+def read(source: Source) -> Mesh:
+    ply = PlyData.read(BytesIO(_ascii_header(source.data)))
+    if "face" not in ply or not ply["face"].count:
+        raise InputError("the model has no faces")
+    vertices, faces = ply["vertex"].data, ply["face"].data
+    lists = "vertex_index" if "vertex_index" in faces.dtype.names else "vertex_indices"
+    faces = faces[[len(face) >= 3 for face in faces[lists]]]
+    sizes = np.array([len(face) for face in faces[lists]])
+    corners = np.concatenate(faces[lists]).astype(int)
+    if corners.min() < 0 or corners.max() >= len(vertices):
+        raise InputError("a face uses a vertex that the file does not have")
+    at_corners = vertices[corners]
+    uvs = [_columns(at_corners, names) for names in UV_NAMES if _has(vertices, names)]
+    if _has(faces, ("texcoord",)):
+        uvs = [np.concatenate(faces["texcoord"]).astype(float).reshape(len(corners), 2)]
+    colored = [each for each in (at_corners, faces.repeat(sizes)) if _has(each, RGBA[:3])]
+    return Mesh(
+        _columns(vertices, POSITION),
+        corners,
+        sizes,
+        np.zeros(len(sizes), dtype=int),
+        (_material(source, ply.comments, bool(colored)),),
+        _columns(at_corners, NORMAL) if _has(vertices, NORMAL) else None,
+        {UV_MAPS[0]: uvs[0]} if uvs else {},
+        {COLORS: _colors(colored[0])} if colored else {},
+    )
+
+
+def encode(mesh: Mesh, path: Path) -> dict[Path, bytes]:
+    layers: dict[tuple[str, ...], np.ndarray] = {POSITION: mesh.points.astype("<f4")}
+    if mesh.normals is not None:
+        layers[NORMAL] = mesh.normals.astype("<f4")
+    if mesh.uvs:
+        layers[UV_NAMES[0]] = next(iter(mesh.uvs.values())).astype("<f4")
+    texture = _only_texture(mesh)
+    layers[RGBA] = to_bytes(_baked(mesh, with_materials=texture is None))
+    first, corners = distinct_rows(np.c_[mesh.corners, np.hstack(list(layers.values()))])
+    vertices = np.rec.fromarrays(
+        [column for values in layers.values() for column in values[first].T],
+        names=",".join(name for names in layers for name in names),
+    )
+    faces = _faces(mesh, corners)
+    elements = [PlyElement.describe(vertices, "vertex"), PlyElement.describe(faces, "face")]
+    images = {path.with_name(texture.file_name): texture.data} if texture else {}
+    stream = BytesIO()
+    PlyData(elements, comments=[TEXTURE_COMMENT + image.name for image in images]).write(stream)
+    return {**images, path: stream.getvalue()}
+
+
+def _ascii_header(data: bytes) -> bytes:
+    """plyfile takes only ASCII, but comments name files and programs in any script."""
+    header, end, body = data.removeprefix(BOM_UTF8).partition(b"end_header")
+    return header.decode(errors="replace").encode("ascii", "xmlcharrefreplace") + end + body
+
+
+def _has(table: np.ndarray, names: tuple[str, ...]) -> bool:
+    return set(names) <= set(table.dtype.names or ())
+
+
+def _columns(table: np.ndarray, names: tuple[str, ...]) -> Floats:
+    return np.stack([table[name] for name in names], axis=1).astype(float)
+
+
+def _colors(table: np.ndarray) -> Floats:
+    kind = table.dtype["red"]
+    full = 1 if kind.kind == "f" else 65535 if kind.itemsize == 2 else 255
+    given = _columns(table, RGBA if _has(table, RGBA) else RGBA[:3]) / full
+    return to_linear(np.c_[given, np.ones(len(table))][:, :4])
+
+
+def _material(source: Source, comments: list[str], colored: bool) -> Material:
+    names = [it.removeprefix(TEXTURE_COMMENT) for it in comments if it.startswith(TEXTURE_COMMENT)]
+    if len(names) > 1:
+        source.warn("a PLY file with several textures is read without them")
+    elif names and (texture := source.texture(unescape(names[0]))):
+        pbr = {"baseColorTexture": {"index": texture}, "metallicFactor": 0}
+        return file_material({"pbrMetallicRoughness": pbr, "doubleSided": True})
+    return Material(color=(1, 1, 1, 1)) if colored else Material()
+
+
+def _only_texture(mesh: Mesh) -> Texture | None:
+    """The image that every face shows as it is, if there is one."""
+    first, *others = (in_full(mesh.materials[slot]) for slot in np.unique(mesh.face_materials))
+    reference = base_color_map(first.definition)
+    plain = list(reference) == ["index"] and min(first.color) == 1
+    return reference["index"] if plain and not others else None
+
+
+def _baked(mesh: Mesh, with_materials: bool) -> Floats:
+    """(C, 4) the corners' colors; PLY has no other place for the materials'."""
+    colors = next(iter(mesh.colors.values()), np.ones((len(mesh.corners), 4))).copy()
+    if with_materials:
+        slots = mesh.face_materials[mesh.corner_faces]
+        for slot in np.unique(slots):
+            paint = Paint.of(mesh.materials[slot])
+            colors[slots == slot] *= paint.at(paint.uv(mesh)[slots == slot])
+    return colors
+
+
+def _faces(mesh: Mesh, corners: Ints) -> np.ndarray:
+    """A face's size is one byte, so the rare face too large for that goes in as triangles."""
+    fits = mesh.face_sizes <= MOST_CORNERS
+    kept = corners[runs(mesh.face_starts[fits], mesh.face_sizes[fits])]
+    polygons = np.split(kept, np.cumsum(mesh.face_sizes[fits]))[:-1]
+    polygons += list(corners[mesh.triangle_corners[~fits[mesh.triangle_faces]]])
+    return np.array([(each,) for each in polygons], dtype=[("vertex_indices", object)])

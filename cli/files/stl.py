@@ -1,0 +1,27 @@
+"""STL, through trimesh: bare triangles."""
+
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+import trimesh
+from trimesh.exchange import stl
+
+from ...algorithm import InputError, Mesh
+from .rows import distinct_rows
+from .source import Source
+
+
+def read(source: Source) -> Mesh:
+    loaded = stl.load_stl(BytesIO(source.data))
+    solids = list(loaded["geometry"].values()) if "geometry" in loaded else [loaded]
+    if not solids:
+        raise InputError("no triangles were found: the file is cut short, or is not STL")
+    points = np.concatenate([solid["vertices"][solid["faces"].ravel()] for solid in solids])
+    first, corners = distinct_rows(points)
+    count = len(corners) // 3
+    return Mesh(points[first].astype(float), corners, np.full(count, 3), np.zeros(count, dtype=int))
+
+
+def encode(mesh: Mesh, path: Path) -> dict[Path, bytes]:
+    return {path: stl.export_stl(trimesh.Trimesh(mesh.vertices, mesh.triangles, process=False))}
