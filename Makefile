@@ -7,8 +7,10 @@ BPY_PYTHON ?= $(BIN)/python
 BPY_ENV := .venv-bpy-$(BPY)
 # A real Blender, 4.2.13 or later, whose Python has pytest.
 BLENDER ?= blender
-# Keeps the tests out of your own Blender set-up, and removes what they installed.
-SANDBOX = folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT && BLENDER_USER_RESOURCES=$$folder
+
+TEMPORARY = folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT
+# Keeps the tests out of your own Blender set-up.
+SANDBOX = $(TEMPORARY) && BLENDER_USER_RESOURCES=$$folder
 
 .PHONY: setup demo test test-python test-addon test-blender test-window zip bench lint
 
@@ -44,7 +46,8 @@ test-blender: zip
 
 # Clicks through the add-on in a window, and leaves screenshots in out/window.
 test-window: zip
-	$(SANDBOX) timeout 600 xvfb-run -a -s "-screen 0 1500x900x24" \
+	$(SANDBOX) timeout 600 \
+		xvfb-run -a -s "-screen 0 1500x900x24 -nocursor -fbdir $$folder" \
 		$(BLENDER) --factory-startup --enable-event-simulate --window-geometry 0 0 1500 900 \
 		--python-exit-code 1 --python tests/addon/window_tour.py
 
@@ -57,9 +60,9 @@ zip: setup
 bench: setup
 	$(BIN)/python benchmarks/stages.py
 
+# mypy needs the repository's root under the package's name.
 lint: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
-	mkdir -p build/typing && ln -sfn ../.. build/typing/shape_style
-	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(TEMPORARY) && ln -s "$(CURDIR)" $$folder/shape_style && MYPYPATH=$$folder $(BIN)/mypy
+	$(BIN)/lint-imports --no-logo

@@ -1,8 +1,8 @@
 """Furniture to try the add-on on."""
 
 import bpy
-from bpy.types import Context, Object, Operator
-from mathutils import Vector
+from bpy.types import Context, Object, Operator, RegionView3D
+from mathutils import Euler, Vector
 
 from ..scene.materials import MaterialWriter
 from ..scene.meshes import MODEL_TYPES, new_object
@@ -26,9 +26,7 @@ class SHAPE_STYLE_OT_demo_scene(Operator):
         context.view_layer.objects.active = furniture[0]
         context.scene.shape_style.exemplar = context.scene.shape_style.target = None
         if context.area and context.area.type == "VIEW_3D":
-            region = next(each for each in context.area.regions if each.type == "WINDOW")
-            with context.temp_override(region=region):
-                bpy.ops.view3d.view_selected()
+            _look_at(furniture, context.space_data.region_3d)
         self.report({"INFO"}, "Now click Transfer Style")
         return {"FINISHED"}
 
@@ -37,7 +35,8 @@ def _add_furniture(context: Context) -> list[Object]:
     """A row, exemplar first, to the right of what the scene already holds."""
     from ..algorithm.demo import furniture_set  # Kept out of Blender's start-up.
 
-    left = _right_edge(context) + 4 * GAP
+    models = [each for each in context.view_layer.objects if each.type in MODEL_TYPES]
+    left = max(_corner_xs(models), default=0.0) + 4 * GAP
     collection = bpy.data.collections.new("Shape Style Demo")
     context.scene.collection.children.link(collection)
     materials = MaterialWriter()
@@ -52,7 +51,14 @@ def _add_furniture(context: Context) -> list[Object]:
     return furniture
 
 
-def _right_edge(context: Context) -> float:
-    models = [each for each in context.view_layer.objects if each.type in MODEL_TYPES]
-    corners = (each.matrix_world @ Vector(corner) for each in models for corner in each.bound_box)
-    return max((corner.x for corner in corners), default=0.0)
+def _look_at(furniture: list[Object], view: RegionView3D) -> None:
+    """From the front, with room on the right for the sidebar."""
+    left, *_, right = sorted(_corner_xs(furniture))
+    view.view_perspective = "PERSP"
+    view.view_rotation = Euler((1.27, 0.0, 0.15)).to_quaternion()
+    view.view_location = (left + 0.64 * (right - left), 0.0, 0.4)
+    view.view_distance = 1.1 * (right - left)
+
+
+def _corner_xs(models: list[Object]) -> list[float]:
+    return [(each.matrix_world @ Vector(corner)).x for each in models for corner in each.bound_box]

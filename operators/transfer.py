@@ -26,6 +26,13 @@ class SHAPE_STYLE_OT_transfer(Operator):
             cls.poll_message_set(obstacle)
         return obstacle is None
 
+    @classmethod
+    def unregister(cls) -> None:
+        """Blender drops a running operator without cancelling it."""
+        if Job.running:
+            Job.running.cancel()
+            Job.running = None
+
     def execute(self, context: Context) -> set[str]:
         job = _start(context)
         try:

@@ -33,13 +33,13 @@ def _draw_result(
     header.label(text=f"{name} like {result.exemplar_name}", translate=False)
     if body is None:
         return
-    column = body.column(align=True)
     for rank in ranks:
+        column = body.column(align=True)
         alternative = result.alternatives[rank - 1] if rank else None
         shown = is_shown(result, rank)
         button = column.operator(
             "shape_style.show_alternative",
-            text=f"{rank}.  {alternative.gain:.0%} closer in style" if alternative else "Original",
+            text=f"#{rank}: {alternative.gain:.0%} closer in style" if alternative else "Original",
             icon="HIDE_OFF" if shown else "HIDE_ON",
             depress=shown,
         )

@@ -13,6 +13,8 @@ class SHAPE_STYLE_PT_transfer(SidebarPanel, Panel):
     def draw(self, context: Context) -> None:
         layout = self.layout
         _draw_inputs(layout.column(), context)
+        hint = "Esc cancels" if Job.running else what_is_missing(context) or _plan(context)
+        paragraph(layout, context, hint, "INFO")
         action = layout.row(align=True)
         action.scale_y = 1.5
         if job := Job.running:
@@ -21,8 +23,6 @@ class SHAPE_STYLE_PT_transfer(SidebarPanel, Panel):
         else:
             action.operator("shape_style.transfer", icon="BRUSH_DATA")
         layout.operator("shape_style.demo_scene", icon="SCENE_DATA")
-        if not job and (missing := what_is_missing(context)):
-            paragraph(layout, context, missing, "INFO")
         for notice in context.window_manager.shape_style_notices:
             paragraph(layout.box(), context, notice.text, "ERROR" if notice.is_error else "INFO")
 
@@ -36,6 +36,12 @@ def _draw_inputs(layout: UILayout, context: Context) -> None:
     layout.prop(settings, "exemplar", placeholder=exemplar.name if exemplar else "Active object")
     layout.prop(settings, "target", text="Targets", placeholder=_summary(targets_of(context)))
     layout.prop(settings, "alternatives")
+
+
+def _plan(context: Context) -> str:
+    targets, exemplar = targets_of(context), exemplar_of(context)
+    subject = targets[0].name if len(targets) == 1 else f"{len(targets)} models"
+    return f"Restyle {subject} like {exemplar.name}" if exemplar else ""
 
 
 def _summary(targets: list[Object]) -> str:

@@ -79,7 +79,7 @@ class Job:
         view_layer.update()  # A target may just have moved.
         materials = MaterialWriter()
         count = 0
-        for uid, alternatives in self._finished:
+        for uid, alternatives in reversed(self._finished):  # The panel lists the last first.
             if target := by_uid(scene.objects, uid):
                 name = self._exemplar_name
                 result = results.add_result(scene, target, name, alternatives, materials)

@@ -44,16 +44,18 @@ def show(scene: Scene, view_layer: ViewLayer, result: ShapeStyleResult, rank: in
     siblings = [each for each in _readable(scene) if each.original == result.original]
     collections = [collection for each in siblings for collection in _collections(each)]
     rivals = [result.original, *(each for group in collections for each in group.all_objects)]
-    was_selected = not set(rivals).isdisjoint(view_layer.objects.selected)
+    selected = [each for each in view_layer.objects.selected if each in rivals]
     was_active = view_layer.objects.active in rivals
 
+    for each in selected:  # Hiding a collection would leave its objects selected.
+        each.select_set(False, view_layer=view_layer)
     for collection in collections:
         _set_collection_hidden(scene, collection, collection != chosen)
     _set_original_hidden(scene, siblings, chosen is not None)
 
     for each in chosen.all_objects if chosen else [result.original]:
         if each.visible_get(view_layer=view_layer):
-            each.select_set(was_selected, view_layer=view_layer)
+            each.select_set(bool(selected), view_layer=view_layer)
             if was_active:
                 view_layer.objects.active = each
 

@@ -26,8 +26,13 @@ def exemplar_of(context: Context) -> Object | None:
 def targets_of(context: Context) -> list[Object]:
     """The picked object, or else the selected ones; never the exemplar."""
     picked, exemplar = context.scene.shape_style.target, exemplar_of(context)
-    chosen = [picked] if is_model(picked, context.scene) else context.view_layer.objects.selected
+    chosen = [picked] if is_model(picked, context.scene) else _selected(context)
     return [each for each in chosen if each.type in MODEL_TYPES and each != exemplar]
+
+
+def _selected(context: Context) -> list[Object]:
+    """Objects in a hidden collection can still be marked as selected."""
+    return [each for each in context.view_layer.objects.selected if each.visible_get()]
 
 
 def what_is_missing(context: Context) -> str | None:

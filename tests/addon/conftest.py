@@ -4,32 +4,34 @@ import os
 import runpy
 from importlib import import_module
 from pathlib import Path
-from types import SimpleNamespace
 
-import bpy
 import pytest
-
-installation = SimpleNamespace(**runpy.run_path(str(Path(__file__).with_name("installation.py"))))
 
 
 @pytest.fixture(scope="session")
-def addon():
+def bpy():
+    """Imported late: pytest-blender reads this file before it starts Blender."""
+    return import_module("bpy")
+
+
+@pytest.fixture(scope="session")
+def addon(bpy):
     """Imports a module of the installed add-on: `addon("scene.job")`."""
     if "BLENDER_USER_RESOURCES" not in os.environ:
         pytest.exit("Use `make test-addon`, which keeps the tests out of your own Blender set-up")
-    installation.install()
-    yield lambda name="": import_module(f"{installation.PACKAGE}.{name}".rstrip("."))
-    bpy.ops.preferences.addon_disable(module=installation.PACKAGE)
+    package = runpy.run_path(str(Path(__file__).with_name("installation.py")))["install"]()
+    yield lambda name="": import_module(f"{package}.{name}".rstrip("."))
+    bpy.ops.preferences.addon_disable(module=package)
 
 
 @pytest.fixture(autouse=True)
-def empty_scene(addon):
+def empty_scene(bpy, addon):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.context.window_manager.shape_style_notices.clear()
 
 
 @pytest.fixture
-def cube():
+def cube(bpy):
     def add(name, **placement):
         bpy.ops.mesh.primitive_cube_add(**placement)
         bpy.context.object.name = name
@@ -39,7 +41,7 @@ def cube():
 
 
 @pytest.fixture
-def select():
+def select(bpy):
     """Selects objects as a user would; the last one is active."""
 
     def click(*objects):
@@ -82,5 +84,5 @@ def echo(addon, monkeypatch):
 
 
 @pytest.fixture
-def notices():
+def notices(bpy):
     return lambda: [each.text for each in bpy.context.window_manager.shape_style_notices]

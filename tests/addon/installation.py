@@ -11,6 +11,7 @@ DIST = Path(__file__).parents[2] / "dist"
 
 
 def install():
+    """Returns the name of the add-on's package."""
     system = {"linux": "linux", "win32": "windows", "darwin": "macos"}[sys.platform]
     machine = "arm64" if platform.machine() == "arm64" else "x64"
     blenders = "4.2-5.0" if sys.version_info < (3, 13) else "5.1-5.2"
@@ -19,3 +20,4 @@ def install():
         filepath=str(path), repo="user_default", enable_on_install=True
     )
     assert PACKAGE in bpy.context.preferences.addons
+    return PACKAGE

@@ -37,7 +37,7 @@ def test_one_model_at_a_time_has_the_place_and_the_selection(table):
     for rank, name in [(3, "Table Alternative 3"), (0, "Table"), (2, "Table Alternative 2")]:
         operators.show_alternative(rank=rank)
         assert visible() == rendered() == {name}
-        assert {each.name for each in bpy.context.selected_objects} == {name, "Chair"}
+        assert {each.name for each in bpy.context.view_layer.objects.selected} == {name, "Chair"}
 
 
 def test_restyling_an_alternative_competes_for_the_same_place(table):
@@ -115,6 +115,27 @@ def test_pickers_override_the_selection(echo, cube, select):
     sizes = [(each.exemplar.bounds.max(), each.target.bounds.max()) for each in echo.requests]
     assert sizes == [(2, 1), (2, 3), (2, 1)]
     assert [len(each.alternatives) for each in settings.results] == [1, 1, 1]
+
+
+def test_a_target_linked_from_a_library_is_restyled(echo, cube, select, tmp_path):
+    path = str(tmp_path / "library.blend")
+    bpy.data.libraries.write(path, {cube("Table")})
+    bpy.data.objects.remove(bpy.data.objects["Table"])
+    with bpy.data.libraries.load(path, link=True) as (_, linked):
+        linked.objects = ["Table"]
+    bpy.context.scene.collection.objects.link(linked.objects[0])
+    select(linked.objects[0], cube("Chair"))
+    operators.transfer()
+    assert visible() == rendered() == {"Table Alternative 1"}
+
+
+def test_disabling_the_add_on_ends_a_run(addon, echo, cube, select):
+    select(cube("Table"), cube("Chair"))
+    jobs, package = addon("scene.job").Job, addon().__name__
+    job = jobs.running = jobs(bpy.context)
+    bpy.ops.preferences.addon_disable(module=package)
+    bpy.ops.preferences.addon_enable(module=package)
+    assert job.cancelled and operators.transfer.poll()
 
 
 def test_the_button_says_what_is_missing(cube, select):

@@ -10,26 +10,24 @@ from importlib import import_module
 from pathlib import Path
 
 import bpy
-from mathutils import Euler
+import numpy as np
 
 HERE = Path(__file__).resolve().parent
 SCREENSHOTS = HERE.parents[1] / "out" / "window"
-installation = runpy.run_path(str(HERE / "installation.py"))
 
 
 def tour():
-    installation["install"]()
-    jobs = import_module(f"{installation['PACKAGE']}.scene.job").Job
-    worker = import_module(f"{installation['PACKAGE']}.scene.client").worker
+    package = runpy.run_path(str(HERE / "installation.py"))["install"]()
+    jobs = import_module(f"{package}.scene.job").Job
+    worker = import_module(f"{package}.scene.client").worker
     yield from open_sidebar()
     yield from screenshot("start")
-    yield from press("X")  # The default cube.
-    yield from press("RET")
+    yield from press("DEL")  # The default cube.
+    assert not visible()
 
     yield from click("demo_scene()")
     originals = visible()
     assert len(originals) >= 3
-    yield from face_the_furniture()
     yield from screenshot("demo")
 
     yield from click("transfer()")
@@ -47,6 +45,7 @@ def tour():
 
     yield from click("rank=0)")
     assert len(visible() & originals) == len(best & originals) + 1
+    assert {each.name for each in window().view_layer.objects.selected} == visible()
     yield from screenshot("original")
     yield from click("rank=1)")
     assert visible() == best
@@ -54,13 +53,14 @@ def tour():
     for _ in range(3):  # The two clicks, and the transfer.
         yield from press("Z", ctrl=True)
     assert visible() == originals and not bpy.context.scene.shape_style.results
-    assert len(bpy.data.meshes) <= len(originals) + 1
+    assert len(bpy.data.meshes) <= len(originals) + 1  # The cube's is unused.
     yield from screenshot("undone")
 
     worker.stop()
     yield from click("transfer()")
     bpy.ops.wm.read_homefile()
     assert not jobs.running and worker.process is None
+    yield  # Blender cannot quit until the new file has its window.
 
 
 def window():
@@ -120,24 +120,28 @@ def click(command):
 
 def open_sidebar():
     yield from press("ESC")  # The splash screen.
+    yield from press("SPACE", ctrl=True)  # Maximizes the viewport.
+    viewport().spaces.active.overlay.show_outline_selected = False
     yield from press("N")
     yield from until(lambda: region("UI").active_panel_category != "UNSUPPORTED")
     region("UI").active_panel_category = "Shape Style"
     region("UI").tag_redraw()
 
 
-def face_the_furniture():
-    view = viewport().spaces.active.region_3d
-    view.view_rotation = Euler((1.25, 0, 0.3)).to_quaternion()
-    yield
-
-
 def screenshot(name):
     yield from hover(region("WINDOW").x + 300, region("WINDOW").y + 100)
     yield
     SCREENSHOTS.mkdir(parents=True, exist_ok=True)
-    with bpy.context.temp_override(window=window()):
-        bpy.ops.screen.screenshot(filepath=str(SCREENSHOTS / f"{name}.png"))
+    # Blender's own screenshot is black under Xvfb. Xvfb's file is a header, then BGRX rows.
+    dump = Path(os.environ["BLENDER_USER_RESOURCES"], "Xvfb_screen0").read_bytes()
+    width, height = np.frombuffer(dump, ">u4", count=6)[4:].tolist()
+    rows = np.frombuffer(dump[-4 * width * height :], np.uint8).reshape(height, width, 4)
+    pixels = np.ones(rows.shape, np.float32)
+    pixels[..., :3] = rows[::-1, :, 2::-1] / 255
+    image = bpy.data.images.new(name, width, height)
+    image.pixels.foreach_set(pixels.ravel())
+    image.save(filepath=str(SCREENSHOTS / f"{name}.png"))
+    bpy.data.images.remove(image)
 
 
 def advance(steps):
