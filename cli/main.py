@@ -35,7 +35,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = build_parser().parse_args(argv)
         return int(COMMANDS[arguments.command].run(arguments))
-    except InputError as error:
+    except (InputError, OSError) as error:
         complain(str(error))
         return BAD_INPUT
     except KeyboardInterrupt:

@@ -1,5 +1,6 @@
 """Which files a run's results go to."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -28,8 +29,9 @@ def output_paths(
     else:
         bests = [path]
     marks = ["", *(f".alt{rank}" for rank in range(2, count + 1))]
-    taken: set[str] = set()
-    return [
-        [best.with_name(unused_name(best.stem + mark, taken) + best.suffix) for mark in marks]
-        for best in bests
-    ]
+    taken: defaultdict[str, set[str]] = defaultdict(set)
+
+    def unused(best: Path, mark: str) -> Path:
+        return best.with_stem(unused_name(best.stem + mark, taken[best.suffix.lower()]))
+
+    return [[unused(best, mark) for mark in marks] for best in bests]

@@ -3,7 +3,7 @@
 import traceback
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...algorithm import InputError, Mesh, Settings, Shape, analyze
 from ..console import BAD_INPUT, CRASHED, complain, progress_bar
@@ -23,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--alternatives", type=int, default=1, metavar="N", help="write the N best (default: 1)")
     add("--sheet", type=Path, metavar="PNG", help="draw the exemplar, targets and results")
     add("--format", type=str.lower, choices=FORMATS, help="in a folder (default: each target's)")
-    axis = {"type": str.lower, "choices": ("y", "z")}
+    axis: dict[str, Any] = {"type": str.lower, "choices": ("y", "z")}
     add("--up", **axis, help="the up axis of the targets, and of other files in their format")
     add("--exemplar-up", **axis, help="the up axis of the exemplar")
 

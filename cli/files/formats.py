@@ -1,5 +1,6 @@
 """The formats, their axes, and the checks that every model passes on its way in."""
 
+import logging
 import warnings
 from dataclasses import dataclass, replace
 from importlib import import_module
@@ -61,15 +62,17 @@ def read_mesh(path: Path | str, up: str | None = None, opened: set[Path] | None 
     codec = kind.codec
     try:
         with warnings.catch_warnings():
-            # The libraries only warn about a file that is cut short.
+            # gltflib only warns about a file that is cut short.
             warnings.simplefilter("ignore")
-            warnings.filterwarnings("error", message=".*(EOF|corrupt)")
+            warnings.filterwarnings("error", message=".*may be corrupt")
             mesh = _checked(codec.read(source))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     except Exception as error:  # A parser can fail in any way on bytes it does not expect.
         cause = str(error) or type(error).__name__
         raise InputError(f"{path}: not a readable {kind.name} file ({cause})") from error
+    for warning in source.warnings:
+        logging.getLogger(__name__).warning("%s", warning)
     return mesh.transformed(TO_Z_UP[up or kind.up])
 
 
@@ -90,7 +93,7 @@ def _checked(mesh: Mesh) -> Mesh:
         raise InputError("the model has no faces")
     if mesh.corners.min() < 0 or mesh.corners.max() >= len(mesh.vertices):
         raise InputError("a face uses a vertex that the file does not have")
-    if not np.isfinite(mesh.vertices).all():
+    if not np.isfinite(mesh.vertices.astype(np.float32)).all():
         raise InputError("a vertex position is NaN or infinite")
     if not all(np.isfinite(layer).all() for layer in (*mesh.uvs.values(), *mesh.colors.values())):
         raise InputError("a UV coordinate or color is NaN or infinite")

@@ -38,17 +38,25 @@ def file_material(
     red, green, blue, alpha = map(float, pbr.get("baseColorFactor", (1, 1, 1, 1)))
     image = base_color_map(definition).get("index")
     content = json.dumps([definition, statements], default=lambda it: [it.digest, it.sampler])
+    metallic, roughness = _finish(pbr)
     return FileMaterial(
         name=definition.get("name") or Material.name,
         color=(red, green, blue, alpha),
-        # A map scales the factors, which then are mostly 1 and say nothing of the look.
-        metallic=0.0 if "metallicRoughnessTexture" in pbr else pbr.get("metallicFactor", 1.0),
-        roughness=0.5 if "metallicRoughnessTexture" in pbr else pbr.get("roughnessFactor", 1.0),
+        metallic=metallic,
+        roughness=roughness,
         texture=image.pixels(THUMBNAIL)[..., :3].astype(float) if image else None,
         key=sha256(content.encode()).hexdigest(),
         definition=definition,
         statements=statements or {},
     )
+
+
+def _finish(pbr: Json) -> tuple[float, float]:
+    """How metallic and how rough the material is, on average over its map."""
+    rough, metal = 1.0, 1.0
+    if reference := pbr.get("metallicRoughnessTexture"):
+        _, rough, metal, _ = np.asarray(reference["index"].decoded(1).resize((1, 1)))[0, 0] / 255
+    return float(metal * pbr.get("metallicFactor", 1)), float(rough * pbr.get("roughnessFactor", 1))
 
 
 def in_full(material: Material) -> FileMaterial:

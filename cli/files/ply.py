@@ -61,13 +61,14 @@ def encode(mesh: Mesh, path: Path) -> dict[Path, bytes]:
     first, corners = distinct_rows(np.c_[mesh.corners, np.hstack(list(layers.values()))])
     vertices = np.rec.fromarrays(
         [column for values in layers.values() for column in values[first].T],
-        names=",".join(name for names in layers for name in names),
+        dtype=[(name, values.dtype) for names, values in layers.items() for name in names],
     )
     faces = _faces(mesh, corners)
     elements = [PlyElement.describe(vertices, "vertex"), PlyElement.describe(faces, "face")]
     images = {path.with_name(texture.file_name): texture.data} if texture else {}
-    stream = BytesIO()
-    PlyData(elements, comments=[TEXTURE_COMMENT + image.name for image in images]).write(stream)
+    comments, stream = [TEXTURE_COMMENT + image.name for image in images], BytesIO()
+    # Some programs read faces of mixed sizes only from text.
+    PlyData(elements, text=np.ptp(mesh.face_sizes) > 0, comments=comments).write(stream)
     return {**images, path: stream.getvalue()}
 
 
@@ -104,10 +105,10 @@ def _material(source: Source, comments: list[str], colored: bool) -> Material:
 
 def _only_texture(mesh: Mesh) -> Texture | None:
     """The image that every face shows as it is, if there is one."""
-    first, *others = (in_full(mesh.materials[slot]) for slot in np.unique(mesh.face_materials))
-    reference = base_color_map(first.definition)
-    plain = list(reference) == ["index"] and min(first.color) == 1
-    return reference["index"] if plain and not others else None
+    used = [in_full(mesh.materials[slot]) for slot in np.unique(mesh.face_materials)]
+    first = base_color_map(used[0].definition)
+    same = all(base_color_map(it.definition) == first and min(it.color) == 1 for it in used)
+    return first["index"] if same and list(first) == ["index"] else None
 
 
 def _baked(mesh: Mesh, with_materials: bool) -> Floats:

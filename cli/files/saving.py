@@ -21,6 +21,8 @@ class Saver:
             nearest = next(each for each in path.absolute().parents if each.exists())
             if not nearest.is_dir():
                 raise InputError(f"{path}: cannot be written, as {nearest} is not a folder")
+            if not os.access(nearest, os.W_OK):
+                raise InputError(f"{path}: cannot be written, as {nearest} is read-only")
             if not path.exists():
                 return
             if not path.is_file():

@@ -1,6 +1,5 @@
 """A model file, and the files beside it that it may refer to."""
 
-import logging
 from pathlib import Path, PureWindowsPath
 
 from ...algorithm import InputError
@@ -9,8 +8,6 @@ from .textures import Texture
 UV_MAPS = ("UVMap", "UVMap.001")
 COLORS = "Color"
 """Layers have the same names in every format, so that two models' layers join."""
-
-log = logging.getLogger(__name__)
 
 
 class Source:
@@ -22,6 +19,7 @@ class Source:
 
     def __init__(self, path: Path, opened: set[Path]) -> None:
         self.path = path
+        self.warnings: list[str] = []
         self._opened = opened
         self._textures: dict[str, Texture | None] = {}
         self.data = self.read(path)
@@ -64,4 +62,4 @@ class Source:
             return None
 
     def warn(self, message: str) -> None:
-        log.warning("%s: %s", self.path, message)
+        self.warnings.append(f"{self.path}: {message}")

@@ -63,13 +63,14 @@ class Texture:
         return to_linear(np.stack(bands, axis=-1)[::-1] / np.float32(255))
 
 
-def packed(bands: Sequence[tuple[Texture | None, str]]) -> Texture:
+def packed(bands: Sequence[tuple[Texture | None, str]], scale: float = 1) -> Texture:
     """A gray, RGB or RGBA image of the named band of each texture; white stands in for None."""
     white = Image.new("L", (1, 1), 255)
     images = [texture.decoded().getchannel(band) if texture else white for texture, band in bands]
     size = max(image.size for image in images)
     mode = {1: "L", 3: "RGB", 4: "RGBA"}[len(images)]
-    return Texture(png(Image.merge(mode, [image.resize(size) for image in images])), "png")
+    merged = Image.merge(mode, [image.resize(size) for image in images])
+    return Texture(png(merged.point(lambda value: round(value * scale))), "png")
 
 
 def png(image: Image.Image) -> bytes:

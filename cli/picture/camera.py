@@ -67,7 +67,7 @@ def render(
     center = (framed.min(axis=0) + framed.max(axis=0)) / 2
     diagonal = np.linalg.norm(np.ptp(framed, axis=0)) or 1.0
     camera = Camera.facing((framed - center) / diagonal, azimuth, elevation, width / height)
-    triangles = mesh.from_corners(mesh.triangle_corners.ravel(), np.full(mesh.triangle_count, 3))
+    triangles = mesh.from_corners(mesh.triangle_corners.ravel(), np.full(len(mesh.triangles), 3))
     caster = Caster(replace(triangles, vertices=(triangles.vertices - center) / diagonal))
 
     shape = (SUPERSAMPLING * height, SUPERSAMPLING * width)

@@ -14,7 +14,7 @@ KEY_COLOR = np.array([1.0, 0.96, 0.9])
 KEY_SPREAD = 0.22
 RAYS_PER_PIXEL = 2
 FLOOR_CELLS = 160
-FLOOR_REACH = 0.8
+FLOOR_REACH = 0.95
 FLOOR_RAYS = 12
 
 
@@ -59,8 +59,9 @@ def _shadow_map(caster: Caster, level: float, key: Floats) -> Floats:
     for spread in _spreads(FLOOR_RAYS):
         darkness += 0.62 * caster.blocked(grid, unit(up + spread)[ranks])
         darkness += 0.16 * caster.blocked(grid, unit(key + up + 2 * KEY_SPREAD * spread)[ranks])
-    # The shadow fades out before the square ends.
-    fade = np.clip(2 - np.linalg.norm(grid[:, :2], axis=1) / (FLOOR_REACH / 2.2), 0, 1) ** 2
+    # The shadow is kept near the model, to fade out inside the picture.
+    footprint = 1.25 * np.abs(caster.mesh.bounds[:, :2]).max(axis=0) + 0.1
+    fade = np.exp(-(np.linalg.norm(grid[:, :2] / footprint, axis=1) ** 4))
     shadow = (darkness / FLOOR_RAYS * fade).reshape(FLOOR_CELLS, FLOOR_CELLS)
     return ndimage.gaussian_filter(shadow, 1.7)
 

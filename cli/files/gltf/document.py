@@ -31,7 +31,8 @@ class Document:
     def __init__(self, source: Source) -> None:
         self._source = source
         binary = source.path.suffix.lower() == ".glb"
-        self._gltf = (GLTF.read_glb if binary else GLTF.read_gltf)(BytesIO(source.data))
+        read = GLTF.read_glb if binary else GLTF.read_gltf  # type: ignore[misc]
+        self._gltf = read(BytesIO(source.data))
         self.tables: Json = json.loads(self._gltf.model.to_json())
         for name in self.tables.get("extensionsRequired", ()):
             if not name.startswith(UNDERSTOOD):

@@ -30,13 +30,13 @@ def _statements(definition: Json) -> Statements:
     pbr = definition.get("pbrMetallicRoughness", {})
     *color, alpha = pbr.get("baseColorFactor", (1, 1, 1, 1))
     opaque = definition.get("alphaMode", "OPAQUE") == "OPAQUE"
-    roughness = pbr.get("roughnessFactor", 1)
+    roughness, metallic = pbr.get("roughnessFactor", 1), pbr.get("metallicFactor", 1)
     said: Statements = {
         "Kd": _numbers(*color),
         "Ke": _numbers(*definition.get("emissiveFactor", (0, 0, 0))),
         "Ns": _numbers(1000 * (1 - roughness) ** 2),
         "Pr": _numbers(roughness),
-        "Pm": _numbers(pbr.get("metallicFactor", 1)),
+        "Pm": _numbers(metallic),
         "d": _numbers(1 if opaque else alpha),
     }
     references = {
@@ -47,8 +47,8 @@ def _statements(definition: Json) -> Statements:
     }
     said.update({key: (_options(it), it["index"]) for key, it in references.items() if it})
     if both := pbr.get("metallicRoughnessTexture"):
-        for key, band in (("map_Pr", "G"), ("map_Pm", "B")):
-            said[key] = (_options(both), packed([(both["index"], band)]))
+        for key, band, factor in (("map_Pr", "G", roughness), ("map_Pm", "B", metallic)):
+            said[key] = (_options(both), packed([(both["index"], band)], factor))
     return said
 
 

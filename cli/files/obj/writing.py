@@ -14,7 +14,7 @@ from .statements import one_word
 
 
 def encode(mesh: Mesh, path: Path) -> dict[Path, bytes]:
-    library = path.with_name(one_word(path.stem) + ".mtl")
+    library = path.with_suffix(".mtl")
     lines = [f"mtllib {library.name}", f"o {one_word(path.stem)}"]
     corners = _list_corners(mesh, lines)
     materials: dict[str, Material] = {}
