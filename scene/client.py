@@ -34,8 +34,8 @@ class Worker:
         if reply is None and code is not None:
             self.stop()
             return Failure(
-                f"the worker process stopped unexpectedly (exit code {code}), "
-                "perhaps for lack of memory; try again"
+                f"the worker process stopped unexpectedly (exit code {code}). "
+                "Try again; if it happens again, check free memory and the console"
             )
         return reply
 

@@ -68,7 +68,11 @@ def test_a_cancelled_run_leaves_nothing_and_the_next_one_works(addon, pair, work
     assert not {"scipy", "embreex", "networkx"} & sys.modules.keys()
 
 
-def test_a_killed_worker_gives_one_message(addon, pair, worker):
+def test_a_killed_worker_gives_one_message_and_the_next_target_carries_on(addon, pair, worker):
+    twin = pair[0].copy()
+    bpy.context.scene.collection.objects.link(twin)
+    twin.select_set(True)
+    bpy.context.scene.shape_style.alternatives = 1
     job = addon("scene.job").Job(bpy.context)
     worker.stop()
     job.step(bpy.context)
@@ -78,6 +82,7 @@ def test_a_killed_worker_gives_one_message(addon, pair, worker):
         job.step(bpy.context)
     (notice,) = job.notices
     assert notice.is_error and "worker process stopped unexpectedly" in notice.text
+    assert job.finish(bpy.context) == 1
 
 
 @pytest.mark.parametrize("path", ZIPS, ids=lambda path: path.stem)
