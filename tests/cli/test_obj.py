@@ -122,3 +122,13 @@ def test_maps_keep_their_meaning_through_gltf_and_back(image):
         assert seen == pytest.approx(np.array([[0, 0, 1, 1], [1, 0, 0, 0], [0, 0, 1, 1]]))
         assert (material.metallic, material.roughness) == pytest.approx((0, 0.2))
         assert "normalTexture" in material.definition
+
+
+@pytest.mark.parametrize("last", ["f 1//1 2//1", "f 1//1 2//1 3//1 4", "v 1 1 1\nf 1 2 3"])
+def test_a_last_line_that_was_cut_is_refused(last):
+    with pytest.raises(InputError, match="cut short"):
+        model(f"{POINTS}vn 0 0 1\nf 1 2 3 4\n{last}")
+
+
+def test_a_stray_vertex_and_no_last_line_break_are_no_cut():
+    assert model(f"{3 * POINTS}f 1 2 3 4\nf 5 6 7 8\nf 9 10 11").face_count == 3

@@ -11,6 +11,8 @@ from ..textures import to_linear
 from .mtl_reading import read_libraries
 from .statements import statements, words
 
+MOST_STRAYS = 0.1
+
 
 @dataclass
 class _Lists:
@@ -73,9 +75,8 @@ def read(source: Source) -> Mesh:
     corners, uvs, normals = np.array(lists.corners).reshape(-1, 3).T
     if corners.min() < 1 or corners.max() > len(lists.vertices):
         raise InputError("a face uses a vertex that the file does not have")
-    # OBJ has no end mark, but a cut leaves half a line, and vertices whose faces never came.
-    if not source.data[-1:].isspace() and len(np.unique(corners)) < len(lists.vertices):
-        raise InputError("the file is cut short: its last line has no end, and faces are missing")
+    if _cut_short(source.data, 1 - len(np.unique(corners)) / len(lists.vertices)):
+        raise InputError("the file seems cut short; if it is whole, end it with a line break")
 
     sizes, slots, smoothing = np.array(lists.faces).T
     used, slots = np.unique(slots, return_inverse=True)
@@ -98,6 +99,15 @@ def read(source: Source) -> Mesh:
     if normals.any():
         shading[normals > 0] = _looked_up(lists.normals, normals, "normal")[normals > 0]
     return replace(mesh, normals=shading)
+
+
+def _cut_short(data: bytes, unused: float) -> bool:
+    """OBJ has no end mark, but a cut leaves half a face, or many vertices without faces."""
+    if data[-1:].isspace():
+        return False
+    keyword, *corners = data[data.rfind(b"\n") + 1 :].partition(b"#")[0].split() or [b""]
+    forms = {corner.rstrip(b"/").count(b"/") for corner in corners}
+    return unused > MOST_STRAYS or (keyword == b"f" and (len(corners) < 3 or len(forms) > 1))
 
 
 def _looked_up(values: list[tuple[float, ...]], numbers: Ints, what: str) -> Floats:
