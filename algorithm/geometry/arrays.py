@@ -26,3 +26,10 @@ def runs(starts: Ints, lengths: Ints) -> Ints:
 def sum_by(labels: Ints, values: Floats, count: int) -> Floats:
     """Rows of `values` (n, d) added up per label, as (count, d)."""
     return np.stack([np.bincount(labels, column, count) for column in values.T], axis=1)
+
+
+def boxes_by(labels: Ints, points: Floats) -> Floats:
+    """(2, count, d) the box of the `points` (n, d) of each label; no label may be unused."""
+    order = np.argsort(labels, kind="stable")
+    starts = np.searchsorted(labels[order], np.arange(labels.max() + 1))
+    return np.array([side.reduceat(points[order], starts) for side in (np.minimum, np.maximum)])

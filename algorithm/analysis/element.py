@@ -1,0 +1,74 @@
+"""One node of a shape's hierarchy."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from ..geometry.arrays import Bools, Floats
+from ..geometry.cutting import Region, extract
+from ..geometry.material import Material
+from ..geometry.mesh import Mesh
+from ..geometry.sampling import Samples, pick
+from .slots import MOUNT_BAND, Slot, find_slots
+from .surface import Surface
+
+Origin = Literal["plane cut", "radial cut", "loose part", "ornament", "primitive", "convex"]
+
+SAMPLES = 256
+SKIN = Material("skin")
+CAP = Material("cap")
+"""A sketch is a mesh without attributes, whose only materials tell made-up faces from the rest."""
+
+
+def sketch_of(mesh: Mesh, own_faces: int) -> Mesh:
+    """`mesh` as a sketch; faces from `own_faces` on are caps."""
+    made_up = np.arange(mesh.face_count) >= own_faces
+    return replace(mesh.bare(), materials=(SKIN, CAP), face_materials=made_up.astype(int))
+
+
+@dataclass(frozen=True, eq=False)
+class Element:
+    """A region of a surface whose mesh is a sketch, and the kind of proposal that found it."""
+
+    surface: Surface
+    region: Region
+    origin: Origin
+
+    @cached_property
+    def mask(self) -> Bools:
+        return self.surface.mask(self.region)
+
+    @cached_property
+    def area(self) -> float:
+        return float(self.surface.samples.areas[self.mask].sum())
+
+    @cached_property
+    def samples(self) -> Samples:
+        """A few hundred, each for the same area."""
+        own = self.surface.samples[self.mask]
+        count = min(SAMPLES, len(own))
+        return replace(own[pick(own.areas, count)], areas=np.full(count, self.area / count))
+
+    @cached_property
+    def box(self) -> Floats:
+        """(2, 3) round the samples: quick, and a hair smaller than the sketch's bounds."""
+        return self.surface.samples[self.mask].bounds
+
+    @cached_property
+    def size(self) -> Floats:
+        return np.maximum(self.box[1] - self.box[0], 1e-3)
+
+    @property
+    def mounted(self) -> bool:
+        """Whether it meets the floor or ceiling."""
+        return bool(self.box[0, 2] < MOUNT_BAND)
+
+    @cached_property
+    def sketch(self) -> Mesh:
+        return extract(self.surface.mesh, [self.region], keep_inside=True, cap=CAP)
+
+    @cached_property
+    def slots(self) -> tuple[Slot, ...]:
+        return find_slots(self.surface, self.region, self.mask, self.sketch.bounds)

@@ -1,0 +1,89 @@
+"""Gather the proposals of every kind of segmentation into one set of elements (section 4)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Ints
+from ..geometry.cutting import Region
+from ..geometry.topology import renumbered
+from .convex import convex_pieces
+from .element import Element, Origin
+from .frame import Category
+from .levels import Levels
+from .parts import Fragments
+from .primitives import primitive_groups
+from .radial import radial_cuts
+from .slabs import back_and_arms, layers, stacks
+from .surface import Surface
+from .symmetry import symmetry_groups
+
+MOST_ELEMENTS = 50
+LEAST_SAMPLES = 10
+IDENTICAL = 0.005
+SIMILAR = 0.07
+
+
+def find_elements(
+    surface: Surface, levels: Levels, category: Category
+) -> tuple[tuple[Element, ...], Ints]:
+    """The elements, and (n,) each one's symmetry group. Groups are kept or dropped whole."""
+    proposals = _proposals(surface, levels, category)
+    elements = [Element(surface, region, origin) for origin, some in proposals for region in some]
+    elements = [each for each in elements if each.mask.sum() >= LEAST_SAMPLES]
+    elements = [each for each in elements if surface.seen[each.mask].sum() > 1]
+    elements = [each for each in elements if not each.mask.all()]
+    difference = _differences(surface, elements)
+    distinct = np.flatnonzero(~np.tril(difference < IDENTICAL, -1).any(axis=1))
+    distinct = distinct[: 2 * MOST_ELEMENTS]
+    groups = symmetry_groups([elements[index] for index in distinct])
+    kept: list[int] = []
+    for group in np.unique(groups):
+        members = np.flatnonzero(groups == group)
+        repeated = (difference[distinct[members]][:, distinct[kept]] < SIMILAR).any(axis=1)
+        if repeated.mean() <= 0.5 and len(kept) + len(members) <= MOST_ELEMENTS:
+            kept += list(members)
+    return tuple(elements[index] for index in distinct[kept]), renumbered(groups[kept])
+
+
+def _proposals(
+    surface: Surface, levels: Levels, category: Category
+) -> Iterator[tuple[Origin, list[Region]]]:
+    """The kinds that make the best edits come first, since later ones may find no room."""
+    loose = Fragments(surface, Region.of_faces(np.ones(surface.mesh.face_count, dtype=bool)))
+    if category == "vessel":
+        yield "radial cut", radial_cuts(surface)
+    stacked = stacks(surface, levels)
+    yield "plane cut", stacked + layers(surface, levels)
+    if category == "furniture":
+        upper = back_and_arms(surface, levels)
+        yield "plane cut", upper
+        for region in stacked[::2] + stacked[-1:] + upper[1:2]:
+            fragments = Fragments(surface, region)
+            yield "plane cut", fragments.assemblies() + _standing(surface, fragments.bodies())
+    parts = loose.bodies()
+    yield "primitive", primitive_groups(surface, parts)
+    yield "ornament", loose.ornaments()[:8]
+    yield "loose part", parts
+    yield "convex", convex_pieces(surface)
+
+
+def _standing(surface: Surface, regions: list[Region]) -> list[Region]:
+    """Those that reach from the floor to the cut above them."""
+    heights = (surface.samples.points[surface.mask(region), 2] for region in regions)
+    return [
+        region
+        for region, height in zip(regions, heights, strict=True)
+        if height.min() < 0.01 and height.max() > region.box[1, 2] - 0.02
+    ]
+
+
+def _differences(surface: Surface, elements: list[Element]) -> Floats:
+    """(n, n) the visible area that only one of two elements has, relative to their size."""
+    weights = (surface.samples.areas * (0.02 + (surface.seen > 0))).astype(np.float32)
+    masks = np.array([each.mask for each in elements], np.float32).reshape(-1, len(weights))
+    shared = (masks * weights) @ masks.T
+    own = shared.diagonal()
+    # What a large element leaves out matters as much as what it holds.
+    size = np.maximum(np.minimum(own, weights.sum() - own), 1e-9)
+    return (own[:, None] + own - 2 * shared) / np.maximum(size[:, None], size)

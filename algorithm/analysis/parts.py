@@ -1,0 +1,114 @@
+"""Loose parts, grouped so that a carving travels with what it lies on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..geometry.arrays import Bools, Floats, Ints, boxes_by
+from ..geometry.cutting import Region, divide
+from ..geometry.topology import components, renumbered
+from .surface import Surface
+
+MOST_BODIES = 24
+ORNAMENT_SIZE = 0.16
+
+
+@dataclass(frozen=True, eq=False)
+class Fragments:
+    """The topologically separate pieces of a region."""
+
+    surface: Surface
+    region: Region
+
+    @cached_property
+    def labels(self) -> Ints:
+        """(F,) each face's fragment; faces outside the region share the last, unused one."""
+        mesh = self.surface.mesh
+        divided, parents, inside = divide(mesh, [self.region])
+        corners = inside[divided.corner_faces]
+        faces, vertices = parents[divided.corner_faces[corners]], divided.corners[corners]
+        count = mesh.face_count + len(divided.vertices)
+        labels = components(count, faces, mesh.face_count + vertices)[: mesh.face_count]
+        used = np.zeros(mesh.face_count, dtype=bool)
+        used[faces] = True
+        return renumbered(np.where(used, labels, count))
+
+    @cached_property
+    def count(self) -> int:
+        return int(self.labels.max()) + 1
+
+    @cached_property
+    def _members(self) -> Ints:
+        return np.flatnonzero(self.surface.mask(self.region))
+
+    @cached_property
+    def _owners(self) -> Ints:
+        return self.labels[self.surface.samples.faces[self._members]]
+
+    @cached_property
+    def _areas(self) -> Floats:
+        return np.bincount(self._owners, self.surface.samples.areas[self._members], self.count)
+
+    @cached_property
+    def _boxes(self) -> Floats:
+        """(2, count, 3); a fragment too small to hold a sample has the box of its faces."""
+        mesh, points = self.surface.mesh, self.surface.samples.points[self._members]
+        unsampled = self._areas[self.labels] == 0
+        points = np.concatenate([points, mesh.face_centers[unsampled]])
+        return boxes_by(np.append(self._owners, self.labels[unsampled]), points)
+
+    @cached_property
+    def _contacts(self) -> tuple[Ints, Ints, Ints]:
+        """Pairs of fragments that touch, both ways round, and how much."""
+        shared = self.surface.touching(self._owners, self._members, self.count).tocoo()
+        other = shared.row != shared.col
+        guests, hosts = shared.row[other], shared.col[other]
+        specks = np.flatnonzero(self._areas == 0)
+        if len(self._members):
+            samples = self.surface.samples[self._members]
+            nearest = self._owners[samples.tree.query(self._boxes[:, specks].mean(axis=0))[1]]
+            guests, hosts = np.append(guests, specks), np.append(hosts, nearest)
+        return guests, hosts, np.append(shared.data[other], np.ones(len(guests) - other.sum(), int))
+
+    @cached_property
+    def _ornamental(self) -> Bools:
+        """(count,) which fragments are small, and lie on one that is much larger."""
+        guests, hosts, _ = self._contacts
+        sizes = np.linalg.norm(self._boxes[1] - self._boxes[0], axis=1)
+        lying = (sizes[guests] < ORNAMENT_SIZE) & (self._areas[guests] < 0.35 * self._areas[hosts])
+        return np.bincount(guests[lying], minlength=self.count) > 0
+
+    @cached_property
+    def _bodies(self) -> Ints:
+        """(count,) ornaments and the smallest fragments join the larger one they touch most."""
+        guests, hosts, shared = self._contacts
+        ranks = np.argsort(np.argsort(-self._areas, kind="stable"))
+        larger = ranks[hosts] < ranks[guests]
+        spanning = np.bincount(guests[larger & ~self._ornamental[hosts]], minlength=self.count) > 1
+        sizes = (self._boxes[1] - self._boxes[0]).max(axis=1)
+        joining = (self._ornamental & ~(spanning & (sizes > 0.08))) | (ranks >= MOST_BODIES)
+        choice = np.flatnonzero(larger & joining[guests])
+        choice = choice[np.argsort(-shared[choice], kind="stable")]
+        choice = choice[np.unique(guests[choice], return_index=True)[1]]
+        return components(self.count, guests[choice], hosts[choice])
+
+    def bodies(self) -> list[Region]:
+        """Each sizeable fragment with its ornaments, the largest first."""
+        return self._regions(self._bodies)
+
+    def assemblies(self) -> list[Region]:
+        """Fragments that touch, together."""
+        guests, hosts, _ = self._contacts
+        return self._regions(components(self.count, guests, hosts))
+
+    def ornaments(self) -> list[Region]:
+        """Knobs, finials and carvings, each made of the small fragments that touch."""
+        guests, hosts, _ = self._contacts
+        both = self._ornamental[guests] & self._ornamental[hosts]
+        return self._regions(components(self.count, guests[both], hosts[both]), self._ornamental)
+
+    def _regions(self, groups: Ints, among: Bools | bool = True) -> list[Region]:
+        areas = np.bincount(groups, self._areas * among)
+        largest = np.argsort(-areas, kind="stable")[:MOST_BODIES]
+        return [self.region.within(groups[self.labels] == g) for g in largest if areas[g] > 0]

@@ -1,0 +1,71 @@
+"""A mesh, analysed once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..geometry.arrays import Floats, Ints
+from ..geometry.mesh import Mesh
+from .descriptors import WIDTHS, describe
+from .element import Element, sketch_of
+from .frame import Frame, find_frame
+from .graph import Graph, find_links, overlaps
+from .hierarchy import find_elements
+from .levels import Levels, find_levels
+from .repair import close_hidden_holes, face_outward
+from .surface import Surface
+from .symmetry import SYMMETRIC, asymmetry
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """A model in its canonical frame, with its elements (section 4).
+
+    `mesh` has the artist's attributes; its faces from `own_faces` on close hidden holes.
+    `surface` holds the same faces as a sketch. `groups` (n,) is each element's symmetry group.
+    """
+
+    frame: Frame
+    mesh: Mesh
+    own_faces: int
+    surface: Surface
+    levels: Levels
+    elements: tuple[Element, ...]
+    groups: Ints
+
+    @cached_property
+    def overlap(self) -> Floats:
+        """(n, n) the share of each row's element that lies in each column's."""
+        return overlaps(self.surface, self.elements)
+
+    @cached_property
+    def graph(self) -> Graph:
+        features = np.array([self.describe(element.samples.points) for element in self.elements])
+        links = find_links(self.surface, self.elements, self.groups, self.overlap)
+        return Graph(features.reshape(-1, sum(WIDTHS.values())), links)
+
+    @cached_property
+    def mirrors(self) -> tuple[int, ...]:
+        """The horizontal axes across which the whole shape is symmetric."""
+        return tuple(a for a in (0, 1) if asymmetry(self.surface.samples, a) < SYMMETRIC)
+
+    def describe(self, points: Floats) -> Floats:
+        """The features that an element with these samples (n, 3) would have in this shape."""
+        return describe(
+            points, self.surface.size, self.levels.work, self.frame.category != "vessel"
+        )
+
+    def members(self, group: int) -> list[int]:
+        return [int(index) for index in np.flatnonzero(self.groups == group)]
+
+
+def find_shape(source: Mesh) -> Shape:
+    """Analyse a valid, Z-up mesh."""
+    frame = find_frame(source)
+    outward = face_outward(source.transformed(frame.matrix))
+    mesh = close_hidden_holes(outward, seen_from_below=frame.category == "lamp")
+    surface = Surface(sketch_of(mesh, outward.face_count))
+    levels = find_levels(surface, frame.category)
+    elements, groups = find_elements(surface, levels, frame.category)
+    return Shape(frame, mesh, outward.face_count, surface, levels, elements, groups)

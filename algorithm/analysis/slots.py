@@ -1,0 +1,87 @@
+"""Slots: where an element meets the rest of its model, or the floor or ceiling (section 6)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..geometry.arrays import Bools, Floats
+from ..geometry.contact import TOUCH, clusters, touch_cells
+from ..geometry.cutting import Region
+from ..geometry.sampling import Samples, box_of, thin
+from .surface import Surface
+
+MOUNT_BAND = 0.01
+MOST_SLOTS = 16
+_INSET = 0.002
+
+
+@dataclass(frozen=True, eq=False)
+class Slot:
+    """points: (n, 3), just inside the element. direction: (3,) a signed axis, toward the cover.
+
+    A plug is an end that must be covered, like the top of a leg. A socket is a face that others
+    plug into. A mount is covered by the floor or the ceiling.
+    """
+
+    points: Floats
+    direction: Floats
+    plug: bool
+    mount: bool = False
+
+    @cached_property
+    def center(self) -> Floats:
+        return box_of(self.points).mean(axis=0)
+
+
+def find_slots(surface: Surface, region: Region, mask: Bools, bounds: Floats) -> tuple[Slot, ...]:
+    """The slots of the element with this `region`, sample `mask` and exact `bounds` (2, 3)."""
+    samples, outside = surface.samples, surface.near(mask)
+    slots = []
+    for patch in _patches(samples[mask & (samples.points[:, 2] < MOUNT_BAND)]):
+        slots.append(_slot(patch, -np.eye(3)[2], bounds, plug=True, mount=True))
+    if not outside.any():
+        return tuple(slots)
+
+    covers = samples[outside]
+    contact = samples[mask & surface.near(~mask)]
+    for side, axis in zip(*np.nonzero(np.isfinite(region.box)), strict=True):
+        direction = np.eye(3)[axis] * (2 * side - 1)
+        beyond = covers[(covers.points[:, axis] - region.box[side, axis]) * direction[axis] > -1e-3]
+        if not len(beyond):
+            continue
+        at_cut = np.abs(contact.points[:, axis] - region.box[side, axis]) < TOUCH
+        at_cut &= beyond.tree.query(contact.points)[0] < 2 * TOUCH
+        at_cut &= contact.normals @ direction > -0.5
+        slots += [_slot(patch, direction, bounds, plug=True) for patch in _patches(contact[at_cut])]
+        contact = contact[np.abs(contact.points[:, axis] - region.box[side, axis]) >= 1.5 * TOUCH]
+    for patch in _patches(contact):
+        cover = covers[covers.tree.query(patch.points, k=min(3, len(covers)))[1].ravel()]
+        own, theirs = patch.normals.mean(axis=0), cover.normals.mean(axis=0)
+        toward = own - theirs + 50 * (cover.points.mean(axis=0) - patch.points.mean(axis=0))
+        axis = np.abs(toward).argmax()
+        at_end = abs(patch.center[axis] - bounds[int(toward[axis] > 0), axis]) < 0.03
+        lengthwise = np.ptp(bounds, axis=0)[axis] > 0.6 * np.ptp(bounds, axis=0).max()
+        plug = at_end and (lengthwise or np.linalg.norm(theirs) >= np.linalg.norm(own))
+        slots.append(_slot(patch, np.eye(3)[axis] * np.sign(toward[axis]), bounds, bool(plug)))
+    return tuple(slots)
+
+
+def _patches(samples: Samples) -> list[Samples]:
+    if not len(samples):
+        return []
+    labels = clusters(touch_cells(samples.points, 4 * TOUCH))
+    largest = np.argsort(-np.bincount(labels), kind="stable")[:MOST_SLOTS]
+    return [samples[labels == label] for label in largest]
+
+
+def _slot(
+    patch: Samples, direction: Floats, bounds: Floats, plug: bool, mount: bool = False
+) -> Slot:
+    """Samples scatter round a joint; where it is at the element's end, they move to that end."""
+    points = (patch.points - _INSET * patch.normals)[thin(len(patch), 48)]
+    axis = np.abs(direction).argmax()
+    end = bounds[int(direction[axis] > 0), axis]
+    if np.abs(points[:, axis] - end).min() < TOUCH:
+        points[:, axis] = np.where(np.abs(points[:, axis] - end) < 2 * TOUCH, end, points[:, axis])
+    return Slot(points, direction, plug, mount)

@@ -1,0 +1,87 @@
+"""A model's surface as dense samples: what is seen, what is ornate and what touches."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from ..geometry.arrays import Bools, Floats, Ints, boxes_by
+from ..geometry.contact import clusters, touch_cells
+from ..geometry.cutting import Region
+from ..geometry.mesh import Mesh
+from ..geometry.rays import Caster
+from ..geometry.sampling import Samples, exposure, sample
+from ..geometry.topology import loose_parts
+
+SAMPLES = 14000
+FROM_BELOW = 0.25
+"""How much a view from under the horizon counts."""
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """A mesh in the canonical frame. A set of its samples, (n,) bools, is called a mask."""
+
+    mesh: Mesh
+
+    @cached_property
+    def caster(self) -> Caster:
+        return Caster(self.mesh)
+
+    @cached_property
+    def size(self) -> Floats:
+        return np.ptp(self.mesh.bounds, axis=0)
+
+    @cached_property
+    def parts(self) -> Ints:
+        """(F,) each face's loose part."""
+        return loose_parts(self.mesh)
+
+    @cached_property
+    def part_boxes(self) -> Floats:
+        """(2, parts, 3) the lowest and highest corners of each loose part."""
+        return boxes_by(self.parts[self.mesh.corner_faces], self.mesh.points)
+
+    @cached_property
+    def samples(self) -> Samples:
+        """Small parts get more than their share, so that a knob is not missed."""
+        areas = np.bincount(self.parts, self.mesh.face_areas)
+        density = np.clip(0.004 * areas.sum() / (areas + 1e-12), 1, 8)
+        return sample(self.mesh, SAMPLES, density[self.parts])
+
+    @cached_property
+    def seen(self) -> Floats:
+        """(n,) how much of each sample a viewer sees, 0 to 1."""
+        return exposure(self.caster, self.samples.points, self.samples.normals, 4, FROM_BELOW)
+
+    @cached_property
+    def cells(self) -> Ints:
+        """(n, 2) samples that share a cell touch."""
+        return touch_cells(self.samples.points)
+
+    @cached_property
+    def cluster_count(self) -> int:
+        """Into how many bodies that do not touch the model falls."""
+        return int(clusters(self.cells, self.parts[self.samples.faces]).max()) + 1
+
+    def mask(self, region: Region) -> Bools:
+        return region.holds(self.samples.faces, self.samples.points, self.samples.normals)
+
+    def share(self, mask: Bools) -> float:
+        """The part of the whole area that `mask` stands for."""
+        return float(self.samples.areas[mask].sum() / self.samples.areas.sum())
+
+    def touching(self, groups: Ints, members: Ints, count: int) -> sparse.csr_matrix:
+        """(count, count) how many cells two groups share; sample `members[i]` is in `groups[i]`."""
+        occupied = sparse.csr_matrix(
+            (np.ones(2 * len(members), bool), (np.repeat(groups, 2), self.cells[members].ravel())),
+            (count, self.cells.max() + 1),
+        ).astype(np.int32)
+        return occupied @ occupied.T
+
+    def near(self, mask: Bools) -> Bools:
+        """(n,) the samples outside `mask` that touch it."""
+        occupied = np.zeros(self.cells.max() + 1, dtype=bool)
+        occupied[self.cells[mask]] = True
+        return ~mask & occupied[self.cells].any(axis=1)

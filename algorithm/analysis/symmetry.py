@@ -1,0 +1,52 @@
+"""Symmetry groups of elements, and the mirror planes of a surface (section 4)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..geometry.arrays import Ints
+from ..geometry.icp import UPRIGHT_TURNS, icp
+from ..geometry.sampling import Samples, thin
+from .element import Element
+
+SYMMETRIC = 0.04
+"""The most `asymmetry` that a mirror plane may have."""
+
+
+def symmetry_groups(elements: Sequence[Element]) -> Ints:
+    """(n,) a label per element, equal for congruent ones: the first such element's number."""
+    labels = np.arange(len(elements))
+    for index, element in enumerate(elements):
+        for leader in np.unique(labels[:index]):
+            members = np.flatnonzero(labels[:index] == leader)
+            if _congruent(elements[leader], element) and not any(
+                (elements[member].mask & element.mask).any() for member in members
+            ):
+                labels[index] = leader
+                break
+    return labels
+
+
+def _congruent(one: Element, other: Element) -> bool:
+    slack = 0.012 + 0.06 * one.size[2]
+    level = np.abs(one.box[:, 2] - other.box[:, 2]).max() < slack
+    stacked = one.origin == other.origin == "ornament" and abs(one.size[2] - other.size[2]) < slack
+    if not (level or stacked) or not 0.75 < one.area / other.area < 1.33:
+        return False
+    widths = [np.hypot(*element.size[:2]) for element in (one, other)]
+    if abs(widths[0] - widths[1]) > 0.015 + 0.25 * max(widths):
+        return False
+    turns = UPRIGHT_TURNS
+    bearings = [np.arctan2(*element.samples.center[1::-1]) for element in (one, other)]
+    cos, sin = np.cos(bearings[1] - bearings[0]), np.sin(bearings[1] - bearings[0])
+    turns = np.append(turns, [[[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]], axis=0)
+    spacing = np.sqrt(one.area / min(len(one.samples), len(other.samples)))
+    return icp(one.samples, other.samples, turns=turns, steps=1).gap < 1.1 * spacing + 0.003
+
+
+def asymmetry(samples: Samples, axis: int, about: float = 0.0) -> float:
+    """The share of `samples` whose mirror image across a plane lies off their surface."""
+    images = samples.points[thin(len(samples), 400)].copy()
+    images[:, axis] = 2 * about - images[:, axis]
+    spacing = np.sqrt(samples.areas.sum() / len(samples))
+    return float((samples.tree.query(images)[0] > 0.006 + 1.3 * spacing).mean())

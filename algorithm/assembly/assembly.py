@@ -1,0 +1,123 @@
+"""A target with some of its elements exchanged for the exemplar's."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
+
+import numpy as np
+
+from ..analysis.element import CAP, Element
+from ..analysis.shape import Shape
+from ..analysis.surface import FROM_BELOW
+from ..geometry.arrays import Bools, Floats
+from ..geometry.cutting import extract
+from ..geometry.mesh import Mesh, join
+from ..geometry.rays import Caster
+from ..geometry.sampling import Samples, exposure, sample
+from .warps import Slots, Warp
+
+PIECE_SAMPLES = 1500
+
+
+def warped(mesh: Mesh, warps: tuple[Warp, ...]) -> Mesh:
+    return reduce(lambda result, warp: warp.apply(result), warps, mesh)
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """An element of the exemplar and the warps that it has been through.
+
+    `sketch` and `slots` are where those warps have left them. `fidelity` is how much it still
+    looks like itself, from 0 to 1.
+    """
+
+    element: Element
+    sketch: Mesh
+    slots: Slots
+    warps: tuple[Warp, ...] = ()
+    fidelity: float = 1.0
+
+    @classmethod
+    def of(cls, element: Element) -> "Piece":
+        return cls(element, element.sketch, element.slots)
+
+    def then(self, warp: Warp, fidelity: float = 1.0) -> "Piece":
+        return Piece(
+            self.element,
+            warp.apply(self.sketch),
+            warp.carry(self.slots),
+            (*self.warps, warp),
+            self.fidelity * fidelity,
+        )
+
+    @cached_property
+    def samples(self) -> Samples:
+        return sample(self.sketch, PIECE_SAMPLES)
+
+
+@dataclass(frozen=True, eq=False)
+class Change:
+    """What one edit did: the target's elements that went, and the pieces that came.
+
+    A substitution has one piece for each element. `adaptations` warp what is left of the target.
+    `compatibility` is how well the pieces suit their place, from 0 to 1.
+    """
+
+    removed: tuple[int, ...]
+    pieces: tuple[Piece, ...]
+    adaptations: tuple[Warp, ...]
+    compatibility: float
+    words: str
+
+
+@dataclass(frozen=True, eq=False)
+class Assembly:
+    """Immutable; all that is derived from it is a sketch, or samples of one."""
+
+    target: Shape
+    changes: tuple[Change, ...] = ()
+
+    def with_change(self, change: Change) -> "Assembly":
+        return replace(self, changes=(*self.changes, change))
+
+    @property
+    def removed(self) -> list[int]:
+        return [index for change in self.changes for index in change.removed]
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [piece for change in self.changes for piece in change.pieces]
+
+    @property
+    def adaptations(self) -> tuple[Warp, ...]:
+        return tuple(warp for change in self.changes for warp in change.adaptations)
+
+    @cached_property
+    def kept(self) -> Bools:
+        """The mask of the target's samples that remain."""
+        gone = [self.target.elements[index].mask for index in self.removed]
+        return ~np.any([np.zeros(len(self.target.surface.samples), bool), *gone], axis=0)
+
+    def remains_of(self, mesh: Mesh, sketchy: bool) -> Mesh:
+        """What is left of the target's `mesh`, closed and adapted."""
+        regions = [self.target.elements[index].region for index in self.removed]
+        return warped(extract(mesh, regions, False, CAP if sketchy else None), self.adaptations)
+
+    @cached_property
+    def remains(self) -> Mesh:
+        return self.remains_of(self.target.surface.mesh, sketchy=True)
+
+    @cached_property
+    def sketch(self) -> Mesh:
+        return join([self.remains, *(piece.sketch for piece in self.pieces)])
+
+    @cached_property
+    def caster(self) -> Caster:
+        return Caster(self.sketch)
+
+    @cached_property
+    def samples(self) -> Samples:
+        return sample(self.sketch, 5000)
+
+    def seen(self, samples: Samples) -> Floats:
+        """(n,) how much of each sample a viewer of this assembly sees."""
+        return exposure(self.caster, samples.points, samples.normals, 4, FROM_BELOW)

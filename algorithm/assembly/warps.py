@@ -1,0 +1,167 @@
+"""The changes of shape that fit a piece into its new place."""
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from ..analysis.slots import Slot
+from ..geometry.arrays import Floats, sum_by, unit
+from ..geometry.cutting import clip, slab
+from ..geometry.mesh import Mesh, join
+from ..geometry.topology import grid_cells, renumbered, weld
+
+Slots = tuple[Slot, ...]
+
+
+class Warp(Protocol):
+    """Acts alike on a sketch during the search and on the finished mesh after it."""
+
+    def apply(self, mesh: Mesh) -> Mesh: ...
+
+    def carry(self, slots: Slots) -> Slots: ...
+
+
+class PointWarp:
+    """A warp that moves points and leaves the faces as they are."""
+
+    def move(self, points: Floats) -> Floats:
+        raise NotImplementedError
+
+    def apply(self, mesh: Mesh) -> Mesh:
+        moved = replace(mesh, vertices=self.move(mesh.vertices))
+        return moved if mesh.normals is None else replace(moved, normals=_followed(mesh, moved))
+
+    def carry(self, slots: Slots) -> Slots:
+        return tuple(replace(slot, points=self.move(slot.points)) for slot in slots)
+
+
+def _followed(before: Mesh, after: Mesh) -> Floats:
+    """Shading normals (C, 3), turned as their faces were; smooth stays smooth and sharp sharp."""
+    normals = before.corner_normals
+    fans = renumbered(renumbered(grid_cells(normals, 0.02)) * len(before.vertices) + before.corners)
+    old, new = (
+        unit(sum_by(fans, mesh.face_normals[mesh.corner_faces], fans.max() + 1))
+        for mesh in (before, after)
+    )
+    return unit(normals + (new - old)[fans])
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """An affine map, (4, 4)."""
+
+    matrix: Floats
+
+    @classmethod
+    def about(cls, center: Floats, linear: Floats, shift: Floats | float = 0.0) -> "Place":
+        matrix = np.eye(4)
+        matrix[:3, :3] = linear
+        matrix[:3, 3] = center - linear @ center + shift
+        return cls(matrix)
+
+    @classmethod
+    def mirror(cls, axis: int, at: float, shift: float = 0.0) -> "Place":
+        along = np.eye(3)[axis]
+        return cls.about(at * along, np.diag(1 - 2 * along), shift * along)
+
+    def move(self, points: Floats) -> Floats:
+        return points @ self.matrix[:3, :3].T + self.matrix[:3, 3]
+
+    def apply(self, mesh: Mesh) -> Mesh:
+        return mesh.transformed(self.matrix)
+
+    def carry(self, slots: Slots) -> Slots:
+        return tuple(
+            replace(
+                slot,
+                points=self.move(slot.points),
+                direction=unit(self.matrix[:3, :3] @ slot.direction),
+            )
+            for slot in slots
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch(PointWarp):
+    """A monotone map of each axis, from the knots `before` to the knots `after`, both (3, k)."""
+
+    before: Floats
+    after: Floats
+
+    def move(self, points: Floats) -> Floats:
+        return np.stack(
+            [np.interp(points[:, a], self.before[a], self.after[a]) for a in range(3)], axis=1
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Reach(PointWarp):
+    """Pulls the end at a slot by `offsets` (n, 3), one for each of the slot's points.
+
+    The pull fades over `length` behind the slot, and quickly to its sides.
+    """
+
+    slot: Slot
+    offsets: Floats
+    length: float
+    margin: float
+
+    def move(self, points: Floats) -> Floats:
+        direction, anchors = self.slot.direction, self.slot.points
+        flatten = np.eye(3) - np.outer(direction, direction)
+        across, anchors_across = points @ flatten, anchors @ flatten
+        outside = np.maximum(anchors_across.min(0) - across, across - anchors_across.max(0))
+        beside = np.clip(2 - outside.max(axis=1) / self.margin, 0, 1)
+        ahead = points @ direction - np.median(anchors @ direction)
+        weights = beside * np.clip(1.2 + ahead / self.length, 0, 1) * (ahead < 0.06)
+        near = np.flatnonzero(weights)
+        pulls = (((across[near, None] - anchors_across) ** 2).sum(axis=2) + 1e-6) ** -2
+        moved = points.copy()
+        moved[near] += weights[near, None] * (pulls @ self.offsets) / pulls.sum(1, keepdims=True)
+        return moved
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    """Cuts slabs across one axis and lays them side by side, welded where they meet.
+
+    Each of `tiles` is the slab's low and high end, and where that slab goes.
+    """
+
+    axis: int
+    tiles: tuple[tuple[float, float, Place], ...]
+
+    @classmethod
+    def mirrored(cls, axis: int, at: float, side: int) -> "Tile":
+        """Keep the half on `side` (+1 or -1) of a plane, and add its mirror image."""
+        low, high = sorted((at, side * np.inf))
+        return cls(axis, ((low, high, Place(np.eye(4))), (low, high, Place.mirror(axis, at))))
+
+    @classmethod
+    def repeated(cls, axis: int, low: float, high: float, count: int, fold: bool) -> "Tile":
+        """The slab `count` times. With `fold` every other copy is mirrored, so `count` is odd."""
+
+        def shifted(copies: int) -> Place:
+            return Place.about(np.zeros(3), np.eye(3), copies * (high - low) * np.eye(3)[axis])
+
+        middles = [
+            Place.mirror(axis, high, (n - 1) * (high - low)) if fold and n % 2 else shifted(n)
+            for n in range(count)
+        ]
+        ends = ((-np.inf, low, shifted(0)), (high, np.inf, shifted(count - 1)))
+        return cls(axis, (*ends, *((low, high, place) for place in middles)))
+
+    def apply(self, mesh: Mesh) -> Mesh:
+        spans = dict.fromkeys(tile[:2] for tile in self.tiles)
+        slabs = {span: clip(mesh, slab(self.axis, *span)) for span in spans}
+        return weld(join([place.apply(slabs[low, high]) for low, high, place in self.tiles]))
+
+    def carry(self, slots: Slots) -> Slots:
+        carried: list[Slot] = []
+        for low, high, place in self.tiles:
+            for slot in slots:
+                inside = (slot.points[:, self.axis] >= low) & (slot.points[:, self.axis] < high)
+                if inside.any():
+                    carried += place.carry((replace(slot, points=slot.points[inside]),))
+        return tuple(carried)

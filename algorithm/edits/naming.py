@@ -1,0 +1,51 @@
+"""Plain words for an element, from where it is and what shape it has."""
+
+from ..analysis.element import Element
+from ..analysis.shape import Shape
+from .fitting import side_of
+
+
+def name_of(shape: Shape, element: Element, count: int = 1) -> str:
+    """Such as "the back" or "4 legs"."""
+    noun = _noun(shape, element)
+    if count == 1:
+        return f"the {noun}"
+    return f"{count} {'feet' if noun == 'foot' else noun.removesuffix('s') + 's'}"
+
+
+def _noun(shape: Shape, element: Element) -> str:
+    (low, high), work = element.box[:, 2], shape.levels.work
+    match shape.frame.category:
+        case "furniture":
+            return _furniture_noun(shape, element)
+        case "cutlery":
+            return "handle" if low < work - 0.03 else "head"
+        case "vessel" if side_of(element)[0]:
+            return "handle" if len(element.slots) > 1 or side_of(element)[0] > 0 else "spout"
+        case "vessel":
+            return "lid" if low > 0.5 * work else "body"
+        case _ if high > work + 0.05:
+            return "shade" if low > work - 0.05 else "stem and shade"
+        case _ if element.mounted:
+            return "base and stem" if high > 0.6 * work else "base"
+        case _:
+            return "stem"
+
+
+def _furniture_noun(shape: Shape, element: Element) -> str:
+    (low, high), work, size = element.box[:, 2], shape.levels.work, shape.surface.size
+    wide = element.size[:2] > 0.5 * size[:2]
+    backed = size[2] > 1.15 * work
+    if element.origin == "ornament" and not element.mounted:
+        return "fitting"
+    if element.mounted and not wide.any():
+        return "leg" if high > 0.25 * work else "foot"
+    if element.mounted:
+        return "base" if high < work + 0.02 else "frame"
+    if high > work + 0.05 and wide.all():
+        return "back and arms" if low > work - 0.03 else "seat and back"
+    if high > work + 0.05:
+        return "back" if wide[0] else "arm" if wide[1] else "post"
+    if high > work - 0.02 and wide.all():
+        return "seat" if backed else "top"
+    return "apron" if wide.all() else "rail" if wide.any() else "panel"

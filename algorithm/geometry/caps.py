@@ -1,0 +1,72 @@
+"""Faces that close the open loops of a mesh."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .arrays import TINY, Floats, Ints, unit
+from .material import Material
+from .mesh import Mesh, tile_rings
+
+
+def cap_faces(mesh: Mesh, loops: list[Ints]) -> list[Ints]:
+    """Corners of faces that fill `loops`: one n-gon each, or triangles round a loop within."""
+    if not loops:
+        return []
+    rings = [loop[::-1] for loop in loops]
+    outlines = mesh.from_corners(np.concatenate(rings), np.array([len(ring) for ring in rings]))
+    hosts = _hosts(outlines)
+    faces: list[Ints] = []
+    for outer in np.flatnonzero((hosts < 0) & (outlines.face_areas > TINY)):
+        nest = [rings[outer], *(rings[inner] for inner in np.flatnonzero(hosts == outer))]
+        if len(nest) == 1:
+            faces += nest
+        else:
+            tiles = tile_rings([mesh.points[ring] for ring in nest], outlines.face_normals[outer])
+            faces += list(np.concatenate(nest)[tiles])
+    return faces
+
+
+def _hosts(outlines: Mesh) -> Ints:
+    """(F,) the smallest larger outline that each one is a hole in, or -1."""
+    low = np.minimum.reduceat(outlines.points, outlines.face_starts)
+    high = np.maximum.reduceat(outlines.points, outlines.face_starts)
+    slack = 1e-4 + 0.05 * (high - low).max(axis=1, keepdims=True) * np.abs(outlines.face_normals)
+    hosts = np.full(outlines.face_count, -1)
+    for outer in np.argsort(-outlines.face_areas):
+        if hosts[outer] >= 0:
+            continue
+        opposed = outlines.face_normals @ outlines.face_normals[outer] < -0.9
+        within = (low >= low[outer] - slack[outer]) & (high <= high[outer] + slack[outer])
+        smaller = outlines.face_areas < 0.9999 * outlines.face_areas[outer]
+        hosts[opposed & within.all(axis=1) & smaller] = outer
+    return hosts
+
+
+def with_caps(mesh: Mesh, faces: list[Ints], material: Material | None = None) -> Mesh:
+    """`mesh` followed by flat caps, each with the material and one texel of a face beside it."""
+    if not faces:
+        return mesh
+    picked = np.concatenate(faces)
+    sizes = np.array([len(face) for face in faces])
+    beside = mesh.corner_faces[[face[0] for face in faces]]
+
+    def carry(values: Floats) -> Floats:
+        means = np.add.reduceat(values, mesh.face_starts)[beside] / mesh.face_sizes[beside, None]
+        return np.concatenate([values, np.repeat(means, sizes, axis=0)])
+
+    capped = mesh.rebuilt(
+        mesh.vertices,
+        np.concatenate([mesh.corners, mesh.corners[picked]]),
+        np.concatenate([mesh.face_sizes, sizes]),
+        np.concatenate([np.arange(mesh.face_count), beside]),
+        carry,
+    )
+    if mesh.normals is not None:
+        flat = unit(mesh.from_corners(picked, sizes).face_vectors)
+        capped = replace(capped, normals=np.vstack([mesh.normals, np.repeat(flat, sizes, axis=0)]))
+    if material is not None:
+        materials = tuple(dict.fromkeys((*mesh.materials, material)))
+        slots = np.append(mesh.face_materials, np.full(len(faces), materials.index(material)))
+        capped = replace(capped, materials=materials, face_materials=slots)
+    return capped

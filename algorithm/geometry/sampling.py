@@ -1,0 +1,107 @@
+"""Points spread over a surface, and how much of the outside each one sees."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from .arrays import TINY, Bools, Floats, Ints, unit
+from .mesh import Mesh
+from .rays import Caster
+
+# Multiples of these fill the unit square evenly, so no random numbers are needed.
+_SPREAD = np.array([0.7548776662466927, 0.5698402909980532])
+_CLEARANCE = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """points, normals: (n, 3). faces: (n,) where each lies. areas: (n,) what each stands for."""
+
+    points: Floats
+    normals: Floats
+    faces: Ints
+    areas: Floats
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __getitem__(self, which: Ints | Bools) -> "Samples":
+        return Samples(
+            self.points[which], self.normals[which], self.faces[which], self.areas[which]
+        )
+
+    @cached_property
+    def tree(self) -> cKDTree:
+        return cKDTree(self.points, balanced_tree=False)
+
+    @cached_property
+    def bounds(self) -> Floats:
+        return box_of(self.points)
+
+    @cached_property
+    def center(self) -> Floats:
+        return np.average(self.points, axis=0, weights=self.areas)
+
+
+def box_of(points: Floats) -> Floats:
+    """(2, d) the lowest and highest coordinates."""
+    return np.array([points.min(axis=0), points.max(axis=0)])
+
+
+def spread(count: int) -> Floats:
+    """(count, 2) points that fill the unit square evenly."""
+    return (0.5 + np.arange(count)[:, None] * _SPREAD) % 1
+
+
+def pick(weights: Floats, count: int) -> Ints:
+    """(count,) indices, each as often as its weight deserves."""
+    totals = np.cumsum(weights)
+    return np.searchsorted(totals, (np.arange(count) + 0.5) / count * totals[-1])
+
+
+def thin(count: int, most: int) -> Ints:
+    """At most `most` evenly spaced indices below `count`."""
+    return np.linspace(0, count - 1, min(count, most)).astype(int)
+
+
+def sample(mesh: Mesh, count: int, density: Floats | None = None) -> Samples:
+    """`count` points, by area, or by area times each face's `density` (F,)."""
+    corners = mesh.vertices[mesh.triangles]
+    sides = corners[:, 1:] - corners[:, :1]
+    vectors = np.cross(sides[:, 0], sides[:, 1])
+    boost = np.ones(len(corners)) if density is None else density[mesh.triangle_faces]
+    weights = boost * np.linalg.norm(vectors, axis=1) / 2
+    chosen = pick(weights, count)
+    shares = spread(count)
+    shares = np.where(shares.sum(axis=1, keepdims=True) > 1, 1 - shares, shares)
+    return Samples(
+        corners[chosen, 0] + np.einsum("nk,nkd->nd", shares, sides[chosen]),
+        unit(vectors[chosen]),
+        mesh.triangle_faces[chosen],
+        max(weights.sum(), TINY) / count / boost[chosen],
+    )
+
+
+def sphere_directions(count: int) -> Floats:
+    """(count, 3) directions that cover the sphere evenly, in any run of them too."""
+    height, turn = (spread(count) * (2, 2 * np.pi) - (1, 0)).T
+    radius = np.sqrt(1 - height**2)
+    return np.stack([radius * np.cos(turn), radius * np.sin(turn), height], axis=1)
+
+
+def fan(points: Floats, normals: Floats, rays: int) -> tuple[Floats, Floats]:
+    """Origins and directions (n * rays, 3) of rays that leave each point as diffuse light does."""
+    normals = np.repeat(normals, rays, axis=0)
+    directions = unit(normals + 0.98 * np.resize(sphere_directions(1009), normals.shape))
+    return np.repeat(points, rays, axis=0) + _CLEARANCE * normals, directions
+
+
+def exposure(
+    caster: Caster, points: Floats, normals: Floats, rays: int = 6, from_below: float = 1.0
+) -> Floats:
+    """(n,) the share of each point's view that is open. Views from below count `from_below`."""
+    origins, directions = fan(points, normals, rays)
+    worth = np.where(directions[:, 2] < -0.2, from_below, 1.0)
+    return (worth * ~caster.blocked(origins, directions)).reshape(-1, rays).mean(axis=1)

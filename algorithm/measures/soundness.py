@@ -1,0 +1,85 @@
+"""Physical checks that hold for anything: it is whole, stands, and has kept its outline."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..analysis.shape import Shape
+from ..analysis.slots import MOUNT_BAND
+from ..analysis.symmetry import SYMMETRIC, asymmetry
+from ..assembly.assembly import Assembly
+from ..geometry.arrays import Floats
+from ..geometry.contact import clusters, touch_cells
+from ..geometry.mesh import Mesh
+from ..geometry.sampling import Samples, sample, thin
+from ..geometry.topology import loose_parts
+
+SIZE_CHANGE = 1.25
+FAR = 0.1
+"""A surface this far from all of the other model's is lost, or in the way."""
+MOST_FAR = 0.1
+_BEARINGS = np.radians(np.arange(0, 360, 15))
+_DIRECTIONS = np.stack([np.cos(_BEARINGS), np.sin(_BEARINGS)])
+
+
+@dataclass(frozen=True, eq=False)
+class Soundness:
+    target: Shape
+
+    def fault(self, assembly: Assembly) -> str | None:
+        """What is wrong, to follow "it would", or None."""
+        before, after = self.target.surface, assembly.samples
+        slack = (SIZE_CHANGE - 1) * np.maximum(before.size, 0.12)
+        moved = assembly.sketch.bounds - before.mesh.bounds
+        if (np.abs(moved[1] - moved[0]) > slack).any() or (np.abs(moved) > 0.7 * slack).any():
+            return "change its size"
+        if abs(moved[0, 2]) > 0.003:
+            return "not meet the floor or ceiling"
+        standing = self.target.frame.mount == "floor"
+        if standing and footing(assembly.sketch, after) < min(0.6 * self._footing, 0.08):
+            return "tip over"
+        if _far_share(self._visible, after) > MOST_FAR:
+            return "lose a large part"
+        if _far_share(after, before.samples) > MOST_FAR:
+            return "gain a large part that is in the way"
+        if any(asymmetry(after, axis) > SYMMETRIC for axis in self.target.mirrors):
+            return "lose its symmetry"
+        if body_count(assembly.sketch) > self._body_count:
+            return "come apart"
+        return None
+
+    @cached_property
+    def _visible(self) -> Samples:
+        return self.target.surface.samples[self.target.surface.seen > 0]
+
+    @cached_property
+    def _footing(self) -> float:
+        return footing(self.target.surface.mesh, self.target.surface.samples)
+
+    @cached_property
+    def _body_count(self) -> int:
+        return body_count(self.target.surface.mesh)
+
+
+def footing(mesh: Mesh, samples: Samples) -> float:
+    """How far the center of mass is inside the outline of what touches the floor."""
+    feet: Floats = mesh.vertices[mesh.vertices[:, 2] < MOUNT_BAND, :2] - samples.center[:2]
+    return float((feet @ _DIRECTIONS).max(axis=0, initial=-1).min())
+
+
+def body_count(mesh: Mesh) -> int:
+    """Into how many bodies that do not touch a unit-sized mesh falls, specks aside."""
+    parts = loose_parts(mesh)
+    samples = sample(mesh, 10000)
+    corners = thin(len(mesh.corners), 10000)
+    points = np.concatenate([samples.points, mesh.points[corners]])
+    owners = parts[np.append(samples.faces, mesh.corner_faces[corners])]
+    bodies = clusters(touch_cells(points, 0.016), owners)
+    return int((np.bincount(bodies[: len(samples)]) > 15).sum())
+
+
+def _far_share(samples: Samples, others: Samples) -> float:
+    few = samples[thin(len(samples), 500)]
+    far = np.isinf(others.tree.query(few.points, distance_upper_bound=FAR)[0])
+    return float(np.average(far, weights=few.areas)) if len(few) else 0.0

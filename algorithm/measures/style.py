@@ -1,0 +1,136 @@
+"""The style distance (section 3, after Lun et al. 2015).
+
+Each sample costs the distance of the best-matched element that holds it, or 1 if none matches.
+The distance of two shapes is the mean of their samples' costs, weighted by saliency.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ..analysis.element import CAP, Element
+from ..assembly.assembly import Assembly, Piece
+from ..geometry.arrays import Bools, Floats
+from ..geometry.icp import icp
+from ..geometry.sampling import thin
+from .looks import BINS, Looks
+from .parameters import StyleParameters
+
+BARE_CUT = 4.0
+"""How much a made-up face draws the eye, where a cut end is left showing."""
+
+
+def element_distances(one: Looks, other: Looks, parameters: StyleParameters) -> Floats:
+    """(n, m) from 0 to 1. Only each group's nearest by histograms is also laid over by ICP."""
+
+    def term(name: str, value: Floats | float) -> Floats:
+        return parameters.weights[name] * np.minimum(value / parameters.ceilings[name], 1)
+
+    rough = sum(
+        term(name, cdist(table, other.histograms[name], "cityblock") / BINS)
+        for name, table in one.histograms.items()
+    )
+    distances = np.ones((len(one.shape.elements), len(other.shape.elements)))
+    if not distances.size:
+        return distances
+    rows, columns = (np.unique(s.shape.groups, return_index=True)[1] for s in (one, other))
+    leading = np.asarray(rough)[np.ix_(rows, columns)]
+    pairs = {*enumerate(leading.argmin(axis=1))}
+    pairs |= {(row, column) for column, row in enumerate(leading.argmin(axis=0))}
+    for row, column in pairs:
+        if leading[row, column] < parameters.match_threshold:
+            fine = _overlay(one.shape.elements[rows[row]], other.shape.elements[columns[column]])
+            total = leading[row, column] + sum(term(name, value) for name, value in fine.items())
+            distances[np.ix_(one.shape.groups == row, other.shape.groups == column)] = total
+    return distances
+
+
+def _overlay(one: Element, other: Element) -> dict[str, float]:
+    match = icp(one.samples, other.samples, affine=True, steps=2)
+    scales = np.log(np.linalg.svd(match.linear, compute_uv=False) + 1e-9)
+    return {
+        "surface": match.gap / np.sqrt(other.area / len(other.samples)),
+        "normals": match.tilt,
+        "scale": float(np.ptp(scales)),
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class StyleMeasure:
+    """The distance from an exemplar to a target, and to assemblies made of the two."""
+
+    exemplar: Looks
+    target: Looks
+    parameters: StyleParameters
+
+    @cached_property
+    def costs(self) -> tuple[Floats, Floats]:
+        """The cost of each of the exemplar's samples, and of each of the target's."""
+        distances = element_distances(self.exemplar, self.target, self.parameters)
+        distances[distances > self.parameters.match_threshold] = 1
+        return (
+            _sample_costs(self.exemplar, distances.min(axis=1, initial=1)),
+            _sample_costs(self.target, distances.min(axis=0, initial=1)),
+        )
+
+    @cached_property
+    def distance(self) -> float:
+        """From the exemplar to the untouched target, between 0 and 1."""
+        return self.distance_to(Assembly(self.target.shape))
+
+    def distance_to(self, assembly: Assembly) -> float:
+        """A borrowed piece matches its source as far as it is seen and still looks like itself."""
+        exemplar_costs, target_costs = self.costs[0].copy(), self.costs[1]
+        saliency = self.target.saliency[assembly.kept]
+        masses, costs = [saliency.sum()], [saliency @ target_costs[assembly.kept]]
+        for change in assembly.changes:
+            for piece in change.pieces:
+                skin, openness = self._showing(assembly, piece)
+                cost = 1 - piece.fidelity * change.compatibility
+                masses.append(skin)
+                costs.append(skin * cost)
+                source = self._with_twins(piece.element)
+                exemplar_costs[source] = np.minimum(
+                    exemplar_costs[source], 1 - (1 - cost) * openness
+                )
+        exemplar = np.average(exemplar_costs, weights=self.exemplar.saliency + 1e-15)
+        bare = BARE_CUT * _bare_cuts(assembly) if assembly.changes else 0.0
+        return float(min((exemplar + (sum(costs) + bare) / (sum(masses) + 1e-15)) / 2, 1))
+
+    def _showing(self, assembly: Assembly, piece: Piece) -> tuple[float, float]:
+        """A piece's saliency in its new place, and how much less hidden it was in its old."""
+        few = piece.samples[thin(len(piece.samples), 300)]
+        seen = assembly.seen(few).mean()
+        source = self.exemplar.shape.surface.seen[piece.element.mask].mean()
+        saliency = seen * piece.samples.areas.sum() * self.exemplar.interest_of(piece.element)
+        return float(saliency), float(min(1.3 * seen / source, 1))
+
+    def _with_twins(self, element: Element) -> Bools:
+        shape = self.exemplar.shape
+        group = shape.groups[shape.elements.index(element)]
+        return np.any([shape.elements[index].mask for index in shape.members(group)], axis=0)
+
+    def stake(self, incoming: Element, outgoing: list[Element]) -> float:
+        """The most that exchanging these elements could take off the distance."""
+        shares = []
+        masks = self._with_twins(incoming), np.any([each.mask for each in outgoing], axis=0)
+        for looks, costs, mask in zip((self.exemplar, self.target), self.costs, masks, strict=True):
+            shares.append(looks.saliency[mask] @ costs[mask] / looks.saliency.sum())
+        return float(np.mean(shares))
+
+
+def _sample_costs(looks: Looks, best: Floats) -> Floats:
+    costs = np.ones(len(looks.saliency))
+    for element, distance in zip(looks.shape.elements, best, strict=True):
+        costs[element.mask] = np.minimum(costs[element.mask], distance)
+    return costs
+
+
+def _bare_cuts(assembly: Assembly) -> float:
+    """The visible area of made-up faces."""
+    made_up = np.array([material is CAP for material in assembly.sketch.materials])
+    caps = assembly.samples[made_up[assembly.sketch.face_materials[assembly.samples.faces]]]
+    caps = caps[caps.normals[:, 2] > -0.7]
+    return float(assembly.seen(caps) @ caps.areas) if len(caps) else 0.0
