@@ -24,7 +24,9 @@ class SHAPE_STYLE_PT_transfer(SidebarPanel, Panel):
             action.operator("shape_style.transfer", icon="BRUSH_DATA")
         layout.operator("shape_style.demo_scene", icon="SCENE_DATA")
         for notice in context.window_manager.shape_style_notices:
-            paragraph(layout.box(), context, notice.text, "ERROR" if notice.is_error else "INFO")
+            column = layout.column()
+            column.alert = notice.is_error
+            paragraph(column, context, notice.text, "ERROR" if notice.is_error else "INFO")
 
 
 def _draw_inputs(layout: UILayout, context: Context) -> None:

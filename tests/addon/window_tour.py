@@ -5,6 +5,7 @@ Blender runs this file. Each `yield` lets it handle the events and redraw.
 
 import os
 import runpy
+import sys
 import traceback
 from importlib import import_module
 from pathlib import Path
@@ -56,8 +57,19 @@ def tour():
     assert len(bpy.data.meshes) <= len(originals) + 1  # The cube's is unused.
     yield from screenshot("undone")
 
+    scene = window().scene
+    scene.shape_style.target = scene.objects[min(originals - best)]
+    scene.shape_style.target.scale.z = 0
+    yield from click("transfer()")
+    yield from until(lambda: not jobs.running)
+    assert len(bpy.context.window_manager.shape_style_notices) == 1
+    yield from screenshot("refused")
+    yield from press("ESC")
+    scene.shape_style.target.scale.z = 1
+
     worker.stop()
     yield from click("transfer()")
+    assert jobs.running
     bpy.ops.wm.read_homefile()
     assert not jobs.running and worker.process is None
     yield  # Blender cannot quit until the new file has its window.
@@ -151,12 +163,16 @@ def advance(steps):
         print("The tour passed.", flush=True)
         bpy.ops.wm.quit_blender()
         return None
-    except Exception:
-        traceback.print_exc()
-        os._exit(1)  # Blender itself would carry on.
     return 0.05
 
 
+def fail(*error):
+    """Blender itself would carry on after an error in a timer or a panel."""
+    traceback.print_exception(*error)
+    os._exit(1)
+
+
+sys.excepthook = fail
 preferences = bpy.context.preferences
 preferences.view.smooth_view = 0
 preferences.view.show_tooltips = preferences.view.use_save_prompt = False
