@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..geometry.arrays import Floats, unit
+from ..geometry.arrays import TINY, Floats, unit
 from ..geometry.mesh import Mesh
 from .heading import spread
 from .views import PIXELS, Views, look_at, unit_sized
@@ -43,11 +43,15 @@ def cutlery_turn(mesh: Mesh, points: Floats) -> Floats | None:
 
 def _long_pose(mesh: Mesh) -> Floats:
     """(3, 3) a turn that takes the length to Z, and the broad face, the upper one, to -Y."""
-    length = _snapped(np.linalg.eigh(spread(mesh))[1][:, 2], np.array([0.06, 0.06, 0.35]))
+    covariance = spread(mesh)
+    length = _snapped(np.linalg.eigh(covariance)[1][:, 2], np.array([0.06, 0.06, 0.35]))
     length *= np.sign(length @ [0.1, 0.3, 1]) or 1
     across = np.linalg.svd(length[None])[2][1:]
     normals = mesh.face_normals @ across.T
-    broad = np.linalg.eigh(normals.T * mesh.face_areas @ normals)[1][:, 1] @ across
+    # The extents mislead on a bent spoon, and the normals on a wire fork: each has a vote.
+    faces, extents = normals.T * mesh.face_areas @ normals, across @ covariance @ across.T
+    votes = faces / (np.trace(faces) + TINY) - 0.6 * extents / (np.trace(extents) + TINY)
+    broad = np.linalg.eigh(votes)[1][:, 1] @ across
     side = unit(np.cross(_snapped(broad, np.full(3, 0.2)), length))
     back = np.cross(length, side)
     facing = np.sign(back @ [0.1, 0.3, -1]) or 1

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Bools, Floats
 from ..geometry.mesh import Mesh
 from .classes import CLASSES, Classifier, load_classifier, turned_features
 from .cutlery import cutlery_turn
@@ -31,8 +31,11 @@ MEANINGS: dict[str, tuple[Category, Mount, Kind]] = {
     "wall": ("lamp", "wall", "wall"),
     "vessel": ("vessel", "floor", "vessel"),
 }
-# How many times likelier another front must be, to turn a model that came lined up with the axes.
+# A model that comes lined up with the axes nearly always faces front, and a wrong turn costs far
+# more than a missed one: another front must be this many times likelier.
+ODDS_OF_FACING_FRONT = 10.0
 ODDS_TO_TURN = 200.0
+NEVER_TURNED = ("other", "standing", "ceiling")
 UPSIDE_DOWN = np.diag([-1.0, 1, -1])
 
 
@@ -63,29 +66,26 @@ def find_frame(mesh: Mesh, classifier: Classifier | None = None) -> Frame:
     heading = find_heading(small, points)
     aligned = unit_sized(small, about_z(heading))[0] if heading else small
     chances = (classifier or load_classifier()).chances(turned_features(aligned))
-    name = _likeliest_class(chances)
-    if name == "vessel":
-        handle = handle_turn(points @ about_z(heading).T)
-        angle = heading + (handle or 0.0)
-    else:
-        angle = heading + _front_turn(chances, name, came_aligned=not heading)
-    turn = UPSIDE_DOWN @ about_z(angle) if name == "ceiling" else about_z(angle)
+    name, quarters = _class_and_front(chances, came_aligned=not heading)
+    front = handle_turn(points @ about_z(heading).T) if name == "vessel" else quarters * QUARTER
+    turn = about_z(heading + front)
+    turn = UPSIDE_DOWN @ turn if name == "ceiling" else turn
     return Frame(unit_sized(mesh, turn)[1], *MEANINGS[name])
 
 
-def _likeliest_class(chances: Floats) -> str:
-    """The likeliest class of the likeliest category and mount: furniture's classes vote as one."""
-    by_class = chances.sum(axis=0)
-    groups = [MEANINGS[name][:2] for name in CLASSES]
-    by_group = np.array([[one == other for other in groups] for one in groups]) @ by_class
-    return CLASSES[np.lexsort([by_class, by_group.round(9)])[-1]]
+def _class_and_front(chances: Floats, came_aligned: bool) -> tuple[str, int]:
+    """The class, and the quarter turns that bring the front to -Y, from `chances` (4, classes).
+
+    Furniture's classes vote as one for the category and the front.
+    """
+    by_class = np.array([ODDS_OF_FACING_FRONT if came_aligned else 1, 1, 1, 1]) @ chances
+    kin = max(map(_kin, CLASSES), key=lambda members: by_class[members].sum())
+    by_turn = chances @ kin * [ODDS_TO_TURN if came_aligned else 1.5, 1, 1, 1]
+    stays = came_aligned and CLASSES[np.argmax(by_class * kin)] in NEVER_TURNED
+    quarters = 0 if stays else int(np.argmax(by_turn))
+    return CLASSES[np.argmax(chances[quarters] * kin)], quarters
 
 
-def _front_turn(chances: Floats, name: str, came_aligned: bool) -> float:
-    """The whole quarter turns, as an angle, that bring the front to -Y."""
-    if came_aligned and name in ("other", "standing", "ceiling"):
-        return 0.0
-    kin = [MEANINGS[other][:2] == MEANINGS[name][:2] for other in CLASSES]
-    by_turn = chances[:, kin].sum(axis=1)
-    by_turn[0] *= ODDS_TO_TURN if came_aligned else 1.5
-    return float(np.argmax(by_turn) * QUARTER)
+def _kin(name: str) -> Bools:
+    """(classes,) which share this class's category and mount."""
+    return np.array([MEANINGS[other][:2] == MEANINGS[name][:2] for other in CLASSES])

@@ -26,20 +26,21 @@ def find_heading(mesh: Mesh, points: Floats) -> float:
     wall, squareness = _walls(mesh)
     mirror = _mirror_plane(_moments(points), np.array([wall, _long_axis(mesh)]))
     # Legs set diagonally are walls too, but they make a looser box.
-    tighter = _plan_area(mesh, wall) < _plan_area(mesh, mirror) * (1.02 if mirror else 0.97)
-    angle = _within_eighth(wall if squareness > (0.15 if tighter else 0.75) else mirror)
+    tighter = _plan_area(mesh, wall) < 0.97 * _plan_area(mesh, mirror)
+    agree = abs(_within_eighth(wall - mirror)) < np.radians(4) and mirror != 0
+    angle = _within_eighth(wall if squareness > (0.15 if tighter or agree else 0.75) else mirror)
     return 0.0 if abs(angle) < SAME_ANGLE else -float(angle)
 
 
-def handle_turn(points: Floats) -> float | None:
-    """The turn that takes a vessel's handle to +X, or None when nothing sticks out of its body.
+def handle_turn(points: Floats) -> float:
+    """The turn that takes a vessel's handle to +X; zero when nothing sticks out of its body.
 
     A handle and a spout both stick out; the handle is the one that is taller at its far end.
     `points` (n, 3) cover the surface of a vessel whose mirror plane lies along an axis.
     """
     height = np.ptp(points[:, 2])
     foot = points[points[:, 2] < points[:, 2].min() + 0.08 * height, :2]
-    points = points - np.r_[(foot.min(axis=0) + foot.max(axis=0)) / 2, points[:, 2].min()]
+    points = points - np.r_[foot.mean(axis=0), points[:, 2].min()]
     levels = np.minimum(points[:, 2] / height * 16, 15).astype(int)
     reaches = np.zeros((4, 16))
     for quarters, reach in enumerate(reaches):
@@ -47,7 +48,7 @@ def handle_turn(points: Floats) -> float | None:
     beyond = np.maximum(reaches - (np.roll(reaches, 1, 0) + np.roll(reaches, -1, 0)) / 2, 0)
     far = beyond.max(axis=1, keepdims=True)
     if far.max() < 0.12 * reaches.max():
-        return None
+        return 0.0
     bulk = np.sqrt(far[:, 0]) * ((beyond / (far + TINY)) ** 3).sum(axis=1)
     bulk[0] *= 1.15  # of two like handles, the one at +X stays there
     return float(np.argmax(bulk * (far[:, 0] > 0.3 * far.max())) * QUARTER)
@@ -123,5 +124,6 @@ def _mirror_plane(moments: Floats, exact: Floats) -> float:
     if good[: len(exact)].any():
         good[len(exact) :] = False
     # Four legs have mirror planes through them and between them: they belong in the corners.
-    on_axes = (moments[3, 0] * np.exp(-4j * angles)).real > 0
-    return float(angles[np.argmin(errors + on_axes + 2 * ~good)])
+    on_axes = (moments[3, 0] * np.exp(-4j * angles)).real > 0.05
+    far = np.abs(_within_eighth(angles)) / 20
+    return float(angles[np.argmin(errors + far + on_axes + 2 * ~good)])

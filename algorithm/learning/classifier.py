@@ -13,7 +13,7 @@ from ..geometry.arrays import Bools, Floats
 from ..geometry.mesh import Mesh
 
 HIDDEN_UNITS = 32
-WEIGHT_DECAY = 1e-3
+WEIGHT_DECAY = 3e-3
 STEPS = 250
 
 
@@ -78,7 +78,7 @@ def loss_and_slope(
 ) -> tuple[float, Floats]:
     """Cross-entropy of `features` (n, 4, f) against `right` (n, classes), and its flat gradient."""
     chances = classifier.chances(features)
-    wanted = chances[:, 0] * right + 1e-30 * right
+    wanted = chances[:, 0] * right + 3e-30 * right
     loss = -float(weights @ np.log(wanted.sum(axis=1)))
     chances[:, 0] -= wanted / wanted.sum(axis=1, keepdims=True)
     errors = (chances * weights[:, None, None]).reshape(-1, len(CLASSES)).astype(features.dtype)
