@@ -1,60 +1,20 @@
-"""The style distance (section 3, after Lun et al. 2015).
-
-Each sample costs the distance of the best-matched element that holds it, or 1 if none matches.
-The distance of two shapes is the mean of their samples' costs, weighted by saliency.
-"""
+"""The style distance from an exemplar to an assembly, without analyzing the assembly."""
 
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from ..analysis.element import CAP, Element
 from ..assembly.assembly import Assembly, Piece
 from ..geometry.arrays import Bools, Floats
-from ..geometry.icp import icp
 from ..geometry.sampling import thin
-from .looks import BINS, Looks
+from .likeness import sample_costs
+from .looks import Looks
 from .parameters import StyleParameters
 
 BARE_CUT = 4.0
 """How much a made-up face draws the eye, where a cut end is left showing."""
-
-
-def element_distances(one: Looks, other: Looks, parameters: StyleParameters) -> Floats:
-    """(n, m) from 0 to 1. Only each group's nearest by histograms is also laid over by ICP."""
-
-    def term(name: str, value: Floats | float) -> Floats:
-        return parameters.weights[name] * np.minimum(value / parameters.ceilings[name], 1)
-
-    rough = sum(
-        term(name, cdist(table, other.histograms[name], "cityblock") / BINS)
-        for name, table in one.histograms.items()
-    )
-    distances = np.ones((len(one.shape.elements), len(other.shape.elements)))
-    if not distances.size:
-        return distances
-    rows, columns = (np.unique(s.shape.groups, return_index=True)[1] for s in (one, other))
-    leading = np.asarray(rough)[np.ix_(rows, columns)]
-    pairs = {*enumerate(leading.argmin(axis=1))}
-    pairs |= {(row, column) for column, row in enumerate(leading.argmin(axis=0))}
-    for row, column in pairs:
-        if leading[row, column] < parameters.match_threshold:
-            fine = _overlay(one.shape.elements[rows[row]], other.shape.elements[columns[column]])
-            total = leading[row, column] + sum(term(name, value) for name, value in fine.items())
-            distances[np.ix_(one.shape.groups == row, other.shape.groups == column)] = total
-    return distances
-
-
-def _overlay(one: Element, other: Element) -> dict[str, float]:
-    match = icp(one.samples, other.samples, affine=True, steps=2)
-    scales = np.log(np.linalg.svd(match.linear, compute_uv=False) + 1e-9)
-    return {
-        "surface": match.gap / np.sqrt(other.area / len(other.samples)),
-        "normals": match.tilt,
-        "scale": float(np.ptp(scales)),
-    }
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,12 +28,7 @@ class StyleMeasure:
     @cached_property
     def costs(self) -> tuple[Floats, Floats]:
         """The cost of each of the exemplar's samples, and of each of the target's."""
-        distances = element_distances(self.exemplar, self.target, self.parameters)
-        distances[distances > self.parameters.match_threshold] = 1
-        return (
-            _sample_costs(self.exemplar, distances.min(axis=1, initial=1)),
-            _sample_costs(self.target, distances.min(axis=0, initial=1)),
-        )
+        return sample_costs(self.exemplar, self.target, self.parameters)
 
     @cached_property
     def distance(self) -> float:
@@ -119,13 +74,6 @@ class StyleMeasure:
         for looks, costs, mask in zip((self.exemplar, self.target), self.costs, masks, strict=True):
             shares.append(looks.saliency[mask] @ costs[mask] / looks.saliency.sum())
         return float(np.mean(shares))
-
-
-def _sample_costs(looks: Looks, best: Floats) -> Floats:
-    costs = np.ones(len(looks.saliency))
-    for element, distance in zip(looks.shape.elements, best, strict=True):
-        costs[element.mask] = np.minimum(costs[element.mask], distance)
-    return costs
 
 
 def _bare_cuts(assembly: Assembly) -> float:
