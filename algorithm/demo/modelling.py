@@ -119,4 +119,6 @@ def _smoothed(mesh: Mesh) -> Mesh:
     own = mesh.face_normals[mesh.corner_faces]
     corner, other = np.nonzero(mesh.corners[:, None] == mesh.corners)
     smooth = (own[corner] * own[other]).sum(axis=1) > CREASE
-    return replace(mesh, normals=unit(sum_by(corner[smooth], own[other[smooth]], len(own))))
+    # Weighted by area, so that a narrow rounded edge does not bend the shading of a flat top.
+    weighted = mesh.face_vectors[mesh.corner_faces[other[smooth]]]
+    return replace(mesh, normals=unit(sum_by(corner[smooth], weighted, len(own))))
