@@ -62,7 +62,6 @@ def measure(exemplar: Path, target: Path, launched: float) -> None:
     _ = format_of(exemplar).codec, format_of(target).codec
     watch.begin("Read")
     meshes = read_mesh(exemplar), read_mesh(target)
-    watch.begin("Set up")
     result = transfer(*meshes, Settings(alternatives=1), watch.begin)
     watch.begin("Write")
     best = result.alternatives[0].mesh if result.alternatives else meshes[1]
