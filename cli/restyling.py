@@ -55,9 +55,9 @@ def about(name: Path | str) -> Iterator[None]:
         raise InputError(f"{name}: {error}") from error
 
 
-def restyle(exemplar: Shape, target: Mesh, name: str, count: int) -> Transfer:
+def restyle(exemplar: Shape, target: Mesh, name: str, settings: Settings) -> Transfer:
     with about(name), progress_bar(name) as progress:
-        return transfer(exemplar, target, Settings(alternatives=count), progress)
+        return transfer(exemplar, target, settings, progress)
 
 
 def save(

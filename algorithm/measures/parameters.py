@@ -1,16 +1,26 @@
-"""The numbers behind the measures, read from a preset."""
+"""The numbers behind the measures: presets, their files, and the choice among them."""
 
 import json
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from secrets import token_hex
+from typing import Any
 
 import numpy as np
 
 from ..analysis.descriptors import NAMES
+from ..analysis.frame import Frame
 from ..geometry.arrays import Floats
+from ..geometry.errors import InputError
 
+FORMAT = 1
 PRESETS = Path(__file__).parents[2] / "presets"
+SHIPPED = {name: PRESETS / f"{name}.json" for name in ("learned", "untrained")}
+DEFAULT = "untrained"
+GENERAL = "general"
+LONGEST_WALK = 5
+STYLE_TERMS = ("curvature", "obliqueness", "diameter", "d2", "surface", "normals", "scale")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,31 +50,162 @@ class StyleParameters:
 
 @dataclass(frozen=True, eq=False)
 class Preset:
+    """`kernel` is the general one; `special` has those of some `scopes`, such as "chair+table".
+
+    `command` made it, from data that `credits` names and `note` sums up.
+    """
+
     kernel: KernelParameters
     style: StyleParameters
+    special: Mapping[str, KernelParameters] = field(default_factory=dict)
+    name: str = ""
+    note: str = ""
+    command: str = ""
+    credits: tuple[str, ...] = ()
+
+    def between(self, one: Frame, other: Frame) -> KernelParameters:
+        """The most particular kernel that there is for two models."""
+        found = (self.special[scope] for scope in scopes(one, other) if scope in self.special)
+        return next(found, self.kernel)
 
 
-@cache
-def load_preset(path: Path = PRESETS / "untrained.json") -> Preset:
-    stored = json.loads(path.read_text(encoding="utf-8"))
-    kernel, style = stored["compatibility"], stored["style"]
+def scopes(one: Frame, other: Frame) -> tuple[str, ...]:
+    """The names of the kernels that apply to two models: their classes', then their category's."""
+    if one.category != other.category:
+        return ()
+    return "+".join(sorted((one.kind, other.kind))), one.category
 
-    def column(table: str, key: str) -> Floats:
-        return np.array([kernel[table][name][key] for name in NAMES])
 
+def find_preset(choice: str | None = None) -> Preset:
+    """The default preset, or one of `preset_names()`, or a file. Raises `InputError`."""
+    choice = choice or DEFAULT
+    if choice in SHIPPED:
+        return load_preset(SHIPPED[choice])
+    if Path(choice).suffix or len(Path(choice).parts) > 1 or Path(choice).is_file():
+        return load_preset(Path(choice))
+    learned = load_preset(SHIPPED["learned"])
+    kernels = {GENERAL: learned.kernel, **learned.special}
+    if choice not in kernels:
+        raise InputError(f"{choice}: no such preset; give a file or {', '.join(preset_names())}")
+    return replace(learned, kernel=kernels[choice], special={})
+
+
+def preset_names() -> tuple[str, ...]:
+    """The shipped presets, then the learned one's kernels, each of which can be forced."""
+    return *SHIPPED, GENERAL, *load_preset(SHIPPED["learned"]).special
+
+
+def load_preset(path: Path = SHIPPED[DEFAULT]) -> Preset:
+    """Raises `InputError` for a file that is missing, damaged or from a newer version."""
+    try:
+        return parse_preset(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: the preset cannot be read ({error.strerror})") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+
+
+def save_preset(preset: Preset, path: Path) -> None:
+    """Write it whole or not at all, making its folder if need be. Raises `OSError`."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{token_hex(8)}.part")
+    try:
+        draft.write_text(preset_text(preset), encoding="utf-8")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def preset_text(preset: Preset) -> str:
+    kernels, style = {GENERAL: preset.kernel, **preset.special}, preset.style
+    stored = {
+        "format": FORMAT,
+        "name": preset.name,
+        "note": preset.note,
+        "command": preset.command,
+        "credits": preset.credits,
+        "compatibility": {scope: _stored_kernel(each) for scope, each in kernels.items()},
+        "style": {
+            "weights": {name: _short(style.weights[name]) for name in STYLE_TERMS},
+            "ceilings": {name: _short(style.ceilings[name]) for name in STYLE_TERMS},
+            "match_threshold": _short(style.match_threshold),
+        },
+    }
+    return json.dumps(stored, indent=2) + "\n"
+
+
+def parse_preset(text: str | bytes) -> Preset:
+    """The inverse of `preset_text`. Raises `InputError`."""
+    try:
+        return _preset(json.loads(text))
+    except InputError:
+        raise
+    except KeyError as error:
+        raise InputError(f"the preset is damaged: it has no {error}") from error
+    except (TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
+        raise InputError(f"the preset is damaged: {error}") from error
+
+
+def _short(value: float) -> float:
+    return float(f"{value:.4g}")
+
+
+def _stored_kernel(kernel: KernelParameters) -> dict[str, object]:
+    tables = ("node_weights", "node_sigmas", "edge_weights", "edge_sigmas")
+    return {
+        **{t: dict(zip(NAMES, map(_short, getattr(kernel, t)), strict=True)) for t in tables},
+        "walk_weights": [_short(each) for each in kernel.walk_weights],
+        "element_threshold": _short(kernel.element_threshold),
+        "shape_threshold": _short(kernel.shape_threshold),
+    }
+
+
+def _preset(stored: Any) -> Preset:
+    if stored["format"] > FORMAT:
+        raise InputError(
+            f"the preset has format {stored['format']}, and this version of Shape Style reads "
+            f"{FORMAT}; upgrade it, or learn the preset again"
+        )
+    kernels = {scope: _kernel(each) for scope, each in stored["compatibility"].items()}
+    style = stored["style"]
     return Preset(
-        KernelParameters(
-            column("nodes", "weight"),
-            column("nodes", "sigma"),
-            column("edges", "weight"),
-            column("edges", "sigma"),
-            np.array(kernel["walk_weights"]),
-            kernel["element_threshold"],
-            kernel["shape_threshold"],
-        ),
+        kernels.pop(GENERAL),
         StyleParameters(
-            {name: term["weight"] for name, term in style["terms"].items()},
-            {name: term["ceiling"] for name, term in style["terms"].items()},
-            style["match_threshold"],
+            {name: _number(style["weights"], name, 0, 1) for name in STYLE_TERMS},
+            {name: _number(style["ceilings"], name) for name in STYLE_TERMS},
+            _number(style, "match_threshold"),
         ),
+        kernels,
+        str(stored["name"]),
+        str(stored["note"]),
+        str(stored["command"]),
+        tuple(map(str, stored["credits"])),
     )
+
+
+def _kernel(stored: Any) -> KernelParameters:
+    def column(table: str, least: float = 1e-6) -> Floats:
+        return np.array([_number(stored[table], name, least) for name in NAMES])
+
+    walks = stored["walk_weights"]
+    if len(walks) != LONGEST_WALK + 1:
+        raise ValueError(f"it has {len(walks)} walk weights, not {LONGEST_WALK + 1}")
+    kernel = KernelParameters(
+        column("node_weights", 0),
+        column("node_sigmas"),
+        column("edge_weights", 0),
+        column("edge_sigmas"),
+        np.array([_number({"a walk weight": each}, "a walk weight", 0) for each in walks]),
+        _number(stored, "element_threshold"),
+        _number(stored, "shape_threshold"),
+    )
+    if not kernel.node_weights.sum() * kernel.walk_weights[0]:
+        raise ValueError("its node weights, or its first walk weight, are zero")
+    return kernel
+
+
+def _number(table: Any, key: str, least: float = 1e-6, most: float = 1e3) -> float:
+    value = table[key]
+    if not (isinstance(value, int | float) and least <= value <= most):
+        raise ValueError(f"{key} is {value!r}, not a number from {least:g} to {most:g}")
+    return float(value)

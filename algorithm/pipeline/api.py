@@ -8,7 +8,7 @@ from ..edits.substitute import substitutions
 from ..geometry.mesh import Mesh
 from ..measures.guard import Guard
 from ..measures.looks import Looks
-from ..measures.parameters import load_preset
+from ..measures.parameters import find_preset
 from ..measures.style import StyleMeasure
 from ..search.ranking import distinct_best
 from ..search.tabu import FIRST_TRIES, TabuSearch
@@ -32,6 +32,7 @@ def transfer(
 ) -> Transfer:
     """Give `target` the style of `exemplar`. Neither is changed. Raises `InputError`."""
     settings = settings or Settings()
+    preset = find_preset(settings.preset)
     report = progress or (lambda stage, done: None)
     report("Analyzing the exemplar", 0.0)
     exemplar = exemplar if isinstance(exemplar, Shape) else analyze(exemplar)
@@ -39,12 +40,12 @@ def transfer(
     target = target if isinstance(target, Shape) else analyze(target)
 
     report("Matching parts", 0.2)
-    preset = load_preset()
+    kernel = preset.between(exemplar.frame, target.frame)
     style = StyleMeasure(Looks(exemplar), Looks(target), preset.style)
-    phases = [substitutions(style, preset.kernel)]
+    phases = [substitutions(style, kernel)]
     search = TabuSearch(
         style,
-        Guard(target, preset.kernel),
+        Guard(target, kernel),
         lambda tries: report("Trying edits", 0.3 + 0.6 * min(tries / (1.5 * FIRST_TRIES), 1)),
     )
     search.run(phases)

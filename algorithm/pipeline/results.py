@@ -14,9 +14,13 @@ Progress = Callable[[str, float], None]
 
 @dataclass(frozen=True)
 class Settings:
-    """`alternatives` is the most results to return, the best included."""
+    """`alternatives` is the most results to return, the best included.
+
+    `preset` is a shipped preset's name or a preset file's path; None stands for the default.
+    """
 
     alternatives: int = 3
+    preset: str | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= self.alternatives <= MAX_ALTERNATIVES:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ...algorithm import analyze
+from ...algorithm import Settings, analyze
 from ..console import say
 from ..files import FORMATS, Saver, encode_mesh
 from ..restyling import print_json, restyle, save
@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> int:
     (title, chair), *targets = models.items()
     exemplar, sheet, outcomes = analyze(chair), Sheet(title, chair), []
     for name, target in targets:
-        result = restyle(exemplar, target, name, 1)
+        result = restyle(exemplar, target, name, Settings(alternatives=1))
         outcomes.append(save(str(path(name)), target, result, [path(name, "-styled")], None, saver))
         if not arguments.json:
             outcomes[-1].tell()

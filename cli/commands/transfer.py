@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...algorithm import InputError, Mesh, Settings, Shape, analyze
+from ...algorithm.measures.parameters import find_preset
 from ..console import BAD_INPUT, CRASHED, complain, progress_bar
 from ..files import FORMATS, Saver, read_mesh
 from ..outputs import output_paths
@@ -21,6 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("targets", type=Path, nargs="+", metavar="TARGET", help="the models to restyle")
     add("-o", "--output", required=True, metavar="OUT", help="a model file, or a folder")
     add("--alternatives", type=int, default=1, metavar="N", help="write the N best (default: 1)")
+    add("--preset", metavar="PRESET", help="a preset's name or file (default: by the classes)")
     add("--sheet", type=Path, metavar="PNG", help="draw the exemplar, targets and results")
     add("--format", type=str.lower, choices=FORMATS, help="in a folder (default: each target's)")
     axis: dict[str, Any] = {"type": str.lower, "choices": ("y", "z")}
@@ -30,6 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     count = Settings(alternatives=arguments.alternatives).alternatives
+    find_preset(arguments.preset)  # A bad one is refused once, not for each target.
     outputs = output_paths(arguments.targets, arguments.output, arguments.format, count)
     saver = Saver([arguments.exemplar, *arguments.targets])
     _check_outputs(outputs, arguments.sheet, saver)
@@ -80,7 +83,7 @@ def _transfer(
     sheet: "Sheet | None",
 ) -> Outcome:
     target = read_mesh(path, arguments.up, saver.inputs)
-    result = restyle(exemplar, target, str(path), len(outputs))
+    result = restyle(exemplar, target, str(path), Settings(len(outputs), arguments.preset))
     outcome = save(str(path), target, result, outputs, _up(arguments, outputs[0]), saver)
     if sheet:
         sheet.add(path.name, target, result)
