@@ -9,7 +9,8 @@ from ..geometry.arrays import Bools, Floats
 from ..geometry.mesh import Mesh
 from .classes import CLASSES, Classifier, load_classifier, turned_features
 from .cutlery import cutlery_turn
-from .heading import QUARTER, about_z, find_heading, handle_turn
+from .handles import handle_turn
+from .heading import QUARTER, about_z, find_heading
 from .views import surface_points, unit_sized
 
 Category = Literal["furniture", "lamp", "cutlery", "vessel"]
@@ -67,7 +68,7 @@ def find_frame(mesh: Mesh, classifier: Classifier | None = None) -> Frame:
     aligned = unit_sized(small, about_z(heading))[0] if heading else small
     chances = (classifier or load_classifier()).chances(turned_features(aligned))
     name, quarters = _class_and_front(chances, came_aligned=not heading)
-    front = handle_turn(points @ about_z(heading).T) if name == "vessel" else quarters * QUARTER
+    front = handle_turn(aligned) if name == "vessel" else quarters * QUARTER
     turn = about_z(heading + front)
     turn = UPSIDE_DOWN @ turn if name == "ceiling" else turn
     return Frame(unit_sized(mesh, turn)[1], *MEANINGS[name])

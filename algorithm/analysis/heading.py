@@ -1,4 +1,4 @@
-"""Which turn about Z lines a model up with the axes, and which way a vessel's handle points."""
+"""Which turn about Z lines a model up with the axes."""
 
 import numpy as np
 
@@ -30,28 +30,6 @@ def find_heading(mesh: Mesh, points: Floats) -> float:
     agree = abs(_within_eighth(wall - mirror)) < np.radians(4) and mirror != 0
     angle = _within_eighth(wall if squareness > (0.15 if tighter or agree else 0.75) else mirror)
     return 0.0 if abs(angle) < SAME_ANGLE else -float(angle)
-
-
-def handle_turn(points: Floats) -> float:
-    """The turn that takes a vessel's handle to +X; zero when nothing sticks out of its body.
-
-    A handle and a spout both stick out; the handle is the one that is taller at its far end.
-    `points` (n, 3) cover the surface of a vessel whose mirror plane lies along an axis.
-    """
-    height = np.ptp(points[:, 2])
-    foot = points[points[:, 2] < points[:, 2].min() + 0.08 * height, :2]
-    points = points - np.r_[foot.mean(axis=0), points[:, 2].min()]
-    levels = np.minimum(points[:, 2] / height * 16, 15).astype(int)
-    reaches = np.zeros((4, 16))
-    for quarters, reach in enumerate(reaches):
-        np.maximum.at(reach, levels, points @ about_z(quarters * QUARTER)[0])
-    beyond = np.maximum(reaches - (np.roll(reaches, 1, 0) + np.roll(reaches, -1, 0)) / 2, 0)
-    far = beyond.max(axis=1, keepdims=True)
-    if far.max() < 0.12 * reaches.max():
-        return 0.0
-    bulk = np.sqrt(far[:, 0]) * ((beyond / (far + TINY)) ** 3).sum(axis=1)
-    bulk[0] *= 1.15  # of two like handles, the one at +X stays there
-    return float(np.argmax(bulk * (far[:, 0] > 0.3 * far.max())) * QUARTER)
 
 
 def _plan_area(mesh: Mesh, angle: float) -> float:

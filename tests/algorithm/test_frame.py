@@ -9,6 +9,7 @@ import pytest
 from shape_style.algorithm import InputError, Mesh
 from shape_style.algorithm.analysis.classes import CLASSES, Classifier, load_classifier
 from shape_style.algorithm.analysis.frame import find_frame
+from shape_style.algorithm.analysis.handles import handle_turn
 from shape_style.algorithm.analysis.heading import about_z
 from shape_style.algorithm.analysis.views import describe, look_at, unit_sized
 from shape_style.algorithm.geometry.mesh import join
@@ -63,6 +64,12 @@ def mug():
     body = lathe([(0, 0), (4, 0), (4, 10), (3.6, 10), (3.6, 0.5), (0, 0.5)])
     bars = [box((3, 1, 0.8), (5.3, 0, z)) for z in (2, 7.5)]
     return join([body, *bars, box((0.8, 1, 6), (6.6, 0, 2))])
+
+
+def kettle():
+    body = lathe([(0, 0), (8, 0), (9, 4), (7, 10), (3, 12), (0, 12.5)])
+    bail = [box((0.8, 1, 8), (x, 0, 10)) for x in (-6, 6)] + [box((12, 1, 0.8), (0, 0, 17.2))]
+    return join([body, *bail, box((5, 2, 2), (-10.5, 0, 4)), box((2, 2, 5), (-13, 0, 4))])
 
 
 def knife():
@@ -123,6 +130,13 @@ def test_cutlery_on_either_end_comes_out_head_up(make, tilt):
     frame = find_frame(placed(make(), tilt))
     assert frame.category == "cutlery"
     assert (turn_of(frame) @ tilt)[2, 1] > 0.99
+
+
+@pytest.mark.parametrize("make", [mug, kettle])
+@pytest.mark.parametrize("quarters", range(4))
+def test_a_handle_goes_to_plus_x_and_a_spout_opposite(make, quarters):
+    angle = quarters * np.pi / 2
+    assert np.cos(angle + handle_turn(unit_sized(make(), about_z(angle))[0])) == pytest.approx(1)
 
 
 def test_a_spoon_face_down_is_turned_over():
