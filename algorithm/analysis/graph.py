@@ -16,6 +16,7 @@ EDGE_TYPES = ("adjacency", "symmetry", "containment")
 CONTAINED = 0.9
 DISJOINT = 0.03
 MOST_NEIGHBORS = 4
+LONGEST_WALK = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,15 @@ class Graph:
     def edge_features(self) -> tuple[Floats, ...]:
         """Per type, (m, d)."""
         return tuple(describe_edges(self.features[a], self.features[b]) for a, b in self.edges)
+
+    @cached_property
+    def walk_counts(self) -> Floats:
+        """(6, n) how many walks of each length leave each node, and at least one."""
+        steps = self.links.sum(axis=0).astype(float)
+        counts = [np.ones(len(steps))]
+        for _ in range(LONGEST_WALK):
+            counts.append(steps @ counts[-1])
+        return np.maximum(counts, 1)
 
     def among(self, nodes: Bools) -> "Graph":
         return Graph(self.features[nodes], self.links[:, nodes][:, :, nodes])

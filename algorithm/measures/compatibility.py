@@ -1,62 +1,95 @@
 """Functional compatibility by graph kernels (section 5.1, Eqs. 1 to 8)."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy import sparse
 
 from ..analysis.descriptors import COLUMNS
-from ..analysis.graph import Graph
+from ..analysis.graph import LONGEST_WALK, Graph
 from ..assembly.assembly import Assembly
 from ..geometry.arrays import Floats, Ints
 from ..geometry.sampling import pick
 from .parameters import KernelParameters
 
 
+def squared_distances(one: Floats, other: Floats) -> Floats:
+    """(13, n, m) float32, between two sets of features (n, d) and (m, d), by descriptor."""
+    one, other = (np.ascontiguousarray(each.T, dtype=np.float32) for each in (one, other))
+    squares = np.zeros((len(COLUMNS), one.shape[1], other.shape[1]), dtype=np.float32)
+    for table, columns in zip(squares, COLUMNS.values(), strict=True):
+        mine, theirs = one[columns], other[columns]
+        if len(mine) == 1:
+            np.square(mine.T - theirs, out=table)
+        else:
+            lengths = (mine * mine).sum(axis=0)[:, None] + (theirs * theirs).sum(axis=0)
+            np.maximum(lengths - 2 * (mine.T @ theirs), 0, out=table)
+    return squares
+
+
+def radial_bases(squares: Floats, sigmas: Floats) -> Floats:
+    """The terms of Eqs. 2 and 3 before they are weighted, from `squares` (13, k)."""
+    exponents = squares * (-0.5 / sigmas**2).astype(np.float32)[:, None]
+    # Far below this, results are denormal, and arithmetic on them is many times slower.
+    return np.exp(np.maximum(exponents, -20, out=exponents), out=exponents)
+
+
 def base_kernel(one: Floats, other: Floats, weights: Floats, sigmas: Floats) -> Floats:
     """Eqs. 2 and 3: (n, m) weighted radial basis functions between two sets of features."""
-    total = np.zeros((len(one), len(other)), dtype=np.float32)
-    for columns, weight, sigma in zip(COLUMNS.values(), weights, sigmas, strict=True):
-        squares = cdist(one[:, columns], other[:, columns], "sqeuclidean").astype(np.float32)
-        total += np.float32(weight) * np.exp(squares * np.float32(-0.5 / sigma**2))
-    return total
+    bases = radial_bases(squared_distances(one, other).reshape(len(COLUMNS), -1), sigmas)
+    return (weights.astype(np.float32) @ bases).reshape(len(one), len(other))
 
 
-def walk_counts(graph: Graph, longest: int) -> Floats:
-    """(longest + 1, n) how many walks of each length leave each node, and at least one."""
-    steps = graph.links.sum(axis=0).astype(float)
-    counts = [np.ones(len(steps))]
-    for _ in range(longest):
-        counts.append(steps @ counts[-1])
-    return np.maximum(counts, 1)
+def walk_shares(one: Graph, other: Graph) -> Floats:
+    """(6, n, m) what each length's term is multiplied by: one over both nodes' numbers of walks.
+
+    Without it, well-connected nodes would swamp the rest. Being a product of one factor per node,
+    it keeps the kernel definite.
+    """
+    return 1 / (one.walk_counts[:, :, None] * other.walk_counts[:, None, :])
 
 
 def kernel(one: Graph, other: Graph, parameters: KernelParameters) -> Floats:
-    """Eqs. 1 and 4: (n, m) the similarity of the walks that leave two nodes.
-
-    Each length's term is divided by both nodes' numbers of walks, or well-connected nodes would
-    swamp the rest. Being a product of one factor per node, that keeps the kernel definite.
-    """
+    """Eqs. 1 and 4: (n, m) the similarity of the walks that leave two nodes."""
     nodes = base_kernel(
         one.features, other.features, parameters.node_weights, parameters.node_sigmas
     ).astype(float)
-    edges = [
-        base_kernel(mine, theirs, parameters.edge_weights, parameters.edge_sigmas)
-        for mine, theirs in zip(one.edge_features, other.edge_features, strict=True)
-    ]
-    longest = len(parameters.walk_weights) - 1
-    counts = walk_counts(one, longest)[:, :, None] * walk_counts(other, longest)[:, None, :]
-    walks = [nodes]
-    for _ in range(longest):
-        walks.append(nodes * _step(one, other, edges, walks[-1]))
-    return np.tensordot(parameters.walk_weights, np.array(walks) / counts, axes=1)
+    squares, starts, ends = edge_pairs(one, other)
+    alike = parameters.edge_weights.astype(np.float32) @ radial_bases(
+        squares, parameters.edge_sigmas
+    )
+    walks, _ = walk(nodes.ravel(), steps(alike.astype(float), starts, ends, nodes.size))
+    terms = walks.reshape(len(walks), *nodes.shape) * walk_shares(one, other)
+    return np.tensordot(parameters.walk_weights, terms, axes=1)
 
 
-def _step(one: Graph, other: Graph, edges: list[Floats], shorter: Floats) -> Floats:
-    """The sum in Eq. 1, for all pairs at once, as products with incidence matrices."""
-    rows, columns = np.eye(len(one.features)), np.eye(len(other.features))
-    total = np.zeros_like(shorter)
-    for (p, p_next), (q, q_next), alike in zip(one.edges, other.edges, edges, strict=True):
-        total += rows[p].T @ (alike * shorter[p_next][:, q_next]) @ columns[q]
-    return total
+def edge_pairs(one: Graph, other: Graph) -> tuple[Floats, Ints, Ints]:
+    """Each two edges of one type: their squared distances (13, k), and where they start and end.
+
+    Starts and ends (k,) number the pairs of nodes, row by row. Two edges are as alike as their
+    reverses, so only `one`'s forward edges are taken.
+    """
+    squares, starts, ends, width = [], [], [], len(other.features)
+    for kind, ((p, p_next), (q, q_next)) in enumerate(zip(one.edges, other.edges, strict=True)):
+        forward = p < p_next
+        table = squared_distances(one.edge_features[kind][forward], other.edge_features[kind])
+        squares.append(table.reshape(len(COLUMNS), -1))
+        starts.append((p[forward, None] * width + q).ravel())
+        ends.append((p_next[forward, None] * width + q_next).ravel())
+    return np.hstack(squares), np.hstack(starts), np.hstack(ends)
+
+
+def steps(alike: Floats, starts: Ints, ends: Ints, count: int) -> sparse.coo_array:
+    """(count, count) symmetric: times this matrix is the sum in Eq. 1, for all pairs at once."""
+    places = np.append(starts, ends), np.append(ends, starts)
+    return sparse.coo_array((np.tile(alike, 2), places), (count, count))
+
+
+def walk(nodes: Floats, step: sparse.coo_array) -> tuple[Floats, Floats]:
+    """Eq. 1 from the node kernel (k,): its values (6, k), and the sums (5, k) inside them."""
+    walks, sums = [nodes], []
+    for _ in range(LONGEST_WALK):
+        sums.append(np.ravel(step @ walks[-1]))
+        walks.append(nodes * sums[-1])
+    return np.array(walks), np.array(sums)
 
 
 def similarities(one: Graph, other: Graph, parameters: KernelParameters) -> Floats:

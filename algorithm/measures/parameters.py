@@ -11,6 +11,7 @@ import numpy as np
 
 from ..analysis.descriptors import NAMES
 from ..analysis.frame import Frame
+from ..analysis.graph import LONGEST_WALK
 from ..geometry.arrays import Floats
 from ..geometry.errors import InputError
 
@@ -19,7 +20,6 @@ PRESETS = Path(__file__).parents[2] / "presets"
 SHIPPED = {name: PRESETS / f"{name}.json" for name in ("learned", "untrained")}
 DEFAULT = "untrained"
 GENERAL = "general"
-LONGEST_WALK = 5
 STYLE_TERMS = ("curvature", "obliqueness", "diameter", "d2", "surface", "normals", "scale")
 
 
