@@ -11,12 +11,15 @@ from ..geometry.cutting import Region, extract
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
 from ..geometry.sampling import Samples, pick
-from .slots import MOUNT_BAND, Slot, find_slots
+from .slots import MOUNT_BAND, Slot, find_roots, find_slots
 from .surface import Surface
 
-Origin = Literal["plane cut", "radial cut", "loose part", "ornament", "primitive", "convex"]
+Origin = Literal[
+    "whole", "plane cut", "radial cut", "loose part", "ornament", "primitive", "convex"
+]
 
 SAMPLES = 256
+OFF_CENTER = 0.1
 SKIN = Material("skin")
 CAP = Material("cap")
 """A sketch is a mesh without attributes, whose only materials tell made-up faces from the rest."""
@@ -66,9 +69,26 @@ class Element:
         return bool(self.box[0, 2] < MOUNT_BAND)
 
     @cached_property
+    def side(self) -> Floats:
+        """(3,) -1, 0 or 1: where it lies from its model's middle. Height does not count."""
+        offset = self.box.mean(axis=0) / self.surface.size.clip(1e-3)
+        return np.sign(offset) * (np.abs(offset) > OFF_CENTER) * (1, 1, 0)
+
+    @cached_property
+    def thickness(self) -> float:
+        """The usual distance through its upright walls, in its lower half."""
+        samples = self.samples
+        upright = np.abs(samples.normals[:, 2]) < 0.5
+        walls = samples[upright & (samples.points[:, 2] < self.box[:, 2].mean())]
+        through, _ = self.surface.caster.cast(walls.points - 2e-4 * walls.normals, -walls.normals)
+        return float(np.median(np.append(np.minimum(through, 0.2), 0.01)))
+
+    @cached_property
     def sketch(self) -> Mesh:
         return extract(self.surface.mesh, [self.region], keep_inside=True, cap=CAP)
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:
+        if self.origin == "radial cut" and not self.mounted:
+            return find_roots(self.surface, self.mask)
         return find_slots(self.surface, self.region, self.mask, self.sketch.bounds)

@@ -31,8 +31,8 @@ def find_elements(
     proposals = _proposals(surface, levels, category)
     elements = [Element(surface, region, origin) for origin, some in proposals for region in some]
     elements = [each for each in elements if each.mask.sum() >= LEAST_SAMPLES]
-    elements = [each for each in elements if surface.seen[each.mask].sum() > 1]
-    elements = [each for each in elements if not each.mask.all()]
+    elements = elements[:1] + [each for each in elements[1:] if surface.seen[each.mask].sum() > 1]
+    elements = [each for each in elements if each.origin != "convex" or _is_solid(each)]
     difference = _differences(surface, elements)
     distinct = np.flatnonzero(~np.tril(difference < IDENTICAL, -1).any(axis=1))
     distinct = distinct[: 2 * MOST_ELEMENTS]
@@ -50,7 +50,9 @@ def _proposals(
     surface: Surface, levels: Levels, category: Category
 ) -> Iterator[tuple[Origin, list[Region]]]:
     """The kinds that make the best edits come first, since later ones may find no room."""
-    loose = Fragments(surface, Region.of_faces(np.ones(surface.mesh.face_count, dtype=bool)))
+    whole = Region.of_faces(np.ones(surface.mesh.face_count, dtype=bool))
+    yield "whole", [whole]
+    loose = Fragments(surface, whole)
     if category == "vessel":
         yield "radial cut", radial_cuts(surface)
     stacked = stacks(surface, levels)
@@ -66,6 +68,11 @@ def _proposals(
     yield "ornament", loose.ornaments()[:8]
     yield "loose part", parts
     yield "convex", convex_pieces(surface)
+
+
+def _is_solid(element: Element) -> bool:
+    """A convex piece that looks mostly one way is the skin of a part, not a part."""
+    return bool(np.linalg.norm(element.samples.normals.mean(axis=0)) < 0.2)
 
 
 def _standing(surface: Surface, regions: list[Region]) -> list[Region]:
@@ -85,5 +92,5 @@ def _differences(surface: Surface, elements: list[Element]) -> Floats:
     shared = (masks * weights) @ masks.T
     own = shared.diagonal()
     # What a large element leaves out matters as much as what it holds.
-    size = np.maximum(np.minimum(own, weights.sum() - own), 1e-9)
+    size = np.maximum(np.minimum(own, weights.sum() - own), 0.002 * own)
     return (own[:, None] + own - 2 * shared) / np.maximum(size[:, None], size)

@@ -14,6 +14,8 @@ BANDS = 128
 RAYS_ACROSS = 80
 DECK_GRID = 32
 MOST_LEVELS = 6
+LEAST_APART = 0.009
+SOLE = 0.012
 
 
 def grid(low: float, high: float, count: int) -> Floats:
@@ -73,6 +75,8 @@ def find_levels(surface: Surface, category: Category) -> Levels:
         under = np.minimum.accumulate(profile.girth[profile.band(work) :: -1])[::-1]
         proposals = [above, *_undersides(surface, work), *_leg_tops(under, profile.step)]
         proposals += [*_jumps(under, profile.step), *_plate_bottoms(surface, work)]
+        if under[0] > 0.7 * under.max():  # A body with no feet can still be given some.
+            proposals.insert(1, SOLE + 1.2 * profile.step)
     elif category == "vessel":
         work, proposals = top, []
     else:
@@ -81,7 +85,7 @@ def find_levels(surface: Surface, category: Category) -> Levels:
     cuts: list[float] = []
     for proposal in proposals:
         height = _snapped(surface, proposal, 1.2 * profile.step)
-        if all(abs(height - other) > 0.012 * top for other in (0, top, *cuts)):
+        if all(abs(height - other) > LEAST_APART for other in (0, top, *cuts)):
             cuts.append(height)
     return Levels(work, tuple(sorted(cuts[:MOST_LEVELS])))
 

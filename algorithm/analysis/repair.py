@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Bools
+from ..geometry.arrays import TINY, Bools, sum_by
 from ..geometry.caps import cap_faces, with_caps
 from ..geometry.mesh import Mesh
 from ..geometry.rays import Caster
@@ -65,8 +65,9 @@ def close_hidden_holes(mesh: Mesh, seen_from_below: bool) -> Mesh:
     hollow = (hits >= 0) & ((mesh.face_normals[hits] * directions).sum(axis=1) > 0)
     seen = exposure(caster, spots.points, spots.normals, 4, float(seen_from_below))
     seen[spots.points[:, 2] < 0.005] = 0
-    counts = np.bincount(spots.faces, minlength=len(faces))
-    hollowness = np.bincount(spots.faces, hollow.reshape(-1, 4).mean(axis=1), len(faces))
-    unseen = np.bincount(spots.faces, seen, len(faces)) < 0.15 * counts
-    wanted = unseen & (hollowness > 0.3 * counts)
+    # A cap that lies on the model's own faces, over a crack, shows its back.
+    backs = exposure(caster, spots.points, -spots.normals, 4) > 0.3
+    votes = np.stack([hollow.reshape(-1, 4).mean(axis=1), seen, backs, np.ones(len(spots))], axis=1)
+    hollowness, shown, reversed_, counts = sum_by(spots.faces, votes, len(faces)).T
+    wanted = (hollowness > 0.3 * counts) & (shown < 0.15 * counts) & (reversed_ < 0.05 * counts)
     return with_caps(mesh, [faces[index] for index in np.flatnonzero(wanted)])

@@ -56,6 +56,21 @@ class Shape:
             points, self.surface.size, self.levels.work, self.frame.category != "vessel"
         )
 
+    def holds_deck(self, element: Element) -> bool:
+        """Whether an element is much of what this shape's seat or top is made of."""
+        return bool(self._deck[element.mask].sum() > 0.35 * self._deck.sum())
+
+    @cached_property
+    def _deck(self) -> Floats:
+        """(n,) the area of the seat or top that each sample stands for."""
+        samples = self.surface.samples
+        level = (samples.normals[:, 2] > 0.85) & (
+            abs(samples.points[:, 2] - self.levels.work) < 0.02
+        )
+        return (
+            samples.areas * level * (self.surface.seen > 0.3) * (self.frame.category == "furniture")
+        )
+
     def members(self, group: int) -> list[int]:
         return [int(index) for index in np.flatnonzero(self.groups == group)]
 

@@ -1,6 +1,6 @@
 """Slots: where an element meets the rest of its model, or the floor or ceiling (section 6)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +32,14 @@ class Slot:
     @cached_property
     def center(self) -> Floats:
         return box_of(self.points).mean(axis=0)
+
+    def reversed(self) -> "Slot":
+        """The same place, as the cover sees it."""
+        return replace(self, direction=-self.direction)
+
+    def faces(self, other: "Slot") -> bool:
+        """Whether both look the same way."""
+        return bool(self.direction @ other.direction > 0.7)
 
 
 def find_slots(surface: Surface, region: Region, mask: Bools, bounds: Floats) -> tuple[Slot, ...]:
@@ -65,6 +73,14 @@ def find_slots(surface: Surface, region: Region, mask: Bools, bounds: Floats) ->
         plug = at_end and (lengthwise or np.linalg.norm(theirs) >= np.linalg.norm(own))
         slots.append(_slot(patch, np.eye(3)[axis] * np.sign(toward[axis]), bounds, bool(plug)))
     return tuple(slots)
+
+
+def find_roots(surface: Surface, mask: Bools) -> tuple[Slot, ...]:
+    """The slots of a handle or a spout, which all plug into the body beside it."""
+    own = surface.samples[mask]
+    inward = -np.sign(own.center[0]) * np.eye(3)[0]
+    contact = surface.samples[mask & surface.near(~mask)]
+    return tuple(Slot(p.points[thin(len(p), 48)], inward, plug=True) for p in _patches(contact))
 
 
 def _patches(samples: Samples) -> list[Samples]:

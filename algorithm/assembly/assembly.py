@@ -8,14 +8,16 @@ import numpy as np
 from ..analysis.element import CAP, Element
 from ..analysis.shape import Shape
 from ..analysis.surface import FROM_BELOW
+from ..analysis.symmetry import asymmetry
 from ..geometry.arrays import Bools, Floats
 from ..geometry.cutting import extract
 from ..geometry.mesh import Mesh, join
 from ..geometry.rays import Caster
 from ..geometry.sampling import Samples, exposure, sample
-from .warps import Slots, Warp
+from .warps import Slots, Stretch, Warp
 
 PIECE_SAMPLES = 1500
+LEVEL = Stretch.upright([0, 1], [0, 1])
 
 
 def warped(mesh: Mesh, warps: tuple[Warp, ...]) -> Mesh:
@@ -53,6 +55,24 @@ class Piece:
     def samples(self) -> Samples:
         return sample(self.sketch, PIECE_SAMPLES)
 
+    @cached_property
+    def caster(self) -> Caster:
+        return Caster(self.sketch)
+
+    @cached_property
+    def symmetric(self) -> Bools:
+        """(3,) whether it is its own mirror image from side to side, and from front to back."""
+        middle = self.sketch.bounds.mean(axis=0)
+        return np.array([asymmetry(self.samples, a, middle[a]) < 0.02 for a in (0, 1)] + [False])
+
+    @cached_property
+    def is_round(self) -> bool:
+        """Whether the corners of its square footprint are empty, as a circle's are."""
+        box = self.sketch.bounds[:, :2]
+        half = np.maximum((box[1] - box[0]) / 2, 1e-6)
+        radii = np.linalg.norm((self.sketch.vertices[:, :2] - box.mean(axis=0)) / half, axis=1)
+        return bool(half.max() < 1.2 * half.min() and radii.max() < 1.12)
+
 
 @dataclass(frozen=True, eq=False)
 class Change:
@@ -71,10 +91,11 @@ class Change:
 
 @dataclass(frozen=True, eq=False)
 class Assembly:
-    """Immutable; all that is derived from it is a sketch, or samples of one."""
+    """Immutable. `lift` moves the heights of what remains of the target, to make room."""
 
     target: Shape
     changes: tuple[Change, ...] = ()
+    lift: Stretch = LEVEL
 
     def with_change(self, change: Change) -> "Assembly":
         return replace(self, changes=(*self.changes, change))
@@ -100,7 +121,9 @@ class Assembly:
     def remains_of(self, mesh: Mesh, sketchy: bool) -> Mesh:
         """What is left of the target's `mesh`, closed and adapted."""
         regions = [self.target.elements[index].region for index in self.removed]
-        return warped(extract(mesh, regions, False, CAP if sketchy else None), self.adaptations)
+        remains = extract(mesh, regions, keep_inside=False, cap=CAP if sketchy else None)
+        lift = () if self.lift is LEVEL else (self.lift,)
+        return warped(remains, (*lift, *self.adaptations)) if remains.face_count else remains
 
     @cached_property
     def remains(self) -> Mesh:

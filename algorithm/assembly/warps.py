@@ -84,15 +84,51 @@ class Place:
 
 @dataclass(frozen=True, eq=False)
 class Stretch(PointWarp):
-    """A monotone map of each axis, from the knots `before` to the knots `after`, both (3, k)."""
+    """A monotone map of each axis, from its knots `before` to its knots `after`."""
 
+    before: tuple[Floats, ...]
+    after: tuple[Floats, ...]
+
+    @classmethod
+    def upright(cls, before: list[float], after: list[float]) -> "Stretch":
+        """A map of heights alone."""
+        same = np.array([0.0, 1.0])
+        return cls((same, same, np.array(before)), (same, same, np.array(after)))
+
+    def move(self, points: Floats) -> Floats:
+        shifts = [
+            np.interp(column, before, after - before)
+            for column, before, after in zip(points.T, self.before, self.after, strict=True)
+        ]
+        return points + np.stack(shifts, axis=1)
+
+    def scales(self, points: Floats) -> Floats:
+        """(n, 3) how much each axis is stretched at each point."""
+        slopes = [
+            np.interp(column, (before[1:] + before[:-1]) / 2, np.diff(after) / np.diff(before))
+            for column, before, after in zip(points.T, self.before, self.after, strict=True)
+        ]
+        return np.stack(slopes, axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Taper(PointWarp):
+    """Takes the section `before` to the section `after`, both (2, 3), at `height`.
+
+    What lies more than `length` lower only moves along with it.
+    """
+
+    height: float
+    length: float
     before: Floats
     after: Floats
 
     def move(self, points: Floats) -> Floats:
-        return np.stack(
-            [np.interp(points[:, a], self.before[a], self.after[a]) for a in range(3)], axis=1
-        )
+        ramp = np.clip(1 - (self.height - points[:, 2:]) / self.length, 0, 1)
+        growth = np.ptp(self.after, axis=0) / np.ptp(self.before, axis=0).clip(1e-6) - 1
+        center = self.before.mean(axis=0)
+        swell = ramp**2 * (3 - 2 * ramp) * growth.clip(-0.9, 2) * (points - center)
+        return points + (self.after.mean(axis=0) - center + swell) * (1, 1, 0)
 
 
 @dataclass(frozen=True, eq=False)

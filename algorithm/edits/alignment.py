@@ -1,51 +1,45 @@
 """Bring slots into contact: by translation, then scaling, then rotation (section 6)."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..analysis.slots import Slot
-from ..assembly.assembly import Piece
-from ..assembly.warps import Place, Reach, Slots
+from ..assembly.assembly import Assembly, Piece
+from ..assembly.warps import Place, Reach, Slots, Taper
 from ..geometry.arrays import Bools, Floats
+from ..geometry.cutting import clip, slab
 from ..geometry.mesh import Mesh
-from ..geometry.rays import Caster
-from ..geometry.sampling import Samples, sample
+from ..geometry.sampling import box_of
 from .edit import Refusal
-from .fitting import Vacancy, side_of
+from .vacancy import Vacancy
 
+OPEN_JOINT = "leave a joint open"
 BACKING = 0.004
 REACH = 0.04
-"""The widest gap that an end is lengthened to close."""
+"""The widest gap that an end is lengthened to close; a handle's ends reach further."""
+HANDLE_REACH = 0.2
 OVERLAP = 0.0015
 SEATED = 0.8
 BARELY_SEATED = 0.4
 SIMILAR_AXES = 1.2
 THIN = 0.1
+NECK_BLEND = 0.15
 
 
 @dataclass(frozen=True, eq=False)
 class Cover:
     """A surface that slots should meet."""
 
-    mesh: Mesh
+    body: Assembly | Piece
 
-    @cached_property
-    def caster(self) -> Caster:
-        return Caster(self.mesh)
-
-    @cached_property
-    def samples(self) -> Samples:
-        return sample(self.mesh, 4000)
-
-    def gaps(self, slot: Slot) -> Floats:
+    def gaps(self, slot: Slot, reach: float = REACH) -> Floats:
         """(n,) from each point of `slot` to the cover: 0 if inside it, inf if out of reach."""
-        distances, faces = self.caster.cast(slot.points - BACKING * slot.direction, slot.direction)
-        inside = (faces >= 0) & (self.mesh.face_normals[faces] @ slot.direction > 0)
+        origins = slot.points - BACKING * slot.direction
+        distances, faces = self.body.caster.cast(origins, slot.direction)
+        inside = (faces >= 0) & (self.body.sketch.face_normals[faces] @ slot.direction > 0)
         gaps = np.where(inside, 0, np.maximum(distances - BACKING, 0))
-        return np.where(gaps > REACH, np.inf, gaps)
+        return np.where(gaps > reach, np.inf, gaps)
 
     def seating(self, slot: Slot) -> float:
         return float(np.isfinite(self.gaps(slot)).mean())
@@ -55,84 +49,71 @@ class Cover:
         gaps = self.gaps(slot)
         if np.isfinite(gaps).mean() >= SEATED:
             return np.median(gaps) * slot.direction
-        loose = slot.points[np.isinf(gaps)]
-        return (self.samples.points[self.samples.tree.query(loose)[1]] - loose).mean(axis=0)
-
-
-def reversed_slot(slot: Slot) -> Slot:
-    return replace(slot, direction=-slot.direction)
-
-
-def _faces(slot: Slot, others: Slots) -> Slots:
-    return tuple(other for other in others if other.direction @ slot.direction > 0.7)
+        loose, samples = slot.points[np.isinf(gaps)], self.body.samples
+        return (samples.points[samples.tree.query(loose)[1]] - loose).mean(axis=0)
 
 
 def align(piece: Piece, vacancy: Vacancy, rest: Cover) -> Piece:
     """Seat the piece's plugs on the rest of the model, changing it as little as will do."""
     waiting = tuple(slot for slot in vacancy.slots if not slot.mount)
-    own = Cover(piece.sketch)
+    if not waiting:
+        return piece
+    if vacancy.element.origin == "radial cut":
+        return _rooted(piece, waiting, rest)
+    if vacancy.target.frame.category == "cutlery":
+        return _blended(piece, rest.body.sketch)
+
+    def plugs_of(each: Piece) -> Slots:
+        return tuple(s for s in each.slots if s.plug and not s.mount and any(map(s.faces, waiting)))
+
+    own = Cover(piece)
     for slot in waiting:
-        if slot.plug and not _faces(slot, piece.slots) and own.seating(reversed_slot(slot)) == 0:
-            raise Refusal("leave a joint open")
-    # A plug that is wider than what it meets is seated if it covers that, as a vase does a stem.
-    plugs = tuple(
-        slot
-        for slot in piece.slots
-        if slot.plug and not slot.mount and _faces(slot, waiting)
-        if not _swallows(slot, _faces(slot, waiting), own)
-    )
-    place = _climb(plugs, piece, vacancy, rest) if plugs else None
-    if place is not None:
+        if slot.plug and not any(map(slot.faces, piece.slots)) and not own.seating(slot.reversed()):
+            raise Refusal(OPEN_JOINT)
+    plugs = tuple(plug for plug in plugs_of(piece) if not _carries(plug, waiting, own, vacancy))
+    if plugs and (place := _climb(plugs, piece, vacancy, rest)):
         scales = np.linalg.svd(place.matrix[:3, :3], compute_uv=False)
         piece = piece.then(place, float(np.sqrt(scales.min() / scales.max())))
-    for slot in piece.slots:
-        if slot.plug and not slot.mount and _faces(slot, waiting):
-            piece = _closed(piece, slot, rest)
+    for plug in plugs_of(piece):
+        piece = _closed(piece, plug, rest)
     return piece
 
 
-def _swallows(plug: Slot, sockets: Slots, own: Cover) -> bool:
-    low, high = plug.points.min(axis=0) - 0.01, plug.points.max(axis=0) + 0.01
-    inside = [slot for slot in sockets if ((slot.center > low) & (slot.center < high)).all()]
-    return len(inside) == len(sockets) == 1 and own.seating(reversed_slot(inside[0])) > SEATED
-
-
-Rung = Callable[[Floats, Floats, Floats, Bools], Floats]
+def _carries(plug: Slot, waiting: Slots, own: Cover, vacancy: Vacancy) -> bool:
+    """Whether a plug is wider than the ends it meets and takes them all, as a seat does legs."""
+    ends = [slot.reversed() for slot in waiting if slot.faces(plug)]
+    wide = np.linalg.norm(np.ptp(plug.points, axis=0)) > 0.4 * vacancy.size[:2].max()
+    return (wide or vacancy.holds_deck) and all(own.seating(end) > SEATED for end in ends)
 
 
 def _climb(plugs: Slots, piece: Piece, vacancy: Vacancy, rest: Cover) -> Place | None:
     """The first rung of the ladder that seats every plug, or else the one that comes nearest."""
-    size = np.ptp(piece.sketch.bounds, axis=0)
-    pivot = piece.sketch.bounds.mean(axis=0)
-    sliding = np.array(
-        [a not in vacancy.target.mirrors or bool(side_of(vacancy.element)[a]) for a in (0, 1)]
-        + [not vacancy.held[2]]
-    )
+    size, pivot = np.ptp(piece.sketch.bounds, axis=0), piece.sketch.bounds.mean(axis=0)
     free = np.array([True, True, not vacancy.held[2]])
+    start = np.array([plug.center for plug in plugs]) - pivot
 
     def seating(slots: Slots) -> float:
         return min(rest.seating(slot) for slot in slots)
 
     best, best_seating = None, seating(plugs)
-    rungs: list[Rung] = [_no_change, _scaling, _rotation]
-    for rung in rungs:
-        if best_seating >= SEATED:
-            break
-        place = Place(np.eye(4))
-        start = np.array([slot.center for slot in plugs]) - pivot
-        for _ in range(6):
-            goal = np.array([s.center + rest.pull(s) for s in place.carry(plugs)]) - pivot
+    for rung in (_translation, _scaling, _rotation):
+        moved = plugs
+        for _ in range(2 if rung is _translation else 5):
+            if best_seating >= SEATED:
+                return best
+            goal = np.array([plug.center + rest.pull(plug) for plug in moved]) - pivot
             linear = rung(start - start.mean(axis=0), goal - goal.mean(axis=0), size, free)
-            shift = np.clip((goal - start @ linear.T).mean(axis=0) * sliding, -0.06, 0.06)
-            place = Place.about(pivot, linear, shift)
-            if (seated := seating(place.carry(plugs))) > best_seating + 0.1:
+            shift = (goal - start @ linear.T).mean(axis=0) * (free & ~vacancy.centered)
+            place = Place.about(pivot, linear, np.clip(shift, -0.06, 0.06))
+            moved = place.carry(plugs)
+            if (seated := seating(moved)) > best_seating + 0.1:
                 best, best_seating = place, seated
     if best_seating < BARELY_SEATED:
-        raise Refusal("leave a joint open")
+        raise Refusal(OPEN_JOINT)
     return best
 
 
-def _no_change(start: Floats, goal: Floats, size: Floats, free: Bools) -> Floats:
+def _translation(start: Floats, goal: Floats, size: Floats, free: Bools) -> Floats:
     return np.eye(3)
 
 
@@ -161,29 +142,56 @@ def _rotation(start: Floats, goal: Floats, size: Floats, free: Bools) -> Floats:
 def _closed(piece: Piece, plug: Slot, rest: Cover) -> Piece:
     """Lengthen an end until it meets its cover."""
     gaps = rest.gaps(plug)
-    met = np.isfinite(gaps)
-    if not met.any() or np.percentile(gaps[met], 30) < 2e-4:
+    gap = np.percentile(gaps[np.isfinite(gaps)], 30) if np.isfinite(gaps).any() else 0
+    if gap < 2e-4:
         return piece
-    gaps = np.minimum(gaps, np.percentile(gaps[met], 30 if abs(plug.direction[2]) > 0.7 else 100))
-    offsets = np.outer(gaps + OVERLAP, plug.direction)
-    return piece.then(Reach(plug, offsets, 0.02 + 2 * gaps.max(), 0.012))
+    offsets = np.tile((gap + OVERLAP) * plug.direction, (len(gaps), 1))
+    return piece.then(Reach(plug, offsets, 0.02 + 2 * gap, 0.012))
+
+
+def _rooted(piece: Piece, waiting: Slots, body: Cover) -> Piece:
+    """Bring each end of a handle or a spout to the wall, point by point."""
+    if not piece.slots or piece.slots[0].direction @ waiting[0].direction < 0:
+        raise Refusal(OPEN_JOINT)
+    inward = waiting[0].direction
+    backed_off = Place.about(np.zeros(3), np.eye(3), -HANDLE_REACH * inward)
+    gaps = [
+        body.gaps(end, 2 * HANDLE_REACH) - HANDLE_REACH for end in backed_off.carry(piece.slots)
+    ]
+    if any(np.isfinite(gap).mean() < 0.6 for gap in gaps):
+        raise Refusal(OPEN_JOINT)
+    gaps = [np.minimum(gap, gap[np.isfinite(gap)].max()) + 3 * OVERLAP for gap in gaps]
+    shift = np.mean([gap.mean() for gap in gaps])
+    piece = piece.then(Place.about(np.zeros(3), np.eye(3), shift * inward))
+    for end, gap in zip(piece.slots, gaps, strict=True):
+        piece = piece.then(Reach(end, np.outer(gap - shift, inward), 0.1, 0.03))
+    return piece
+
+
+def _blended(piece: Piece, head: Mesh) -> Piece:
+    """Ease a handle's last stretch into the section of the neck that it joins."""
+    height = piece.sketch.bounds[1, 2]
+    end, neck = (
+        clip(mesh, slab(2, height - 0.002, height + 0.002)) for mesh in (piece.sketch, head)
+    )
+    if not end.face_count or not neck.face_count:
+        raise Refusal(OPEN_JOINT)
+    return piece.then(Taper(height, NECK_BLEND, end.bounds, neck.bounds))
 
 
 def adapt_neighbors(piece: Piece, vacancy: Vacancy) -> tuple[Reach, ...]:
     """Lengthen the stretchers and rails that met the old element until they meet the new one."""
-    own = Cover(piece.sketch)
+    own = Cover(piece)
     reaches = []
     for socket in vacancy.slots:
-        if socket.plug or abs(socket.direction[2]) > 0.7:
+        end = socket.reversed()
+        if socket.plug or abs(end.direction[2]) > 0.7 or np.mean(own.gaps(end) < 1e-3) > 0.7:
             continue
-        end = reversed_slot(socket)
-        if np.percentile(np.minimum(own.gaps(end), 1), 70) < 1e-3:
-            continue
-        points = own.samples.points
+        points = piece.samples.points
         level = points[np.abs(points[:, 2] - end.center[2]) < 0.01 + np.ptp(end.points[:, 2]) / 2]
         level = level[np.linalg.norm(level - end.center, axis=1) < 0.1]
         if not len(level):
-            raise Refusal("leave a joint open")
-        offset = ((level.min(axis=0) + level.max(axis=0)) / 2 - end.center) * (1, 1, 0)
+            raise Refusal(OPEN_JOINT)
+        offset = (box_of(level).mean(axis=0) - end.center) * (1, 1, 0)
         reaches.append(Reach(end, np.tile(offset, (len(end.points), 1)), 0.1, 0.006))
     return tuple(reaches)

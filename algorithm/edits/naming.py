@@ -2,7 +2,6 @@
 
 from ..analysis.element import Element
 from ..analysis.shape import Shape
-from .fitting import side_of
 
 
 def name_of(shape: Shape, element: Element, count: int = 1) -> str:
@@ -15,13 +14,15 @@ def name_of(shape: Shape, element: Element, count: int = 1) -> str:
 
 def _noun(shape: Shape, element: Element) -> str:
     (low, high), work = element.box[:, 2], shape.levels.work
+    if element.origin == "whole":
+        return "whole frame"
     match shape.frame.category:
         case "furniture":
             return _furniture_noun(shape, element)
         case "cutlery":
             return "handle" if low < work - 0.03 else "head"
-        case "vessel" if side_of(element)[0]:
-            return "handle" if len(element.slots) > 1 or side_of(element)[0] > 0 else "spout"
+        case "vessel" if element.side[0]:
+            return "handle" if len(element.slots) > 1 or element.side[0] > 0 else "spout"
         case "vessel":
             return "lid" if low > 0.5 * work else "body"
         case _ if high > work + 0.05:

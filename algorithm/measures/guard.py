@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
+from ..analysis.element import Element
 from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly
+from ..geometry.arrays import Bools
 from .compatibility import shape_distance
 from .parameters import KernelParameters
 from .soundness import Soundness
-from .uses import Use, uses_of
+from .uses import Use, essential_samples, uses_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +27,15 @@ class Guard:
     @cached_property
     def _uses(self) -> list[Use]:
         return uses_of(self.target)
+
+    def can_spare(self, elements: list[Element]) -> bool:
+        """Whether these may go at all, whatever takes their place."""
+        gone = np.any([element.mask for element in elements], axis=0)
+        return gone[self._essential].sum() <= 0.15 * self._essential.sum()
+
+    @cached_property
+    def _essential(self) -> Bools:
+        return essential_samples(self.target)
 
     def objection(self, assembly: Assembly) -> str | None:
         """Why `assembly` will not do, to follow "it would", or None if it will.

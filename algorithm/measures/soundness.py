@@ -18,7 +18,7 @@ from ..geometry.topology import loose_parts
 SIZE_CHANGE = 1.25
 FAR = 0.1
 """A surface this far from all of the other model's is lost, or in the way."""
-MOST_FAR = 0.1
+MOST_FAR = 0.14
 _BEARINGS = np.radians(np.arange(0, 360, 15))
 _DIRECTIONS = np.stack([np.cos(_BEARINGS), np.sin(_BEARINGS)])
 
@@ -39,6 +39,8 @@ class Soundness:
         standing = self.target.frame.mount == "floor"
         if standing and footing(assembly.sketch, after) < min(0.6 * self._footing, 0.08):
             return "tip over"
+        if self._is_a_copy(assembly):
+            return "be a mere copy of the exemplar"
         if _far_share(self._visible, after) > MOST_FAR:
             return "lose a large part"
         if _far_share(after, before.samples) > MOST_FAR:
@@ -48,6 +50,16 @@ class Soundness:
         if body_count(assembly.sketch) > self._body_count:
             return "come apart"
         return None
+
+    def _is_a_copy(self, assembly: Assembly) -> bool:
+        """Whether it is all of the exemplar, in much the same proportions."""
+        elements = [piece.element for piece in assembly.pieces]
+        if not elements:
+            return False
+        source = elements[0].surface
+        scales = np.ptp(assembly.sketch.bounds, axis=0).clip(1e-3) / source.size.clip(1e-3)
+        used = source.share(np.any([element.mask for element in elements], axis=0))
+        return used > 0.93 and scales.max() < 1.4 * scales.min()
 
     @cached_property
     def _visible(self) -> Samples:

@@ -38,12 +38,13 @@ class Support:
     loss: str = "lose a seat, top or shelf, or the room above it"
 
     def is_kept(self, assembly: Assembly) -> bool:
-        drops, _ = assembly.caster.cast(self.points + self.room[:, None] * UP, -UP)
-        rises = self.room - drops
+        points = assembly.lift.move(self.points)
+        room = np.maximum(self.room * assembly.lift.scales(self.points)[:, 2].clip(0, 1), 0.035)
+        rises = room - assembly.caster.cast(points + room[:, None] * UP, -UP)[0]
         level = np.abs(rises) < LEVEL_SLACK
         if self.hard and level.any():
             level &= np.abs(rises - np.median(rises[level])) < 0.003
-        return bool(level.mean() > (0.85 if self.hard else 0.75))
+        return bool(level.mean() > (0.85 if self.hard else 0.7))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,21 +55,11 @@ class Clearance:
     directions: Floats
     lengths: Floats
     loss: str
+    share: float = 0.72
 
     def is_kept(self, assembly: Assembly) -> bool:
         free, _ = assembly.caster.cast(self.origins, self.directions)
-        return bool(np.minimum(free, self.lengths).sum() > 0.72 * self.lengths.sum())
-
-
-@dataclass(frozen=True, eq=False)
-class Untouchable:
-    """Samples of the target that must stay."""
-
-    mask: Bools
-    loss: str
-
-    def is_kept(self, assembly: Assembly) -> bool:
-        return bool(assembly.kept[self.mask].all())
+        return bool(np.minimum(free, self.lengths).sum() > self.share * self.lengths.sum())
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,16 +75,35 @@ class Grips:
         return bool(np.where(gripped, openings > 0.35 * self.openings, openings < 0.004).all())
 
 
+def essential_samples(target: Shape) -> Bools:
+    """The mask of what no other model's part can stand in for.
+
+    That is a working end, the wall that holds a vessel's contents, or doors and drawers.
+    """
+    surface = target.surface
+    points, size = surface.samples.points, surface.size
+    if target.frame.category == "cutlery":
+        return points[:, 2] > target.levels.work + 0.03
+    if target.frame.category == "vessel":
+        return (np.abs(points[:, 2] / size[2] - 0.4) < 0.15) & (
+            np.abs(points[:, 1]) > 0.3 * size[1]
+        )
+    fronts = (surface.samples.normals[:, 1] < -0.9) & (points[:, 1] < -0.3 * size[1])
+    fronts &= (surface.seen > 0.3) & (np.abs(points[:, 0]) < 0.42 * size[0])
+    fronts &= np.abs(points[:, 2] / size[2] - 0.55) < 0.3
+    closed = surface.samples.areas[fronts].sum() > 0.12 * size[0] * size[2]
+    return fronts & closed & (target.frame.kind in ("cabinet", "table"))
+
+
 def uses_of(target: Shape) -> list[Use]:
-    heights = target.surface.samples.points[:, 2]
     match target.frame.category:
         case "furniture":
-            return [*_supports(target), *_knee_room(target)]
-        case "cutlery":
-            return [Untouchable(heights > target.levels.work + 0.03, "lose its working end")]
+            return [*_supports(target), *_knee_room(target), *_open_base(target)]
         case "vessel":
-            return [Grips(_openings(target.surface.caster)), *_cavity(target)]
+            return [Grips(_openings(target.surface.caster)), *_opening(target)]
         case "lamp":
+            return [*_light_path(target)]
+        case "cutlery":
             return []
 
 
@@ -113,18 +123,13 @@ def _supports(target: Shape) -> Iterator[Support]:
         level = np.abs(bands - totals.argmax()) <= 2
         points = flat.points[level]
         height = np.median(points[:, 2])
-        # The tops of arms and backs are high above the seat, and nothing rests on them.
-        if height < target.levels.work + 0.05 or _fills_its_box(points, totals.max()):
-            topmost = height > surface.size[2] - 0.03
+        # The tops of arms and stretchers are level too, but nothing rests on them.
+        filled = totals.max() > 0.6 * np.ptp(points[:, :2], axis=0).prod()
+        if filled or abs(height - target.levels.work) < LEVEL_SLACK:
+            hard = height > surface.size[2] - 0.03 and points[:, 2].std() < 2e-3
             few = thin(len(points), 200)
-            yield Support(
-                points[few], room[level][few], bool(topmost and points[:, 2].std() < 2e-3)
-            )
+            yield Support(points[few], room[level][few], bool(hard))
         flat, room, bands = flat[~level], room[~level], bands[~level]
-
-
-def _fills_its_box(points: Floats, area: float) -> bool:
-    return bool(area > 0.7 * np.ptp(points[:, :2], axis=0).prod())
 
 
 def _knee_room(target: Shape) -> Iterator[Clearance]:
@@ -141,13 +146,31 @@ def _knee_room(target: Shape) -> Iterator[Clearance]:
         yield Clearance(origins[free], np.eye(3)[1], lengths, "leave no room for knees")
 
 
-def _cavity(target: Shape) -> Iterator[Use]:
-    """A vessel keeps the wall that holds its contents, and whatever way in from above it has."""
+def _open_base(target: Shape) -> Iterator[Clearance]:
+    """What stands on tall legs does not become a block."""
+    size, work = target.surface.size, target.levels.work
+    across, up = spread(120).T
+    front = np.full(len(up), -0.7 * size[1])
+    origins = np.stack([(across - 0.5) * 0.7 * size[0], front, (0.1 + 0.6 * up) * work], axis=1)
+    free = np.isinf(target.surface.caster.cast(origins, np.eye(3)[1])[0])
+    if free.mean() > 0.5:
+        lengths = np.full(free.sum(), 1.2 * size[1])
+        yield Clearance(origins[free], np.eye(3)[1], lengths, "fill the space under it", 0.6)
+
+
+def _light_path(target: Shape) -> Iterator[Clearance]:
+    """A hanging lamp that shone down still does."""
+    size = target.surface.size
+    spots = (spread(60) - 0.5) * 0.6 * size[:2]
+    origins = np.column_stack([spots, np.full(len(spots), size[2] + 0.1)])
+    depths = np.minimum(target.surface.caster.cast(origins, -UP)[0], 0.1 + 0.15 * size[2])
+    if target.frame.mount == "ceiling" and np.median(depths) > 0.1 + 0.12 * size[2]:
+        yield Clearance(origins, -UP, depths, "shut its light in", 0.85)
+
+
+def _opening(target: Shape) -> Iterator[Clearance]:
+    """A vessel keeps whatever way in from above it has."""
     surface, body = target.surface, find_body(target.surface)
-    points = surface.samples.points
-    middle = np.abs(points[:, 2] / surface.size[2] - 0.4) < 0.15
-    wall = middle & (np.abs(points[:, 1] - body.axis[1]) > 0.5 * np.median(body.radii))
-    yield Untouchable(wall, "no longer hold what it held")
     spots = body.axis + (spread(60) - 0.5) * np.median(body.radii)
     origins = np.column_stack([spots, np.full(len(spots), 1.3 * surface.size[2])])
     depths = np.minimum(surface.caster.cast(origins, -UP)[0], origins[:, 2])

@@ -4,7 +4,7 @@ from collections import Counter
 
 from ..analysis.shape import Shape, find_shape
 from ..assembly.finish import finish
-from ..edits.substitute import substitutions
+from ..edits.candidates import substitutions
 from ..geometry.mesh import Mesh
 from ..measures.guard import Guard
 from ..measures.looks import Looks
@@ -42,13 +42,13 @@ def transfer(
     report("Matching parts", 0.2)
     kernel = preset.between(exemplar.frame, target.frame)
     style = StyleMeasure(Looks(exemplar), Looks(target), preset.style)
-    phases = [substitutions(style, kernel)]
+    guard = Guard(target, kernel)
     search = TabuSearch(
         style,
-        Guard(target, kernel),
+        guard,
         lambda tries: report("Trying edits", 0.3 + 0.6 * min(tries / (1.5 * FIRST_TRIES), 1)),
     )
-    search.run(phases)
+    search.run([substitutions(style, guard)])
 
     report("Building results", 0.9)
     alternatives = tuple(
