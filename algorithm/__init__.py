@@ -6,21 +6,28 @@ from typing import TYPE_CHECKING
 from .geometry.errors import InputError
 from .geometry.material import Material
 from .geometry.mesh import Mesh
+from .pipeline.picks import Entry, Pick, Picks, Skip
 from .pipeline.results import Alternative, Progress, Settings, Transfer
 
 if TYPE_CHECKING:
     from .pipeline.api import Shape, analyze, transfer
+    from .pipeline.picking import pick
 
 __all__ = [
     "Alternative",
+    "Entry",
     "InputError",
     "Material",
     "Mesh",
+    "Pick",
+    "Picks",
     "Progress",
     "Settings",
     "Shape",
+    "Skip",
     "Transfer",
     "analyze",
+    "pick",
     "transfer",
 ]
 
@@ -28,5 +35,6 @@ __all__ = [
 def __getattr__(name: str) -> object:
     # The functions load SciPy and Embree. Blender's own process needs only the types above.
     if name in __all__:
-        return getattr(import_module(".pipeline.api", __name__), name)
+        module = {"pick": "picking"}.get(name, "api")
+        return getattr(import_module(f".pipeline.{module}", __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
