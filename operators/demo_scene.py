@@ -7,7 +7,7 @@ from mathutils import Euler, Vector
 from ..scene.materials import MaterialWriter
 from ..scene.meshes import MODEL_TYPES, new_object
 
-GAP = 0.35
+GAP = 0.45
 
 
 class SHAPE_STYLE_OT_demo_scene(Operator):
@@ -55,7 +55,7 @@ def _look_at(furniture: list[Object], view: RegionView3D) -> None:
     """From the front, with room on the right for the sidebar."""
     left, *_, right = sorted(_corner_xs(furniture))
     view.view_perspective = "PERSP"
-    view.view_rotation = Euler((1.27, 0.0, 0.15)).to_quaternion()
+    view.view_rotation = Euler((1.3, 0.0, -0.1)).to_quaternion()
     view.view_location = (left + 0.64 * (right - left), 0.0, 0.4)
     view.view_distance = 1.1 * (right - left)
 

@@ -45,4 +45,4 @@ def _draw_result(
         )
         button.result, button.rank = index, rank
         if alternative:
-            paragraph(column.box(), context, ", ".join(alternative.changes.splitlines()))
+            paragraph(column.box(), context, alternative.changes)

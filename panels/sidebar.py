@@ -19,5 +19,7 @@ def paragraph(layout: UILayout, context: Context, text: str, icon: str = "BLANK1
     width = context.region.width / context.preferences.system.ui_scale - MARGINS
     column = layout.column(align=True)
     column.scale_y = 0.8
-    for number, line in enumerate(textwrap.wrap(text, max(int(width / CHARACTER_WIDTH), 10))):
+    length = max(int(width / CHARACTER_WIDTH), 10)
+    lines = [line for part in text.splitlines() for line in textwrap.wrap(part, length)]
+    for number, line in enumerate(lines):
         column.label(text=line, icon="BLANK1" if number else icon, translate=False)

@@ -13,15 +13,14 @@ class SHAPE_STYLE_PT_transfer(SidebarPanel, Panel):
     def draw(self, context: Context) -> None:
         layout = self.layout
         _draw_inputs(layout.column(), context)
-        hint = "Esc cancels" if Job.running else what_is_missing(context) or _plan(context)
-        paragraph(layout, context, hint, "INFO")
-        action = layout.row(align=True)
-        action.scale_y = 1.5
+        # Blender garbles a widget that is disabled or removed under the pointer, so the button
+        # gives its place to another button, and the bar goes above.
         if job := Job.running:
-            action.progress(factor=job.status.done, text=job.status.stage)
-            action.operator("shape_style.cancel", text="", icon="X")
+            layout.progress(factor=job.status.done, text=job.status.stage)
+            _large_button(layout, "shape_style.cancel", "X")
         else:
-            action.operator("shape_style.transfer", icon="BRUSH_DATA")
+            paragraph(layout, context, what_is_missing(context) or _plan(context), "INFO")
+            _large_button(layout, "shape_style.transfer", "BRUSH_DATA")
         layout.operator("shape_style.demo_scene", icon="SCENE_DATA")
         for notice in context.window_manager.shape_style_notices:
             column = layout.column()
@@ -38,6 +37,12 @@ def _draw_inputs(layout: UILayout, context: Context) -> None:
     layout.prop(settings, "exemplar", placeholder=exemplar.name if exemplar else "Active object")
     layout.prop(settings, "target", text="Targets", placeholder=_summary(targets_of(context)))
     layout.prop(settings, "alternatives")
+
+
+def _large_button(layout: UILayout, operator: str, icon: str) -> None:
+    row = layout.row()
+    row.scale_y = 1.5
+    row.operator(operator, icon=icon)
 
 
 def _plan(context: Context) -> str:

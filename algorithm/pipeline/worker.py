@@ -19,7 +19,7 @@ from .api import Shape, analyze, transfer
 from .results import Transfer
 from .wire import Failure, Mailbox, Request, Status, digest
 
-ANALYSIS_SHARE = 0.2
+ANALYSIS_SHARE = 0.05
 """Of the progress bar, for each of the two models."""
 
 

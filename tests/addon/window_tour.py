@@ -5,6 +5,7 @@ Blender runs this file. Each `yield` lets it handle the events and redraw.
 
 import os
 import runpy
+import signal
 import sys
 import traceback
 from importlib import import_module
@@ -35,6 +36,13 @@ def tour():
     assert jobs.running
     yield from press("ESC")
     assert not jobs.running and worker.process is None and visible() == originals
+
+    yield from click("transfer()")
+    yield from until(lambda: worker.process)
+    worker.process.send_signal(signal.SIGSTOP)  # So that it cannot finish first.
+    yield from click("cancel()")
+    yield from until(lambda: not jobs.running)
+    assert visible() == originals
 
     yield from click("transfer()")
     yield from until(lambda: not jobs.running or jobs.running.status.done > 0)
@@ -108,15 +116,22 @@ def hover(x, y):
     yield
 
 
-def press(key, **modifiers):
-    """With the pointer over the viewport."""
+def rest():
+    """Moves the pointer over the viewport, and lets the last button lose its highlight."""
     x, y = region("WINDOW").x + 300, region("WINDOW").y + 100
+    yield from hover(x + 10, y)
     yield from hover(x, y)
+    return x, y
+
+
+def press(key, **modifiers):
+    x, y = yield from rest()
     yield from tap(key, x, y, **modifiers)
 
 
 def click(command):
     """Runs the pointer down the sidebar to the first button whose Python command ends so."""
+    yield from rest()
     sidebar = region("UI")
     x = sidebar.x + sidebar.width // 2
     for y in range(sidebar.y + sidebar.height, sidebar.y, -15):
@@ -141,8 +156,7 @@ def open_sidebar():
 
 
 def screenshot(name):
-    yield from hover(region("WINDOW").x + 300, region("WINDOW").y + 100)
-    yield
+    yield from rest()
     SCREENSHOTS.mkdir(parents=True, exist_ok=True)
     # Blender's own screenshot is black under Xvfb. Xvfb's file is a header, then BGRX rows.
     dump = Path(os.environ["BLENDER_USER_RESOURCES"], "Xvfb_screen0").read_bytes()
