@@ -8,8 +8,9 @@ from ..geometry.arrays import Floats, Ints
 from ..geometry.cutting import Region
 from ..geometry.topology import renumbered
 from .convex import convex_pieces
+from .dressing import find_dressing
 from .element import Element, Origin
-from .frame import Category
+from .frame import Category, Frame
 from .levels import Levels
 from .parts import Fragments
 from .primitives import primitive_groups
@@ -25,11 +26,15 @@ SIMILAR = 0.07
 
 
 def find_elements(
-    surface: Surface, levels: Levels, category: Category
+    surface: Surface, levels: Levels, frame: Frame
 ) -> tuple[tuple[Element, ...], Ints]:
     """The elements, and (n,) each one's symmetry group. Groups are kept or dropped whole."""
-    proposals = _proposals(surface, levels, category)
-    elements = [Element(surface, region, origin) for origin, some in proposals for region in some]
+    built_in = ~find_dressing(surface, levels, frame)
+    elements = [
+        Element(surface, region.within(built_in), origin)
+        for origin, regions in _proposals(surface, levels, frame.category)
+        for region in regions
+    ]
     elements = [each for each in elements if each.mask.sum() >= LEAST_SAMPLES]
     elements = elements[:1] + [each for each in elements[1:] if surface.seen[each.mask].sum() > 1]
     elements = [each for each in elements if each.origin != "convex" or _is_solid(each)]
@@ -76,12 +81,13 @@ def _is_solid(element: Element) -> bool:
 
 
 def _standing(surface: Surface, regions: list[Region]) -> list[Region]:
-    """Those that reach from the floor to the cut above them."""
-    heights = (surface.samples.points[surface.mask(region), 2] for region in regions)
+    """Those that reach from the floor to the cut above them, and are slim one way at least."""
+    boxes = (surface.samples[surface.mask(region)].bounds for region in regions)
     return [
         region
-        for region, height in zip(regions, heights, strict=True)
-        if height.min() < 0.01 and height.max() > region.box[1, 2] - 0.02
+        for region, (low, high) in zip(regions, boxes, strict=True)
+        if low[2] < 0.01 and high[2] > region.box[1, 2] - 0.02
+        if (high - low < 0.5 * surface.size)[:2].any()
     ]
 
 

@@ -75,6 +75,9 @@ def find_levels(surface: Surface, category: Category) -> Levels:
         under = np.minimum.accumulate(profile.girth[profile.band(work) :: -1])[::-1]
         proposals = [above, *_undersides(surface, work), *_leg_tops(under, profile.step)]
         proposals += [*_jumps(under, profile.step), *_plate_bottoms(surface, work)]
+        highest = max([height for height in proposals[1:] if height < work], default=0.0)
+        if work < 0.9 * top and work - highest > 0.05:  # A deep seat: part its rail from its pad.
+            proposals.insert(3, highest + 0.45 * (work - highest))
         if under[0] > 0.7 * under.max():  # A body with no feet can still be given some.
             proposals.insert(1, SOLE + 1.2 * profile.step)
     elif category == "vessel":

@@ -57,19 +57,24 @@ class Shape:
         )
 
     def holds_deck(self, element: Element) -> bool:
-        """Whether an element is much of what this shape's seat or top is made of."""
+        """Whether an element is much of this shape's seat or top, or of its head."""
         return bool(self._deck[element.mask].sum() > 0.35 * self._deck.sum())
 
     @cached_property
+    def has_hard_top(self) -> bool:
+        """Whether the deck is flat and the highest thing there is, as a table's is."""
+        heights = self.surface.samples.points[self._deck > 0, 2]
+        flat = np.abs(heights - self.levels.work) < 0.002
+        return self.levels.work > self.surface.size[2] - 0.03 and flat.sum() > 0.7 * len(flat)
+
+    @cached_property
     def _deck(self) -> Floats:
-        """(n,) the area of the seat or top that each sample stands for."""
-        samples = self.surface.samples
-        level = (samples.normals[:, 2] > 0.85) & (
-            abs(samples.points[:, 2] - self.levels.work) < 0.02
-        )
-        return (
-            samples.areas * level * (self.surface.seen > 0.3) * (self.frame.category == "furniture")
-        )
+        """(n,) the visible area of the seat, top or head that each sample stands for."""
+        samples, seen = self.surface.samples, self.surface.seen
+        rise = samples.points[:, 2] - self.levels.work
+        if self.frame.category != "furniture":
+            return samples.areas * seen * (rise > 0)
+        return samples.areas * (seen > 0.3) * (samples.normals[:, 2] > 0.85) * (abs(rise) < 0.02)
 
     def members(self, group: int) -> list[int]:
         return [int(index) for index in np.flatnonzero(self.groups == group)]
@@ -82,5 +87,5 @@ def find_shape(source: Mesh) -> Shape:
     mesh = close_hidden_holes(outward, seen_from_below=frame.category == "lamp")
     surface = Surface(sketch_of(mesh, outward.face_count))
     levels = find_levels(surface, frame.category)
-    elements, groups = find_elements(surface, levels, frame.category)
+    elements, groups = find_elements(surface, levels, frame)
     return Shape(frame, mesh, outward.face_count, surface, levels, elements, groups)

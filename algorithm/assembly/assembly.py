@@ -67,11 +67,14 @@ class Piece:
 
     @cached_property
     def is_round(self) -> bool:
-        """Whether the corners of its square footprint are empty, as a circle's are."""
+        """Whether it fills a circle, or radiates from a hub as a pedestal does."""
         box = self.sketch.bounds[:, :2]
         half = np.maximum((box[1] - box[0]) / 2, 1e-6)
-        radii = np.linalg.norm((self.sketch.vertices[:, :2] - box.mean(axis=0)) / half, axis=1)
-        return bool(half.max() < 1.2 * half.min() and radii.max() < 1.12)
+        x, y = ((self.samples.points[:, :2] - box.mean(axis=0)) / half).T
+        radii = np.hypot(x, y)
+        sectors = np.unique((np.arctan2(y, x)[radii > 0.5] * 12 / np.pi) // 1)
+        filled = len(sectors) > 18 or (radii < 0.3).mean() > 0.25
+        return bool(half.max() < 1.2 * half.min() and radii.max() < 1.12 and filled)
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,10 +19,16 @@ def repetitions(piece: Piece, goal: Goal) -> Iterator[Piece]:
     bounds = piece.sketch.bounds
     wanted = (goal.box[1] - goal.box[0]) / goal.detail
     growth = wanted / np.ptp(bounds, axis=0).clip(1e-6)
-    standing = piece.element.mounted or goal.pin is not None
-    if growth[0] > CROWDED and piece.symmetric[0] and not goal.even[0] and not standing:
+    if goal.pin:
+        return
+    if (
+        growth[0] > CROWDED
+        and piece.symmetric[0]
+        and not goal.even[0]
+        and not piece.element.mounted
+    ):
         yield from _repeated(piece, 0, wanted[0], fold=False)
-    elif growth[2] > CROWDED and (goal.box[1] - goal.box[0])[:2].max() < 0.3 and not standing:
+    elif growth[2] > CROWDED and goal.stem:
         yield from _repeated(piece, 2, wanted[2], fold=True)
 
 

@@ -1,6 +1,7 @@
 """Stretch a piece where it is plain, so that its detail keeps its proportions."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import ndimage
@@ -19,12 +20,14 @@ class Goal:
     """The `box` (2, 3) to fill, and the scale that `detail` should have if there is room.
 
     Axes marked `even` (3,) scale evenly. `pin` is a height, and where that height must go.
+    A `stem` may repeat along its height, which would look wrong on a leg.
     """
 
     box: Floats
     detail: float
     even: Bools
-    pin: tuple[float, float] | None = None
+    pin: tuple[float, float] | None
+    stem: bool
 
 
 def detail_along(samples: Samples, axis: int, low: float, high: float) -> Floats:
@@ -57,10 +60,11 @@ def stretch_into(piece: Piece, goal: Goal) -> Piece:
     """The piece in the goal's box, charged for the distortion."""
     knots = [_knots(piece, goal, axis) for axis in range(3)]
     stretch = Stretch(*zip(*knots, strict=True))
-    scales = stretch.scales(piece.samples.points)
-    return piece.then(
-        stretch, float(np.exp(-DISTORTION_PRICE * _distortion(piece.samples, scales)))
-    )
+    distortion = _distortion(piece.samples, stretch.scales(piece.samples.points))
+    # Even a plain box is no longer itself once its proportions are quite different.
+    overall = (np.ptp(goal.box, axis=0) + 0.02) / (np.ptp(piece.sketch.bounds, axis=0) + 0.02)
+    distortion += 0.25 * max(np.ptp(np.log(overall)) - 1, 0)
+    return piece.then(stretch, float(np.exp(-DISTORTION_PRICE * distortion)))
 
 
 def _knots(piece: Piece, goal: Goal, axis: int) -> tuple[Floats, Floats]:
@@ -69,7 +73,7 @@ def _knots(piece: Piece, goal: Goal, axis: int) -> tuple[Floats, Floats]:
     if axis == 2 and goal.pin:
         ends = np.insert(ends, 1, goal.pin, axis=0)
     before, after = [ends[:1, 0]], [ends[:1, 1]]
-    for (low, new_low), (high, new_high) in zip(ends[:-1], ends[1:], strict=True):
+    for (low, new_low), (high, new_high) in pairwise(ends):
         scales = np.full(BANDS, (new_high - new_low) / (high - low))
         if not goal.even[axis]:
             detail = detail_along(piece.samples, axis, low, high)

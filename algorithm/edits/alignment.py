@@ -60,8 +60,10 @@ def align(piece: Piece, vacancy: Vacancy, rest: Cover) -> Piece:
         return piece
     if vacancy.element.origin == "radial cut":
         return _rooted(piece, waiting, rest)
+    if vacancy.target.frame.category == "vessel":
+        return piece  # A lid or a foot meets the body all round, and its box has seen to that.
     if vacancy.target.frame.category == "cutlery":
-        return _blended(piece, rest.body.sketch)
+        return _blended(piece, rest.body.sketch, vacancy.box[1, 1])
 
     def plugs_of(each: Piece) -> Slots:
         return tuple(s for s in each.slots if s.plug and not s.mount and any(map(s.faces, waiting)))
@@ -168,7 +170,7 @@ def _rooted(piece: Piece, waiting: Slots, body: Cover) -> Piece:
     return piece
 
 
-def _blended(piece: Piece, head: Mesh) -> Piece:
+def _blended(piece: Piece, head: Mesh, table: float) -> Piece:
     """Ease a handle's last stretch into the section of the neck that it joins."""
     height = piece.sketch.bounds[1, 2]
     end, neck = (
@@ -176,7 +178,12 @@ def _blended(piece: Piece, head: Mesh) -> Piece:
     )
     if not end.face_count or not neck.face_count:
         raise Refusal(OPEN_JOINT)
-    return piece.then(Taper(height, NECK_BLEND, end.bounds, neck.bounds))
+    piece = piece.then(Taper(height, NECK_BLEND, end.bounds, neck.bounds))
+    # Lean the handle about the neck until it lies on the table, where the old one lay.
+    points = piece.sketch.vertices[piece.sketch.vertices[:, 2] < 0.5 * height]
+    lean = np.eye(3)
+    lean[1, 2] = ((table - points[:, 1]) / (points[:, 2] - height)).max()
+    return piece.then(Place.about(np.array([0, 0, height]), lean))
 
 
 def adapt_neighbors(piece: Piece, vacancy: Vacancy) -> tuple[Reach, ...]:

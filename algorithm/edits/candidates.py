@@ -1,6 +1,7 @@
 """Which substitutions are worth trying: those the kernel allows, with a guess at their gain."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -38,19 +39,24 @@ def substitutions(style: StyleMeasure, guard: Guard) -> list[Substitution]:
             for p, q in sorted(pairs, key=lambda pair: distances[pair])
             if distances[p, q] < 1 and _meet_alike(exemplar, q, target, p)
         ]
-        for p, q in pairs[:PER_GROUP]:
+        for rank, (p, q) in enumerate(pairs[:PER_GROUP]):
             outgoing = (p, *(int(member) for member in members if member != p))
-            found += _variants(style, outgoing, q, 1 - DOUBT * distances[p, q] ** 2)
+            # Runners-up wait, so that the search sees every group before any group's fifth choice.
+            found += [
+                replace(edit, promise=edit.promise * 0.7**rank)
+                for edit in _variants(style, outgoing, q, 1 - DOUBT * distances[p, q] ** 2)
+            ]
     return found
 
 
 def _meet_alike(exemplar: Shape, q: int, target: Shape, p: int) -> bool:
-    """Alignment can only succeed if both or neither meet the floor, and carry the deck."""
+    """Whether both or neither meet the floor, and carry the deck. A seat makes no table top."""
     incoming, outgoing = exemplar.elements[q], target.elements[p]
+    decked = target.holds_deck(outgoing)
     return (
         incoming.mounted == outgoing.mounted
-        and exemplar.holds_deck(incoming) == target.holds_deck(outgoing)
-        and (incoming.origin == "whole") == (outgoing.origin == "whole")
+        and exemplar.holds_deck(incoming) == decked
+        and (exemplar.has_hard_top or not (decked and target.has_hard_top))
     )
 
 

@@ -14,7 +14,7 @@ from .vacancy import Vacancy, joints
 
 OVERHANG = 0.06
 """How far a piece may stand out from the target's outline, as a share of its width."""
-STURDY = 0.03
+STURDY = 0.035
 """Legs may become much thinner than they were only down to about this thickness."""
 
 
@@ -23,7 +23,8 @@ def model_scale(exemplar: Shape, target: Shape) -> float:
     sizes = [np.append(s.surface.size[:2], max(s.levels.work, 0.1)) for s in (exemplar, target)]
     if target.frame.category in ("cutlery", "vessel"):
         return float(sizes[1][2] / sizes[0][2])
-    return float(np.median((sizes[1] + 1e-3) / (sizes[0] + 1e-3)))
+    ratios = (sizes[1] + 1e-3) / (sizes[0] + 1e-3)
+    return float(min(np.median(ratios), 1.6 * ratios[2]))
 
 
 def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy) -> Piece:
@@ -37,7 +38,9 @@ def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy) -> Piece:
         widths = box[1, :2] - box[0, :2]
         if vacancy.held[:2].all() and not vacancy.holds_deck and widths.max() < 1.6 * widths.min():
             box[:, :2] = box[:, :2].mean(axis=0) + np.array([[-0.5], [0.5]]) * widths.min()
-    goal = Goal(box, detail, even, _work_levels(exemplar, piece, vacancy))
+    target = vacancy.target
+    stem = target.frame.category == "lamp" and not target.holds_deck(vacancy.element)
+    goal = Goal(box, detail, even, _work_levels(exemplar, piece, vacancy), stem)
     versions = [piece, *repetitions(piece, goal)]
     return max((stretch_into(each, goal) for each in versions), key=lambda each: each.fidelity)
 
@@ -70,7 +73,7 @@ def _detail_scale(piece: Piece, vacancy: Vacancy, natural: float) -> float:
     if held.any():
         detail = float(np.clip(detail, 0.65 * natural, 1.25 * natural))
     if vacancy.element.mounted and vacancy.target.frame.mount == "floor":
-        sturdy = 0.6 * min(vacancy.element.thickness, STURDY) / piece.element.thickness
+        sturdy = 0.75 * min(vacancy.element.thickness, STURDY) / piece.element.thickness
         detail = float(np.clip(sturdy, detail, 1.8 * detail))
     return detail
 

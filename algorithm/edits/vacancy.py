@@ -69,7 +69,7 @@ class Vacancy:
 
     @cached_property
     def holds_deck(self) -> bool:
-        return self.target.holds_deck(self.element)
+        return self.target.frame.category == "furniture" and self.target.holds_deck(self.element)
 
     @cached_property
     def held(self) -> Bools:

@@ -30,14 +30,14 @@ class Soundness:
     def fault(self, assembly: Assembly) -> str | None:
         """What is wrong, to follow "it would", or None."""
         before, after = self.target.surface, assembly.samples
-        slack = (SIZE_CHANGE - 1) * np.maximum(before.size, 0.12)
+        slack = (SIZE_CHANGE - 1) * np.maximum(before.size, 0.2)
         moved = assembly.sketch.bounds - before.mesh.bounds
         if (np.abs(moved[1] - moved[0]) > slack).any() or (np.abs(moved) > 0.7 * slack).any():
             return "change its size"
         if abs(moved[0, 2]) > 0.003:
             return "not meet the floor or ceiling"
         standing = self.target.frame.mount == "floor"
-        if standing and footing(assembly.sketch, after) < min(0.6 * self._footing, 0.08):
+        if standing and footing(assembly.sketch, after) < min(0.6 * self._footing, 0.045):
             return "tip over"
         if self._is_a_copy(assembly):
             return "be a mere copy of the exemplar"

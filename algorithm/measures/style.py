@@ -28,7 +28,12 @@ class StyleMeasure:
     @cached_property
     def costs(self) -> tuple[Floats, Floats]:
         """The cost of each of the exemplar's samples, and of each of the target's."""
-        return sample_costs(self.exemplar, self.target, self.parameters)
+        # A part that barely matches is hardly better than one that does not, so the scale ends there.
+        exemplar, target = (
+            np.minimum(costs / self.parameters.match_threshold, 1)
+            for costs in sample_costs(self.exemplar, self.target, self.parameters)
+        )
+        return exemplar, target
 
     @cached_property
     def distance(self) -> float:

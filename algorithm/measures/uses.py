@@ -13,11 +13,11 @@ from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly
 from ..geometry.arrays import Bools, Floats
 from ..geometry.rays import Caster
-from ..geometry.sampling import spread, thin
+from ..geometry.sampling import box_of, spread, thin
 
 UP = np.eye(3)[2]
 LEVEL_SLACK = 0.03
-HEADROOM = 0.2
+HEADROOM = 0.15
 
 
 class Use(Protocol):
@@ -64,15 +64,18 @@ class Clearance:
 
 @dataclass(frozen=True, eq=False)
 class Grips:
-    """(2,) the area that can be seen through on each side: much for a handle, none for a spout."""
+    """A handle keeps room for fingers, and a spout does not become a handle.
 
-    openings: Floats
+    `gaps` and `loops` are (2,), as `_see_through` finds them on the target.
+    """
+
+    gaps: Floats
+    loops: Floats
     loss: str = "lose its handle or its spout"
 
     def is_kept(self, assembly: Assembly) -> bool:
-        openings = _openings(assembly.caster)
-        gripped = self.openings > 0.002
-        return bool(np.where(gripped, openings > 0.35 * self.openings, openings < 0.004).all())
+        gaps, loops = _see_through(assembly.caster)
+        return bool(np.where(self.loops > 0.002, gaps > 0.4 * self.gaps, loops < 0.004).all())
 
 
 def essential_samples(target: Shape) -> Bools:
@@ -98,9 +101,9 @@ def essential_samples(target: Shape) -> Bools:
 def uses_of(target: Shape) -> list[Use]:
     match target.frame.category:
         case "furniture":
-            return [*_supports(target), *_knee_room(target), *_open_base(target)]
+            return [*_supports(target), *_room_under(target), *_way_in(target)]
         case "vessel":
-            return [Grips(_openings(target.surface.caster)), *_opening(target)]
+            return [Grips(*_see_through(target.surface.caster)), *_opening(target)]
         case "lamp":
             return [*_light_path(target)]
         case "cutlery":
@@ -124,38 +127,46 @@ def _supports(target: Shape) -> Iterator[Support]:
         points = flat.points[level]
         height = np.median(points[:, 2])
         # The tops of arms and stretchers are level too, but nothing rests on them.
-        filled = totals.max() > 0.6 * np.ptp(points[:, :2], axis=0).prod()
-        if filled or abs(height - target.levels.work) < LEVEL_SLACK:
-            hard = height > surface.size[2] - 0.03 and points[:, 2].std() < 2e-3
-            few = thin(len(points), 200)
-            yield Support(points[few], room[level][few], bool(hard))
+        low, high = box_of(points[:, :2])
+        spanning = (high - low > 0.65 * surface.size[:2]).any()
+        shelf = spanning and totals.max() > 0.6 * (high - low).prod()
+        if shelf or abs(height - target.levels.work) < LEVEL_SLACK:
+            hard = target.has_hard_top and height > surface.size[2] - 0.03
+            # Thicker arms or a leaning back may take a seat's margin.
+            inner = np.abs(points[:, :2] - (low + high) / 2) < (0.47 if hard else 0.36) * (
+                high - low
+            )
+            few = np.flatnonzero(inner.all(axis=1))
+            few = few[thin(len(few), 200)]
+            if len(few):
+                yield Support(points[few], room[level][few], bool(hard))
         flat, room, bands = flat[~level], room[~level], bands[~level]
 
 
-def _knee_room(target: Shape) -> Iterator[Clearance]:
-    """Under a top that is high for its depth, from the front to the middle."""
+def _room_under(target: Shape) -> Iterator[Clearance]:
+    """Knees still fit under a high top, and what stands on tall legs does not become a block."""
     size, work = target.surface.size, target.levels.work
-    if work < 0.9 * size[2] or work < 0.6 * size[1] or size[0] < 0.9 * work:
-        return
-    across, up = spread(120).T
-    front = np.full(len(up), -0.6 * size[1])
-    origins = np.stack([(across - 0.5) * 0.5 * size[0], front, (0.35 + 0.45 * up) * work], axis=1)
-    free = target.surface.caster.cast(origins, np.eye(3)[1])[0] > 0.6 * size[1]
-    if free.mean() > 0.3:
-        lengths = np.full(free.sum(), 0.6 * size[1])
-        yield Clearance(origins[free], np.eye(3)[1], lengths, "leave no room for knees")
+    across, along = spread(120).T
+    floor = np.stack([(across - 0.5) * 0.7 * size[0], (along - 0.9) * 0.5 * size[1], 0 * along], 1)
+    floor -= 0.01 * UP
+    heights = target.surface.caster.cast(floor, UP)[0]
+    roomy = np.isfinite(heights) & (heights > 0.55 * work)
+    if roomy.mean() > 0.25:
+        sat_at = target.has_hard_top and work > 0.55 * size[1] and size[0] > 0.9 * work
+        loss = "leave no room for knees" if sat_at else "fill the space under it"
+        yield Clearance(floor[roomy], UP, heights[roomy], loss, 0.7 if sat_at else 0.5)
 
 
-def _open_base(target: Shape) -> Iterator[Clearance]:
-    """What stands on tall legs does not become a block."""
+def _way_in(target: Shape) -> Iterator[Clearance]:
+    """A seat that was open to the front still is."""
     size, work = target.surface.size, target.levels.work
-    across, up = spread(120).T
+    across, up = spread(200).T
     front = np.full(len(up), -0.7 * size[1])
-    origins = np.stack([(across - 0.5) * 0.7 * size[0], front, (0.1 + 0.6 * up) * work], axis=1)
-    free = np.isinf(target.surface.caster.cast(origins, np.eye(3)[1])[0])
-    if free.mean() > 0.5:
-        lengths = np.full(free.sum(), 1.2 * size[1])
-        yield Clearance(origins[free], np.eye(3)[1], lengths, "fill the space under it", 0.6)
+    origins = np.stack([(across - 0.5) * 0.5 * size[0], front, work + 0.035 + 0.05 * up], axis=1)
+    free = target.surface.caster.cast(origins, np.eye(3)[1])[0] > 0.65 * size[1]
+    if free.mean() > 0.8:
+        lengths = np.full(free.sum(), 0.65 * size[1])
+        yield Clearance(origins[free], np.eye(3)[1], lengths, "bar the way to its seat", 0.95)
 
 
 def _light_path(target: Shape) -> Iterator[Clearance]:
@@ -178,9 +189,13 @@ def _opening(target: Shape) -> Iterator[Clearance]:
         yield Clearance(origins, -UP, depths, "lose its opening")
 
 
-def _openings(caster: Caster) -> Floats:
-    """(2,) the enclosed area that the front silhouette lets through, left and right."""
+def _see_through(caster: Caster) -> tuple[Floats, Floats]:
+    """From the front, left and right (2,): the open area between two walls, and within a loop."""
     across, up = grid(-0.6, 0.6, 120), grid(0, 1, 100)
     solid = np.isfinite(caster.depths(1, 1, across, up))
-    holes = (ndimage.binary_fill_holes(solid) & ~solid).sum(axis=1) * 1e-4
-    return np.array([holes[across < 0].sum(), holes[across > 0].sum()])
+    between = np.maximum.accumulate(solid) & np.maximum.accumulate(solid[::-1])[::-1]
+    gaps, loops = (
+        (filled & ~solid).reshape(2, -1).sum(axis=1) * 1e-4
+        for filled in (between, ndimage.binary_fill_holes(solid))
+    )
+    return gaps, loops

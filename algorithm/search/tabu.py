@@ -56,7 +56,7 @@ class TabuSearch:
         hopeful = [
             edit
             for edit in sorted(edits, key=expected, reverse=True)
-            if expected(edit) > LEAST_IMPROVEMENT
+            if expected(edit) > LEAST_IMPROVEMENT / 4
             and frozenset((*seed.edits, edit)) not in self._tabu
             and edit.is_open(seed.assembly)
         ]

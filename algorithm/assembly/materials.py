@@ -1,0 +1,101 @@
+"""Give what remains of the target the finish of the parts that came in."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..analysis.element import Element
+from ..analysis.shape import Shape
+from ..geometry.arrays import Bools, Floats
+from ..geometry.material import Material
+from ..geometry.mesh import Mesh
+from ..geometry.sampling import pick
+from .assembly import Assembly
+from .paint import ALIKE, color_gaps, face_colors, tiles, uv_areas
+
+
+@dataclass(frozen=True, eq=False)
+class Finish:
+    """The material and color (3,) that most of an element shows.
+
+    `uv_scale` is the UV length per unit length of a tiling texture, and None for any other.
+    """
+
+    material: Material
+    color: Floats
+    uv_scale: float | None
+
+    @classmethod
+    def of(cls, shape: Shape, element: Element) -> "Finish":
+        mesh, samples = shape.mesh, shape.surface.samples
+        weights = (samples.areas * shape.surface.seen)[element.mask]
+        faces = samples.faces[element.mask][pick(weights + 1e-15, 200)]
+        slots, colors = mesh.face_materials[faces], face_colors(mesh)[faces]
+        alike = (slots[:, None] == slots) & (color_gaps(colors[:, None], colors) < ALIKE)
+        most = alike[alike.sum(axis=1).argmax()]
+        slot, faces = slots[most][0], faces[most]
+        scale = np.sqrt(np.median(uv_areas(mesh)[faces] / mesh.face_areas[faces]))
+        uv_scale = float(scale) if tiles(mesh, slot) else None
+        return cls(mesh.materials[slot], colors[most].mean(axis=0), uv_scale)
+
+    @property
+    def opaque(self) -> bool:
+        return self.material.color[3] > 0.95
+
+    def shown_by(self, mesh: Mesh) -> Bools:
+        """(F,) which faces have this finish."""
+        same = np.array([material is self.material for material in mesh.materials])
+        alike = color_gaps(face_colors(mesh), self.color) < 1.5 * ALIKE
+        return same[mesh.face_materials] & (alike | (self.uv_scale is not None))
+
+    def for_other_faces(self) -> Material:
+        """The material itself if it works on any UVs, or else a plain one that looks like it."""
+        own = self.material
+        as_it_is = own.texture is None and color_gaps(np.array(own.color[:3]), self.color) < 0.02
+        if as_it_is or self.uv_scale is not None:
+            return own
+        red, green, blue = (float(channel) for channel in self.color)
+        return Material(f"{own.name} Plain", (red, green, blue, 1.0), own.metallic, own.roughness)
+
+
+def unified(remains: Mesh, assembly: Assembly, exemplar: Shape) -> Mesh:
+    """A finish that was on replaced parts becomes, everywhere, the one that replaced it.
+
+    What stands on the floor speaks first, so a new cushion does not upholster wooden legs.
+    """
+    target = assembly.target
+    changes = [change for change in assembly.changes if change.removed and change.pieces]
+    changes.sort(key=lambda change: target.elements[change.removed[0]].box[0, 2])
+    original, done = remains, np.zeros(remains.face_count, dtype=bool)
+    for change in changes:
+        outgoing, incoming = target.elements[change.removed[0]], change.pieces[0].element
+        old, new = Finish.of(target, outgoing), Finish.of(exemplar, incoming)
+        faces = old.shown_by(original) & ~done
+        soft = exemplar.holds_deck(incoming) and not exemplar.has_hard_top
+        minor = outgoing.area < 0.1 * original.face_areas[faces].sum() and not outgoing.mounted
+        if faces.any() and old.opaque and new.opaque and not (soft or minor):
+            remains = _painted(remains, faces, new)
+            done |= faces
+    return remains
+
+
+def _painted(mesh: Mesh, faces: Bools, finish: Finish) -> Mesh:
+    corners = faces[mesh.corner_faces, None]
+    uvs = dict(mesh.uvs)
+    if finish.uv_scale is not None:
+        projected = finish.uv_scale * _box_projection(mesh)
+        name = next(iter(uvs), "UVMap")
+        uvs[name] = np.where(corners, projected, uvs.get(name, projected))
+    return replace(
+        mesh,
+        materials=(*mesh.materials, finish.for_other_faces()),
+        face_materials=np.where(faces, len(mesh.materials), mesh.face_materials),
+        uvs=uvs,
+        colors={name: np.where(corners, 1.0, layer) for name, layer in mesh.colors.items()},
+    )
+
+
+def _box_projection(mesh: Mesh) -> Floats:
+    """(C, 2) each corner as seen along the axis that its face looks down most."""
+    across = np.array([[1, 2], [0, 2], [0, 1]])[np.abs(mesh.face_normals).argmax(axis=1)]
+    return np.take_along_axis(mesh.points, across[mesh.corner_faces], axis=1)
