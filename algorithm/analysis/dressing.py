@@ -19,6 +19,7 @@ def find_dressing(surface: Surface, levels: Levels, frame: Frame) -> Bools:
     resting = (np.abs(low[:, 2] - levels.work) < 0.045) & (high[:, 2] > levels.work + 0.02)
     clear = (np.maximum(-low, high)[:, :2] < 0.47 * size[:2]).all(axis=1)
     lying = resting & clear & (high - low > PLUMP).all(axis=1) & (frame.category == "furniture")
+    lying &= (high - low).min(axis=1) > 0.2 * (high - low).max(axis=1)
     lying &= np.bincount(surface.parts, surface.mesh.face_areas) > 0.006
     if frame.kind in ("chair", "sofa"):
         lying &= ((high - low)[lying, 0].sum() < 0.55 * size[0]) & (

@@ -78,6 +78,15 @@ class Piece:
 
 
 @dataclass(frozen=True, eq=False)
+class Likeness:
+    """The target's element `own` stays, but now looks like `source` as far as `fidelity` says."""
+
+    own: Element
+    source: Element
+    fidelity: float
+
+
+@dataclass(frozen=True, eq=False)
 class Change:
     """What one edit did: the target's elements that went, and the pieces that came.
 
@@ -90,6 +99,7 @@ class Change:
     adaptations: tuple[Warp, ...]
     compatibility: float
     words: str
+    likeness: Likeness | None = None
 
 
 @dataclass(frozen=True, eq=False)

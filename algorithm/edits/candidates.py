@@ -11,8 +11,9 @@ from ..geometry.arrays import Floats
 from ..measures.compatibility import best_pair, similarities, to_distance
 from ..measures.guard import Guard
 from ..measures.style import StyleMeasure
+from ..measures.uses import deck_serves
 from .fitting import model_scale
-from .substitute import Substitution
+from .substitute import Joint, Substitution
 
 PER_GROUP = 5
 DOUBT = 0.45
@@ -50,13 +51,15 @@ def substitutions(style: StyleMeasure, guard: Guard) -> list[Substitution]:
 
 
 def _meet_alike(exemplar: Shape, q: int, target: Shape, p: int) -> bool:
-    """Whether both or neither meet the floor, and carry the deck. A seat makes no table top."""
+    """Whether both or neither meet the floor, and carry a deck that does the same job."""
     incoming, outgoing = exemplar.elements[q], target.elements[p]
     decked = target.holds_deck(outgoing)
+    if target.frame.category == "vessel" and incoming.origin != outgoing.origin:
+        return False
     return (
         incoming.mounted == outgoing.mounted
         and exemplar.holds_deck(incoming) == decked
-        and (exemplar.has_hard_top or not (decked and target.has_hard_top))
+        and (not decked or deck_serves(exemplar, target))
     )
 
 
@@ -68,19 +71,34 @@ def _variants(
     old, new = target.elements[outgoing[0]], exemplar.elements[incoming]
     wanted = new.size * model_scale(exemplar, target)
     stake = compatibility * style.stake(new, [target.elements[index] for index in outgoing])
+    if target.frame.category == "lamp" and target.holds_deck(old):
+        neck = _head_joint(exemplar, target)
+        yield Substitution(outgoing, incoming, neck, exemplar, compatibility, stake)
+        return
     yield Substitution(
         outgoing, incoming, None, exemplar, compatibility, stake * _ease(wanted, old.size)
     )
     if joint := _taller_joint(target, old, wanted[2]):
-        ease = _ease(wanted, np.append(old.size[:2], joint))
+        ease = _ease(wanted, np.append(old.size[:2], joint.new))
         yield Substitution(outgoing, incoming, joint, exemplar, compatibility, stake * ease)
 
 
-def _taller_joint(target: Shape, element: Element, wanted: float) -> float | None:
+def _taller_joint(target: Shape, element: Element, wanted: float) -> Joint | None:
     top, work = element.box[1, 2], target.levels.work
     joint = min(wanted, top + MOST_SHORTENING * (work - top))
     liftable = element.mounted and element.origin == "plane cut"
-    return float(joint) if liftable and joint > 1.25 * top + 0.01 else None
+    if not liftable or joint < 1.25 * top + 0.01:
+        return None
+    return Joint(float(element.sketch.bounds[1, 2]), float(joint), work - 0.1 * (work - joint))
+
+
+def _head_joint(exemplar: Shape, target: Shape) -> Joint:
+    """Where a lamp's stem should end for the new head to keep its proportions."""
+    top, old = target.surface.size[2], max(target.levels.work, 0.02)
+    widening = 1.1 * target.surface.size[:2].max() / exemplar.surface.size[:2].max()
+    head = (exemplar.surface.size[2] - exemplar.levels.work) * widening
+    new = np.clip(top - np.clip(head, 0.55 * (top - old), 1.4 * (top - old)), 0.6 * old, 2 * old)
+    return Joint(old, float(new), float(top))
 
 
 def _ease(incoming: Floats, outgoing: Floats) -> float:

@@ -1,9 +1,12 @@
 """The first fit of an incoming element to the place of an outgoing one (section 6)."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..analysis.element import Element
 from ..analysis.shape import Shape
+from ..analysis.slots import Slot
 from ..assembly.assembly import Piece
 from ..assembly.repeating import repetitions
 from ..assembly.stretching import Goal, stretch_into
@@ -30,9 +33,12 @@ def model_scale(exemplar: Shape, target: Shape) -> float:
 def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy) -> Piece:
     """Turn the element to face the right way, then stretch or repeat it into the vacancy."""
     piece = _symmetrized(_turned(incoming, vacancy), vacancy)
+    if vacancy.is_head and vacancy.target.frame.mount == "ceiling" != exemplar.frame.mount:
+        piece = _hung(piece)
     detail = _detail_scale(piece, vacancy, model_scale(exemplar, vacancy.target))
     box = np.array([_span(piece, vacancy, axis, detail) for axis in range(3)]).T
     even = ~vacancy.held
+    even |= vacancy.is_head
     if piece.is_round:
         even[:2] = True
         widths = box[1, :2] - box[0, :2]
@@ -55,6 +61,13 @@ def _turned(incoming: Element, vacancy: Vacancy) -> Piece:
     turn = np.diag(np.where((turn @ here) * there < 0, -1.0, 1.0)) @ turn
     piece = Piece.of(incoming)
     return piece if (turn == np.eye(3)).all() else piece.then(Place.about(np.zeros(3), turn))
+
+
+def _hung(piece: Piece) -> Piece:
+    """A standing lamp's shade stays the same way up in the room, and hangs from its crown."""
+    piece = piece.then(Place.mirror(2, piece.sketch.bounds[:, 2].mean()))
+    crown = np.append(piece.sketch.bounds[:, :2].mean(axis=0), piece.sketch.bounds[0, 2])
+    return replace(piece, slots=(Slot(crown[None], -np.eye(3)[2], plug=True),))
 
 
 def _symmetrized(piece: Piece, vacancy: Vacancy) -> Piece:
@@ -80,7 +93,8 @@ def _detail_scale(piece: Piece, vacancy: Vacancy, natural: float) -> float:
 
 def _work_levels(exemplar: Shape, piece: Piece, vacancy: Vacancy) -> tuple[float, float] | None:
     """The two working heights, if they lie inside both elements and so must be made to agree."""
-    levels = exemplar.levels.work, vacancy.target.levels.work
+    work = vacancy.assembly.lift.move(np.array([[0, 0, vacancy.target.levels.work]]))[0, 2]
+    levels = exemplar.levels.work, float(work)
     for level, box in zip(levels, (piece.sketch.bounds, vacancy.box), strict=True):
         if not box[0, 2] + 0.01 < level < box[1, 2] - 0.03:
             return None

@@ -16,16 +16,29 @@ from .vacancy import Vacancy
 
 
 @dataclass(frozen=True)
+class Joint:
+    """The target's height `old` moves to `new`. The floor stays, and all from `fixed` up."""
+
+    old: float
+    new: float
+    fixed: float
+
+    @property
+    def lift(self) -> Stretch:
+        return Stretch.upright([0, self.old, self.fixed], [0, self.new, self.fixed])
+
+
+@dataclass(frozen=True)
 class Substitution:
     """The target's `outgoing` elements all become the exemplar's `incoming` one.
 
     The first is fitted and the others are its images, so the group stays symmetric. With a
-    `joint`, the target's body is first shortened so that their top comes to that height.
+    `joint`, the target's heights first move to make room, which only a first edit may do.
     """
 
     outgoing: tuple[int, ...]
     incoming: int
-    joint: float | None
+    joint: Joint | None
     exemplar: Shape = field(compare=False, repr=False)
     compatibility: float = field(compare=False)
     promise: float = field(compare=False)
@@ -40,7 +53,7 @@ class Substitution:
         target = assembly.target
         leader, *others = (target.elements[index] for index in self.outgoing)
         if self.joint is not None:
-            assembly = replace(assembly, lift=_lift(target, leader, self.joint))
+            assembly = replace(assembly, lift=self.joint.lift)
         vacancy = Vacancy(assembly, leader)
         piece = fit(self.exemplar, self.exemplar.elements[self.incoming], vacancy)
         words = f"Replace {name_of(target, leader, len(self.outgoing))}"
@@ -55,13 +68,6 @@ class Substitution:
                 adaptations=(*reaches, *(_image_of(r, image) for image in images for r in reaches)),
             )
         )
-
-
-def _lift(target: Shape, element: Element, joint: float) -> Stretch:
-    """Move the element's top to `joint`. The seat or top keeps its height and its thickness."""
-    top, work = element.sketch.bounds[1, 2], target.levels.work
-    fixed = work - 0.1 * (work - max(top, joint))
-    return Stretch.upright([0, top, fixed, 1], [0, joint, fixed, 1])
 
 
 def _symmetry_between(leader: Element, other: Element) -> Place:

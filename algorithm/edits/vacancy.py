@@ -72,6 +72,14 @@ class Vacancy:
         return self.target.frame.category == "furniture" and self.target.holds_deck(self.element)
 
     @cached_property
+    def is_head(self) -> bool:
+        """Whether the element is a lamp's head, without its stem."""
+        above = self.element.box[0, 2] > self.target.levels.work - 0.02
+        return (
+            self.target.frame.category == "lamp" and above and self.target.holds_deck(self.element)
+        )
+
+    @cached_property
     def held(self) -> Bools:
         """(3,) the axes whose length is given: by slots at both ends, or by the outline."""
         points = np.concatenate([self.box.mean(axis=0)[None], *(s.points for s in self.slots)])
@@ -79,7 +87,7 @@ class Vacancy:
         held = long & (np.ptp(points, axis=0) > 0.6 * self.size)
         held |= self.size > 0.5 * self.target.surface.size
         facing = {round(slot.direction[2]) for slot in self.slots}
-        held[2] |= {-1, 1} <= facing or self.holds_deck
+        held[2] |= {-1, 1} <= facing or self.target.holds_deck(self.element)
         if self.target.frame.category == "cutlery" or self.element.origin == "radial cut":
             return np.array([False, False, True])
         return held

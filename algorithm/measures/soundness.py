@@ -30,7 +30,8 @@ class Soundness:
     def fault(self, assembly: Assembly) -> str | None:
         """What is wrong, to follow "it would", or None."""
         before, after = self.target.surface, assembly.samples
-        slack = (SIZE_CHANGE - 1) * np.maximum(before.size, 0.2)
+        held = self.target.frame.mount == "hand"
+        slack = (SIZE_CHANGE - 1) * np.maximum(before.size, 0.3 if held else 0.15)
         moved = assembly.sketch.bounds - before.mesh.bounds
         if (np.abs(moved[1] - moved[0]) > slack).any() or (np.abs(moved) > 0.7 * slack).any():
             return "change its size"

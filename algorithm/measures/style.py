@@ -28,7 +28,7 @@ class StyleMeasure:
     @cached_property
     def costs(self) -> tuple[Floats, Floats]:
         """The cost of each of the exemplar's samples, and of each of the target's."""
-        # A part that barely matches is hardly better than one that does not, so the scale ends there.
+        # A part that barely matches is hardly better than one that does not.
         exemplar, target = (
             np.minimum(costs / self.parameters.match_threshold, 1)
             for costs in sample_costs(self.exemplar, self.target, self.parameters)
@@ -42,7 +42,10 @@ class StyleMeasure:
 
     def distance_to(self, assembly: Assembly) -> float:
         """A borrowed piece matches its source as far as it is seen and still looks like itself."""
-        exemplar_costs, target_costs = self.costs[0].copy(), self.costs[1]
+        exemplar_costs, target_costs = (costs.copy() for costs in self.costs)
+        for likeness in (change.likeness for change in assembly.changes if change.likeness):
+            exemplar_costs[likeness.source.mask] *= 1 - likeness.fidelity
+            target_costs[likeness.own.mask] *= 1 - likeness.fidelity
         saliency = self.target.saliency[assembly.kept]
         masses, costs = [saliency.sum()], [saliency @ target_costs[assembly.kept]]
         for change in assembly.changes:

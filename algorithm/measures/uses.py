@@ -44,7 +44,7 @@ class Support:
         level = np.abs(rises) < LEVEL_SLACK
         if self.hard and level.any():
             level &= np.abs(rises - np.median(rises[level])) < 0.003
-        return bool(level.mean() > (0.85 if self.hard else 0.7))
+        return bool(level.mean() > (0.92 if self.hard else 0.7))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +96,19 @@ def essential_samples(target: Shape) -> Bools:
     fronts &= np.abs(points[:, 2] / size[2] - 0.55) < 0.3
     closed = surface.samples.areas[fronts].sum() > 0.12 * size[0] * size[2]
     return fronts & closed & (target.frame.kind in ("cabinet", "table"))
+
+
+def deck_serves(exemplar: Shape, target: Shape) -> bool:
+    """Whether the exemplar's seat, top or head can be the target's. A cushion is no table top."""
+    if target.frame.category != "furniture":
+        return exemplar.frame.category == target.frame.category
+    if exemplar.frame.category != "furniture":
+        return False
+    if "bed" in (exemplar.frame.kind, target.frame.kind):
+        return exemplar.frame.kind == target.frame.kind
+    if target.has_hard_top or target.frame.kind in ("table", "cabinet"):
+        return exemplar.has_hard_top
+    return target.frame.kind == "chair" or exemplar.frame.kind in ("chair", "sofa")
 
 
 def uses_of(target: Shape) -> list[Use]:

@@ -5,6 +5,7 @@ from collections import Counter
 from ..analysis.shape import Shape, find_shape
 from ..assembly.finish import finish
 from ..edits.candidates import substitutions
+from ..edits.reprofile import reprofilings
 from ..geometry.mesh import Mesh
 from ..measures.guard import Guard
 from ..measures.looks import Looks
@@ -48,7 +49,7 @@ def transfer(
         guard,
         lambda tries: report("Trying edits", 0.3 + 0.6 * min(tries / (1.5 * FIRST_TRIES), 1)),
     )
-    search.run([substitutions(style, guard)])
+    search.run([substitutions(style, guard), reprofilings(style)])
 
     report("Building results", 0.9)
     alternatives = tuple(

@@ -11,6 +11,8 @@ from ..measures.guard import Guard
 from ..measures.style import StyleMeasure
 
 LEAST_IMPROVEMENT = 0.01
+LEAST_FURTHER_IMPROVEMENT = 0.025
+"""Every edit adds joints, so one that follows another has to be worth them."""
 FIRST_TRIES = 36
 """Edits tried on the untouched target; what they gain there guides the rest of the search."""
 LATER_TRIES = 4
@@ -56,7 +58,7 @@ class TabuSearch:
         hopeful = [
             edit
             for edit in sorted(edits, key=expected, reverse=True)
-            if expected(edit) > LEAST_IMPROVEMENT / 4
+            if expected(edit) > LEAST_IMPROVEMENT / (1 if seed.edits else 2)
             and frozenset((*seed.edits, edit)) not in self._tabu
             and edit.is_open(seed.assembly)
         ]
@@ -70,7 +72,8 @@ class TabuSearch:
         try:
             assembly = edit.apply(seed.assembly)
             distance = self.style.distance_to(assembly)
-            if seed.distance - distance < LEAST_IMPROVEMENT:
+            least = LEAST_FURTHER_IMPROVEMENT if seed.edits else LEAST_IMPROVEMENT
+            if seed.distance - distance < least:
                 raise Refusal("look no more like the exemplar")
             if objection := self.guard.objection(assembly):
                 raise Refusal(objection)
