@@ -2,14 +2,15 @@
 
 import hashlib
 import json
+import logging
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from secrets import token_hex
 
 import numpy as np
 
+from ..analysis.classes import PRESET
 from ..analysis.frame import Frame
 from ..analysis.graph import Graph
 from ..search.summary import Summary, summarize
@@ -24,16 +25,16 @@ def files_digest(paths: Iterable[Path]) -> str:
     return hashed.hexdigest()
 
 
-_ROOT = Path(__file__).parents[2]
-CODE = files_digest([*sorted(_ROOT.glob("algorithm/*/*.py")), _ROOT / "presets" / "classes.json"])
-"""An entry that other code wrote is stale."""
+CODE = files_digest([*sorted(Path(__file__).parents[1].rglob("*.py")), PRESET])
+"""An entry is stale unless this very algorithm wrote it."""
 
 
-@dataclass(frozen=True)
 class Cache:
     """Any number of processes may share a `folder`. With None, nothing is kept."""
 
-    folder: Path | None
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder
+        self._warned = False
 
     def has(self, key: str) -> bool:
         """Whether an entry with this key would be summarized without being loaded."""
@@ -48,26 +49,38 @@ class Cache:
         return found
 
     def _read(self, key: str) -> Summary | None:
-        if self.folder is None:
+        if self._folder is None:
             return None
         try:
-            with np.load(self.folder / _file_name(key), allow_pickle=False) as archive:
-                text, matrix, features, links = archive.values()
-            code, *classes = json.loads(text.item())
+            with (self._folder / _file_name(key)).open("rb") as file:
+                text, features, links, parts = np.load(file, allow_pickle=False).values()
+            code, matrix, *classes = json.loads(text.item())
         except Exception:  # Damage can fail the reader in any way; the zip's checksums find it.
             return None
-        return Summary(Frame(matrix, *classes), Graph(features, links)) if code == CODE else None
+        if code != CODE:
+            return None
+        return Summary(Frame(np.array(matrix), *classes), Graph(features, links), parts)
 
     def _write(self, key: str, summary: Summary) -> None:
-        if self.folder is None:
+        if self._folder is None:
             return
         frame, graph = summary.frame, summary.graph
-        text = json.dumps([CODE, frame.category, frame.mount, frame.kind])
-        draft = self.folder / f".{token_hex(8)}.npz"
-        with suppress(OSError):
-            self.folder.mkdir(parents=True, exist_ok=True)
-            np.savez(draft, np.array(text), frame.matrix, graph.features, graph.links)
-            draft.replace(self.folder / _file_name(key))
+        text = json.dumps([CODE, frame.matrix.tolist(), frame.category, frame.mount, frame.kind])
+        draft = self._folder / f".{token_hex(8)}.npz"
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            np.savez(draft, np.array(text), graph.features, graph.links, summary.parts)
+            draft.replace(self._folder / _file_name(key))  # No reader ever sees half an entry.
+        except OSError as error:
+            self._warn(f"{self._folder}: analyses cannot be cached there ({error.strerror})")
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+    def _warn(self, message: str) -> None:
+        if not self._warned:
+            logging.getLogger(__name__).warning("%s", message)
+        self._warned = True
 
 
 def _file_name(key: str) -> str:

@@ -1,6 +1,9 @@
 """Picking targets from a library, for Blender, the command line and Python callers."""
 
-from collections.abc import Sequence
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
 
@@ -9,12 +12,13 @@ from ..analysis.shape import Shape
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..measures.parameters import find_preset
-from ..search.picking import prospect
+from ..search.picking import search_library
+from ..search.prospects import Prospects
 from ..search.summary import Summary, summarize
-from .api import analyze
+from .api import analyze, transfer
 from .library import Cache
 from .picks import Entry, Pick, Picks, Skip
-from .results import Progress
+from .results import Progress, Settings
 
 KINDS: tuple[str, ...] = get_args(Kind)
 
@@ -27,39 +31,104 @@ def pick(
     count: int = 5,
     kind: str | None = None,
     preset: str | None = None,
+    trials: int = 0,
     exhaustive: bool = False,
     progress: Progress | None = None,
 ) -> Picks:
     """The `count` models of `library` that promise to take the exemplar's style best.
 
     `cache` is a folder for the analyses. `kind`, one of `KINDS`, admits only that class.
+    The `trials` most promising are loaded, cached or not, and ranked by a real transfer.
     A large library is searched by its representatives unless `exhaustive`.
     Raises `InputError` for a bad exemplar or option; a bad entry is only skipped.
     """
+    _check(count, kind, trials)
+    parameters, store = find_preset(preset), Cache(cache)
+    run = _Run(library, progress or (lambda stage, done: None), trials)
+    run.report("Analyzing the exemplar", 0.0)
+    exemplar = analyze(exemplar.bare()) if isinstance(exemplar, Mesh) else exemplar
+    prospects = Prospects(_summary(exemplar, store), parameters)
+    own_key = exemplar.key if isinstance(exemplar, Entry) else None
+    found = [
+        (place, summary)
+        for place, summary in run.summaries(store).items()
+        if kind in (None, summary.frame.kind) and library[place].key != own_key
+    ]
+    wanted = len(found) if exhaustive else max(count, trials)
+    scores = search_library(prospects, [summary for _, summary in found], wanted)
+    ranked = [
+        Pick(place, library[place].name, summary.frame.kind, scores[index])
+        for index, (place, summary) in enumerate(found)
+        if index in scores
+    ]
+    ranked.sort(key=lambda each: -each.score)
+    if trials and ranked:
+        shape = analyze(exemplar.load().bare()) if isinstance(exemplar, Entry) else exemplar
+        ranked[:trials] = run.tried(shape, ranked[:trials], Settings(1, preset))
+        # A sure gain comes before a promise, and a promise before a sure failure.
+        ranked.sort(key=lambda each: (each.gain == 0, -(each.gain or 0)))
+    return Picks(tuple(ranked[:count]), tuple(run.skipped), len(found), len(scores))
+
+
+def _check(count: int, kind: str | None, trials: int) -> None:
     if count < 1:
         raise InputError("the count must be at least 1")
+    if trials < 0:
+        raise InputError("the number of trials cannot be negative")
     if kind not in (None, *KINDS):
         raise InputError(f"{kind}: no such class; give one of {', '.join(KINDS)}")
-    parameters, store = find_preset(preset), Cache(cache)
-    report = progress or (lambda stage, done: None)
-    report("Analyzing the exemplar", 0.0)
-    source = _summary(exemplar, store)
-    picks, skipped = [], []
-    for place, entry in enumerate(library):
-        report(f"Analyzing {entry.name}", place / len(library))
+
+
+def _summary(exemplar: Shape | Entry, cache: Cache) -> Summary:
+    if isinstance(exemplar, Shape):
+        return summarize(exemplar)
+    try:
+        return cache.summary(exemplar)
+    except InputError as error:
+        raise InputError(f"{exemplar.name}: {_reason(exemplar, error)}") from error
+
+
+def _reason(entry: Entry, error: InputError) -> str:
+    return str(error).removeprefix(f"{entry.name}: ")
+
+
+@dataclass
+class _Run:
+    """The steps that touch the models, any of which may fail."""
+
+    library: Sequence[Entry]
+    report: Progress
+    trials: int
+    skipped: list[Skip] = field(default_factory=list)
+
+    def summaries(self, cache: Cache) -> dict[int, Summary]:
+        found = {}
+        for place, entry in enumerate(self.library):
+            self._step(f"Analyzing {entry.name}", place)
+            with self._skipping(place):
+                found[place] = cache.summary(entry)
+        return found
+
+    def tried(self, exemplar: Shape, picks: list[Pick], settings: Settings) -> list[Pick]:
+        found = []
+        for done, each in enumerate(picks, len(self.library)):
+            self._step(f"Trying {each.name}", done)
+            with self._skipping(each.place):
+                result = transfer(exemplar, self.library[each.place].load().bare(), settings)
+                gain = max((float(best.gain) for best in result.alternatives), default=0.0)
+                found.append(replace(each, gain=gain))
+        return found
+
+    def _step(self, stage: str, done: int) -> None:
+        self.report(stage, done / (len(self.library) + min(self.trials, len(self.library))))
+
+    @contextmanager
+    def _skipping(self, place: int) -> Iterator[None]:
+        entry = self.library[place]
         try:
-            summary = store.summary(entry)
+            yield
         except InputError as error:
-            skipped.append(Skip(place, entry.name, str(error)))
-            continue
-        if kind in (None, summary.frame.kind):
-            score = prospect(source, summary, parameters)
-            picks.append(Pick(place, entry.name, summary.frame.kind, score))
-    best = sorted(picks, key=lambda each: -each.score)[:count]
-    return Picks(tuple(best), tuple(skipped), len(picks), len(picks))
-
-
-def _summary(model: Mesh | Shape | Entry, cache: Cache) -> Summary:
-    if isinstance(model, Entry):
-        return cache.summary(model)
-    return summarize(model if isinstance(model, Shape) else analyze(model.bare()))
+            self.skipped.append(Skip(place, entry.name, _reason(entry, error)))
+        except Exception as error:  # A fault of ours on one model must not cost the others.
+            traceback.print_exc()
+            self.skipped.append(Skip(place, entry.name, f"failed with {error!r}"))

@@ -10,7 +10,8 @@ from ..geometry.mesh import Mesh
 class Entry:
     """A model of a library. `key` is any text that changes whenever its geometry does.
 
-    `load` is called only if the cache has nothing under that key. It may raise `InputError`.
+    `load` is called only if the cache has nothing under that key, or for a trial. It may raise
+    `InputError`.
     """
 
     name: str
@@ -20,12 +21,16 @@ class Entry:
 
 @dataclass(frozen=True)
 class Pick:
-    """The entry at `place` in the library, its inferred class, and its score from 0 to 1."""
+    """The entry at `place` in the library, its inferred class, and its score from 0 to 1.
+
+    `gain` is that of a real transfer, if one was tried.
+    """
 
     place: int
     name: str
     kind: str
     score: float
+    gain: float | None = None
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,41 @@
-"""Which of many shapes will take an exemplar's style best (section 8)."""
+"""Searching a large library by its representatives (section 8)."""
 
-from ..measures.compatibility import similarities
-from ..measures.parameters import Preset
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ..geometry.arrays import Floats, Ints
+from .affinity import representatives
+from .prospects import Prospects
 from .summary import Summary
 
+MEMBERS = 60
+"""How many models are scored besides the representatives."""
+MOST_AT_ONCE = 600
+"""Affinity propagation takes the square of this in time and memory."""
 
-def prospect(exemplar: Summary, target: Summary, preset: Preset) -> float:
-    """From 0 to 1: how well the exemplar's elements can do the jobs of the target's."""
-    kernel = preset.between(exemplar.frame, target.frame)
-    return float(similarities(target.graph, exemplar.graph, kernel).max(axis=1).mean())
+
+def search_library(
+    prospects: Prospects, library: Sequence[Summary], count: int
+) -> dict[int, float]:
+    """Scores by place in `library`: of each representative, then of the best ones' clusters."""
+    budget = max(MEMBERS, 4 * count)
+    if len(library) <= 2 * budget:
+        return dict(enumerate(map(prospects.score, library)))
+    outlines = np.array([prospects.outline(each) for each in library])
+    leaders = clusters(outlines)
+    scores = {int(place): prospects.score(library[place]) for place in np.unique(leaders)}
+    hopes = np.array([scores[leader] for leader in leaders])
+    waiting = [int(place) for place in np.argsort(-hopes, kind="stable") if place not in scores]
+    return scores | {place: prospects.score(library[place]) for place in waiting[:budget]}
+
+
+def clusters(outlines: Floats) -> Ints:
+    """(n,) the representative of each of `outlines` (n, d)."""
+    order = np.argsort(np.linalg.norm(outlines, axis=1), kind="stable")
+    leaders = np.zeros(len(outlines), int)
+    for batch in np.array_split(order, -(-len(order) // MOST_AT_ONCE)):
+        similarity = -cdist(outlines[batch], outlines[batch], "sqeuclidean")
+        leaders[batch] = batch[representatives(similarity, float(np.median(similarity)))]
+    return leaders

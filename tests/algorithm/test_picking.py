@@ -1,0 +1,160 @@
+"""Affinity propagation, the score, the search by representatives, and `pick`."""
+
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from shape_style.algorithm import Alternative, Entry, InputError, Transfer, analyze, pick, transfer
+from shape_style.algorithm.demo import furniture_set
+from shape_style.algorithm.demo.modelling import board
+from shape_style.algorithm.demo.plain import PINE
+from shape_style.algorithm.measures.parameters import find_preset
+from shape_style.algorithm.search import picking
+from shape_style.algorithm.search.affinity import representatives
+from shape_style.algorithm.search.prospects import Prospects
+from shape_style.algorithm.search.summary import summarize
+
+MODELS = {**furniture_set(), "Block": board((0, 0, 0), (1, 0.5, 0.8), PINE)}
+
+
+def entries(*names):
+    return [Entry(name, name, lambda name=name: MODELS[name]) for name in names]
+
+
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(scope="module")
+def chair():
+    return analyze(MODELS["Chair"])
+
+
+def blobs(seed, count, size, spread=0.05):
+    random = np.random.default_rng(seed)
+    labels = random.permutation(np.arange(count * size) % count)
+    return np.eye(count)[labels] + random.normal(0, spread, (len(labels), count)), labels
+
+
+@pytest.mark.parametrize("spread", [0.05, 0])
+@pytest.mark.parametrize("count", [3, 4, 7])
+def test_affinity_propagation_finds_how_many_clusters_there_are(count, spread):
+    points, labels = blobs(count, count, 12, spread)
+    similarity = -cdist(points, points, "sqeuclidean")
+    leaders = representatives(similarity, np.median(similarity))
+    assert len(set(leaders)) == count
+    assert (labels[leaders] == labels).all() and (leaders[leaders] == leaders).all()
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_affinity_propagation_comes_near_the_best_choice_of_representatives(seed):
+    points = np.random.default_rng(seed).random((10, 2))
+    similarity = -cdist(points, points, "sqeuclidean")
+    preference = np.median(similarity)
+
+    def worth(leaders):
+        return similarity[:, list(leaders)].max(axis=1).sum() + preference * len(leaders)
+
+    best = max(worth(each) for size in range(1, 11) for each in combinations(range(10), size))
+    assert worth(set(representatives(similarity, preference))) > 1.15 * best
+
+
+@pytest.mark.parametrize("count", [1, 2, 30])
+def test_items_that_are_all_alike_still_get_representatives(count):
+    leaders = representatives(np.zeros((count, count)), 0)
+    assert len(leaders) == count and (leaders[leaders] == leaders).all()
+
+
+class Heights:
+    """Prospects for a library of points, of which the highest is best."""
+
+    def outline(self, point):
+        return point
+
+    def score(self, point):
+        return point[-1]
+
+
+@pytest.mark.parametrize("at_once", [600, 150])
+def test_the_search_finds_the_best_after_scoring_a_few(monkeypatch, at_once):
+    monkeypatch.setattr(picking, "MOST_AT_ONCE", at_once)
+    points, _ = blobs(0, 10, 40)
+    scores = picking.search_library(Heights(), list(points), 3)
+    assert set(np.argsort(-points[:, -1])[:3]) <= set(scores)
+    assert len(scores) < len(points) / 3
+    assert len(picking.search_library(Heights(), list(points), 400)) == 400
+
+
+def test_only_what_the_guard_lets_go_counts(chair):
+    prospects, table = (
+        Prospects(summarize(chair), find_preset()),
+        summarize(analyze(MODELS["Table"])),
+    )
+    parts = table.parts.copy()
+    parts["spare"] = False
+    assert prospects.score(replace(table, parts=parts)) == 0 < prospects.score(table) <= 1
+
+
+def test_the_pick_gains_more_than_the_last_in_a_real_transfer(chair, cache):
+    first, last = pick(chair, entries("Block", "Table"), cache, trials=2).best
+    assert [each.name for each in pick(chair, entries("Block", "Table"), cache).best] == [
+        "Table",
+        "Block",
+    ]
+    assert (first.name, first.place) == ("Table", 1)
+    assert first.gain == pytest.approx(
+        transfer(chair, MODELS["Table"]).alternatives[0].gain, abs=0.02
+    )
+    assert first.gain > last.gain
+
+
+def test_scores_depend_on_neither_cache_nor_order_nor_unit(chair, cache):
+    library = entries("Stool", "Table")
+    small = Entry("Table", "small", lambda: MODELS["Table"].transformed(np.diag([0.25] * 3 + [1])))
+    runs = [(library, cache), (library[::-1], cache), ([small, library[0]], None)]
+    first, *others = ({each.name: each.score for each in pick(chair, *run).best} for run in runs)
+    assert others == [first, pytest.approx(first, abs=0.01)]
+
+
+def test_the_count_the_class_and_the_exemplar_itself(cache):
+    exemplar, *_ = library = entries("Chair", "Table", "Bench", "Stool")
+    picks = pick(exemplar, library, cache, count=2)
+    assert (len(picks.best), picks.candidates) == (2, 3)
+    tables = pick(exemplar, library, cache, kind="table").best
+    assert {(each.name, each.kind) for each in tables} == {("Table", "table"), ("Stool", "table")}
+    assert pick(exemplar, [], cache, trials=1).best == ()
+
+
+def test_trials_put_gains_first_and_failures_last(chair, cache, monkeypatch):
+    library, gains, told = entries("Table", "Bench", "Stool", "Nightstand"), [0, 0.2, 0.4], []
+
+    def stand_in(exemplar, target, settings):
+        gain = gains.pop(0)
+        return Transfer((Alternative(target, gain, ()),) if gain else ())
+
+    monkeypatch.setattr("shape_style.algorithm.pipeline.picking.transfer", stand_in)
+    places = [each.place for each in pick(chair, library, cache).best]
+    tried = pick(chair, library, cache, trials=3, progress=lambda _, done: told.append(done)).best
+    assert [places.index(each.place) for each in tried] == [2, 1, 3, 0]
+    assert [each.gain for each in tried] == [0.4, 0.2, None, 0]
+    assert told == sorted(told) and 0.5 < told[-1] < 1
+
+
+def test_bad_entries_are_skipped_but_a_bad_exemplar_is_refused(chair, cache):
+    block = MODELS["Block"]
+    flat = Entry("Flat", "flat", lambda: replace(block, vertices=block.vertices * (1, 0, 0)))
+    picks = pick(chair, [flat, Entry("Faulty", "faulty", lambda: 1 / 0), *entries("Table")], cache)
+    assert [each.place for each in picks.best] == [2]
+    assert [each.name for each in picks.skipped] == ["Flat", "Faulty"]
+    assert picks.skipped[0].reason == "the model's faces have no area"
+    with pytest.raises(InputError, match="Flat: the model's faces have no area"):
+        pick(flat, entries("Table"), cache)
+
+
+@pytest.mark.parametrize("option", [{"count": 0}, {"trials": -1}, {"kind": "x"}, {"preset": "x"}])
+def test_a_bad_option_is_refused_before_any_work(option):
+    with pytest.raises(InputError):
+        pick(Entry("Chair", "", pytest.fail), [], **option)
