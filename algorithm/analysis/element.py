@@ -85,7 +85,7 @@ class Element:
 
     @cached_property
     def sketch(self) -> Mesh:
-        return extract(self.surface.mesh, [self.region], keep_inside=True, cap=CAP)
+        return extract(self.surface.mesh, [self.region], keep_inside=True, cap=CAP).triangulated()
 
     @cached_property
     def slots(self) -> tuple[Slot, ...]:

@@ -1,38 +1,44 @@
 """A mesh, analysed once."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from ..geometry.arrays import Floats, Ints
+from ..geometry.cutting import extract
 from ..geometry.mesh import Mesh
 from .descriptors import WIDTHS, describe
-from .element import Element, sketch_of
+from .element import CAP, Element, sketch_of
 from .frame import Frame, find_frame
 from .graph import Graph, find_links, overlaps
 from .hierarchy import find_elements
 from .levels import Levels, find_levels
+from .proxy import Proxy, find_proxy
 from .repair import close_hidden_holes, face_outward
 from .surface import Surface
 from .symmetry import SYMMETRIC, asymmetry
+
+KEPT_SKETCHES = 24
 
 
 @dataclass(frozen=True, eq=False)
 class Shape:
     """A model in its canonical frame, with its elements (section 4).
 
-    `mesh` has the artist's attributes; its faces from `own_faces` on close hidden holes.
-    `surface` holds the same faces as a sketch. `groups` (n,) is each element's symmetry group.
+    `mesh` has the artist's attributes. `surface` holds its sketch, which `proxy` relates to it.
+    `groups` (n,) is each element's symmetry group.
     """
 
     frame: Frame
     mesh: Mesh
-    own_faces: int
+    proxy: Proxy
     surface: Surface
     levels: Levels
     elements: tuple[Element, ...]
     groups: Ints
+    _remains: dict[frozenset[int], Mesh] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def overlap(self) -> Floats:
@@ -48,7 +54,8 @@ class Shape:
     @cached_property
     def mirrors(self) -> tuple[int, ...]:
         """The horizontal axes across which the whole shape is symmetric."""
-        return tuple(a for a in (0, 1) if asymmetry(self.surface.samples, a) < SYMMETRIC)
+        upright = (0,) if self.frame.mount == "hand" else (0, 1)  # Cutlery's Y is the room's up.
+        return tuple(a for a in upright if asymmetry(self.surface.samples, a) < SYMMETRIC)
 
     def describe(self, points: Floats) -> Floats:
         """The features that an element with these samples (n, 3) would have in this shape."""
@@ -56,9 +63,29 @@ class Shape:
             points, self.surface.size, self.levels.work, self.frame.category != "vessel"
         )
 
+    def extract(self, elements: Sequence[Element], keep_inside: bool) -> Mesh:
+        """These elements, or all but them, in full detail and with their attributes."""
+        return extract(
+            self.mesh, [self.proxy.lifted(each.region) for each in elements], keep_inside
+        )
+
+    def sketch_without(self, removed: frozenset[int]) -> Mesh:
+        """The search asks for the same few over and over, so they are kept."""
+        if removed not in self._remains:
+            if len(self._remains) >= KEPT_SKETCHES:
+                self._remains.clear()
+            regions = [self.elements[index].region for index in sorted(removed)]
+            self._remains[removed] = extract(self.surface.mesh, regions, False, CAP).triangulated()
+        return self._remains[removed]
+
     def holds_deck(self, element: Element) -> bool:
         """Whether an element is much of this shape's seat or top, or of its head."""
         return bool(self._deck[element.mask].sum() > 0.35 * self._deck.sum())
+
+    def is_head(self, element: Element) -> bool:
+        """Whether an element is a lamp's head, without its stem."""
+        above = element.box[0, 2] > self.levels.work - 0.02
+        return self.frame.category == "lamp" and bool(above) and self.holds_deck(element)
 
     @cached_property
     def has_hard_top(self) -> bool:
@@ -85,7 +112,8 @@ def find_shape(source: Mesh) -> Shape:
     frame = find_frame(source)
     outward = face_outward(source.transformed(frame.matrix))
     mesh = close_hidden_holes(outward, seen_from_below=frame.category == "lamp")
-    surface = Surface(sketch_of(mesh, outward.face_count))
+    proxy = find_proxy(sketch_of(mesh, outward.face_count))
+    surface = Surface(proxy.sketch)
     levels = find_levels(surface, frame.category)
     elements, groups = find_elements(surface, levels, frame)
-    return Shape(frame, mesh, outward.face_count, surface, levels, elements, groups)
+    return Shape(frame, mesh, proxy, surface, levels, elements, groups)

@@ -5,12 +5,11 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from ..analysis.element import CAP, Element
+from ..analysis.element import Element
 from ..analysis.shape import Shape
 from ..analysis.surface import FROM_BELOW
 from ..analysis.symmetry import asymmetry
 from ..geometry.arrays import Bools, Floats
-from ..geometry.cutting import extract
 from ..geometry.mesh import Mesh, join
 from ..geometry.rays import Caster
 from ..geometry.sampling import Samples, exposure, sample
@@ -128,19 +127,21 @@ class Assembly:
     @cached_property
     def kept(self) -> Bools:
         """The mask of the target's samples that remain."""
-        gone = [self.target.elements[index].mask for index in self.removed]
+        gone = [element.mask for element in self.outgoing]
         return ~np.any([np.zeros(len(self.target.surface.samples), bool), *gone], axis=0)
 
-    def remains_of(self, mesh: Mesh, sketchy: bool) -> Mesh:
-        """What is left of the target's `mesh`, closed and adapted."""
-        regions = [self.target.elements[index].region for index in self.removed]
-        remains = extract(mesh, regions, keep_inside=False, cap=CAP if sketchy else None)
+    @property
+    def outgoing(self) -> list[Element]:
+        return [self.target.elements[index] for index in self.removed]
+
+    def adapted(self, remains: Mesh) -> Mesh:
+        """What is left of the target, after the warps that make it meet the pieces."""
         lift = () if self.lift is LEVEL else (self.lift,)
         return warped(remains, (*lift, *self.adaptations)) if remains.face_count else remains
 
     @cached_property
     def remains(self) -> Mesh:
-        return self.remains_of(self.target.surface.mesh, sketchy=True)
+        return self.adapted(self.target.sketch_without(frozenset(self.removed)))
 
     @cached_property
     def sketch(self) -> Mesh:

@@ -6,7 +6,6 @@ import numpy as np
 
 from ..analysis.shape import Shape
 from ..geometry.arrays import sum_by, unit
-from ..geometry.cutting import extract
 from ..geometry.mesh import Mesh, join
 from ..geometry.rays import Caster
 from ..geometry.sampling import exposure, sample
@@ -20,10 +19,12 @@ LINING = 6e-4
 def finish(assembly: Assembly, exemplar: Shape) -> Mesh:
     """The result, where the target stood and at its scale."""
     target = assembly.target
-    remains = assembly.remains_of(target.mesh, sketchy=False)
+    remains = assembly.adapted(target.extract(assembly.outgoing, keep_inside=False))
     parts = [unified(remains, assembly, exemplar)] if remains.face_count else []
+    elements = dict.fromkeys(piece.element for piece in assembly.pieces)
+    sources = {element: exemplar.extract([element], keep_inside=True) for element in elements}
     for piece in assembly.pieces:
-        mesh = warped(extract(exemplar.mesh, [piece.element.region], keep_inside=True), piece.warps)
+        mesh = warped(sources[piece.element], piece.warps)
         parts.append(mesh)
         if target.frame.category == "furniture":
             parts.append(_lining(mesh, assembly.caster))

@@ -9,7 +9,7 @@ from ..analysis.shape import Shape
 from ..geometry.arrays import Bools, Floats
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
-from ..geometry.sampling import pick
+from ..geometry.sampling import exposure, pick, sample
 from .assembly import Assembly
 from .paint import ALIKE, color_gaps, face_colors, tiles, uv_areas
 
@@ -27,15 +27,16 @@ class Finish:
 
     @classmethod
     def of(cls, shape: Shape, element: Element) -> "Finish":
-        mesh, samples = shape.mesh, shape.surface.samples
-        weights = (samples.areas * shape.surface.seen)[element.mask]
-        faces = samples.faces[element.mask][pick(weights + 1e-15, 200)]
+        mesh = shape.extract([element], keep_inside=True)
+        spots = sample(mesh, 400)
+        seen = exposure(shape.surface.caster, spots.points + 1e-3 * spots.normals, spots.normals)
+        faces = spots.faces[pick(seen + 1e-6, 200)]
         slots, colors = mesh.face_materials[faces], face_colors(mesh)[faces]
         alike = (slots[:, None] == slots) & (color_gaps(colors[:, None], colors) < ALIKE)
         most = alike[alike.sum(axis=1).argmax()]
         slot, faces = slots[most][0], faces[most]
         scale = np.sqrt(np.median(uv_areas(mesh)[faces] / mesh.face_areas[faces]))
-        uv_scale = float(scale) if tiles(mesh, slot) else None
+        uv_scale = float(scale) if tiles(shape.mesh, slot) else None
         return cls(mesh.materials[slot], colors[most].mean(axis=0), uv_scale)
 
     @property

@@ -12,7 +12,7 @@ from ..geometry.cutting import clip, slab
 from ..geometry.mesh import Mesh
 from ..geometry.sampling import box_of
 from .edit import Refusal
-from .vacancy import Vacancy
+from .vacancy import Vacancy, joints
 
 OPEN_JOINT = "leave a joint open"
 BACKING = 0.004
@@ -44,13 +44,14 @@ class Cover:
     def seating(self, slot: Slot) -> float:
         return float(np.isfinite(self.gaps(slot)).mean())
 
-    def pull(self, slot: Slot) -> Floats:
-        """(3,) the move that would put the slot on the cover."""
+    def pull(self, slot: Slot) -> tuple[Floats, float]:
+        """The move (3,) that would put the slot on the cover, and how well it is seated now."""
         gaps = self.gaps(slot)
-        if np.isfinite(gaps).mean() >= SEATED:
-            return np.median(gaps) * slot.direction
+        seating = float(np.isfinite(gaps).mean())
+        if seating >= SEATED:
+            return gaps.min() * slot.direction, seating
         loose, samples = slot.points[np.isinf(gaps)], self.body.samples
-        return (samples.points[samples.tree.query(loose)[1]] - loose).mean(axis=0)
+        return (samples.points[samples.tree.query(loose)[1]] - loose).mean(axis=0), seating
 
 
 def align(piece: Piece, vacancy: Vacancy, rest: Cover) -> Piece:
@@ -94,22 +95,23 @@ def _climb(plugs: Slots, piece: Piece, vacancy: Vacancy, rest: Cover) -> Place |
     free = np.array([True, True, not vacancy.held[2]])
     start = np.array([plug.center for plug in plugs]) - pivot
 
-    def seating(slots: Slots) -> float:
-        return min(rest.seating(slot) for slot in slots)
+    def measured(place: Place) -> tuple[Floats, float]:
+        pulls, seatings = zip(*(rest.pull(plug) for plug in place.carry(plugs)), strict=True)
+        return place.move(start + pivot) + np.array(pulls) - pivot, min(seatings)
 
-    best, best_seating = None, seating(plugs)
-    for rung in (_translation, _scaling, _rotation):
-        moved = plugs
-        for _ in range(2 if rung is _translation else 5):
+    first_goal, best_seating = measured(Place(np.eye(4)))
+    best = None
+    for rung, steps in ((_translation, 2), (_scaling, 4), (_rotation, 2)):
+        goal = first_goal
+        for _ in range(steps):
             if best_seating >= SEATED:
                 return best
-            goal = np.array([plug.center + rest.pull(plug) for plug in moved]) - pivot
             linear = rung(start - start.mean(axis=0), goal - goal.mean(axis=0), size, free)
             shift = (goal - start @ linear.T).mean(axis=0) * (free & ~vacancy.centered)
             place = Place.about(pivot, linear, np.clip(shift, -0.06, 0.06))
-            moved = place.carry(plugs)
-            if (seated := seating(moved)) > best_seating + 0.1:
-                best, best_seating = place, seated
+            goal, seating = measured(place)
+            if seating > best_seating + 0.1:
+                best, best_seating = place, seating
     if best_seating < BARELY_SEATED:
         raise Refusal(OPEN_JOINT)
     return best
@@ -163,7 +165,10 @@ def _rooted(piece: Piece, waiting: Slots, body: Cover) -> Piece:
     if any(np.isfinite(gap).mean() < 0.6 for gap in gaps):
         raise Refusal(OPEN_JOINT)
     gaps = [np.minimum(gap, gap[np.isfinite(gap)].max()) + 3 * OVERLAP for gap in gaps]
-    shift = np.mean([gap.mean() for gap in gaps])
+    # A belly between the two ends must not fill the handle.
+    between = Slot(backed_off.move(joints(piece.slots).mean(axis=0)[None]), inward, plug=True)
+    belly = body.gaps(between, 2 * HANDLE_REACH)[0] - HANDLE_REACH
+    shift = min(np.mean([gap.mean() for gap in gaps]), belly + 0.01)
     piece = piece.then(Place.about(np.zeros(3), np.eye(3), shift * inward))
     for end, gap in zip(piece.slots, gaps, strict=True):
         piece = piece.then(Reach(end, np.outer(gap - shift, inward), 0.1, 0.03))

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..analysis.element import Element
 from ..analysis.shape import Shape
+from ..analysis.symmetry import asymmetry
 from ..geometry.arrays import Floats
 from ..measures.compatibility import best_pair, similarities, to_distance
 from ..measures.guard import Guard
@@ -56,11 +57,32 @@ def _meet_alike(exemplar: Shape, q: int, target: Shape, p: int) -> bool:
     decked = target.holds_deck(outgoing)
     if target.frame.category == "vessel" and incoming.origin != outgoing.origin:
         return False
+    if (
+        decked
+        and exemplar.holds_deck(incoming)
+        and not _head_travels(exemplar, incoming, target, outgoing)
+    ):
+        return False
     return (
         incoming.mounted == outgoing.mounted
         and exemplar.holds_deck(incoming) == decked
         and (not decked or deck_serves(exemplar, target))
     )
+
+
+def _head_travels(exemplar: Shape, incoming: Element, target: Shape, outgoing: Element) -> bool:
+    """Between a floor and a ceiling, a head goes alone to be hung, or looks alike either way up."""
+    mounts = {exemplar.frame.mount, target.frame.mount}
+    if len(mounts) == 1:
+        return True
+    if (
+        exemplar.is_head(incoming)
+        and target.is_head(outgoing)
+        and exemplar.frame.mount != "ceiling"
+    ):
+        return True
+    head = incoming.samples[incoming.samples.points[:, 2] > exemplar.levels.work]
+    return "wall" not in mounts and asymmetry(head, 2, head.bounds[:, 2].mean()) < 0.15
 
 
 def _variants(

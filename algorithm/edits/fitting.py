@@ -88,6 +88,9 @@ def _detail_scale(piece: Piece, vacancy: Vacancy, natural: float) -> float:
     if vacancy.element.mounted and vacancy.target.frame.mount == "floor":
         sturdy = 0.75 * min(vacancy.element.thickness, STURDY) / piece.element.thickness
         detail = float(np.clip(sturdy, detail, 1.8 * detail))
+    if vacancy.target.frame.category == "cutlery":
+        widest = 1.15 * max(vacancy.target.surface.size[0], 0.08)
+        detail = min(detail, widest / piece.element.size[0])
     return detail
 
 

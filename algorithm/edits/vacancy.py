@@ -73,11 +73,7 @@ class Vacancy:
 
     @cached_property
     def is_head(self) -> bool:
-        """Whether the element is a lamp's head, without its stem."""
-        above = self.element.box[0, 2] > self.target.levels.work - 0.02
-        return (
-            self.target.frame.category == "lamp" and above and self.target.holds_deck(self.element)
-        )
+        return self.target.is_head(self.element)
 
     @cached_property
     def held(self) -> Bools:
@@ -90,7 +86,7 @@ class Vacancy:
         held[2] |= {-1, 1} <= facing or self.target.holds_deck(self.element)
         if self.target.frame.category == "cutlery" or self.element.origin == "radial cut":
             return np.array([False, False, True])
-        return held
+        return held | self.is_head
 
     @cached_property
     def cover(self) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, runs
+from .arrays import Bools, Floats, Ints
 from .caps import cap_faces, with_caps
 from .material import Material
 from .mesh import Mesh
@@ -66,10 +66,11 @@ def split(mesh: Mesh, plane: Plane, among: Bools) -> tuple[Mesh, Ints]:
         return mesh, np.arange(mesh.face_count)
     crossed = (sides * sides[mesh.next_corners] < 0) & crossing[mesh.corner_faces]
     # Only a convex face is sure to fall into two halves.
-    tangled = crossing & (mesh.face_sizes > 3) & mesh.concave
+    tangled = crossing & mesh.concave
     if tangled.any():
-        tiled, parents = _triangulated(mesh, tangled)
-        halves, tiles = split(tiled, plane, among[parents])
+        tiled = mesh.triangle_faces[tangled[mesh.triangle_faces]]
+        parents = np.append(np.flatnonzero(~tangled), tiled)
+        halves, tiles = split(mesh.triangulated(tangled), plane, among[parents])
         return halves, parents[tiles]
 
     start, end = np.flatnonzero(crossed), mesh.next_corners[crossed]
@@ -101,15 +102,6 @@ def split(mesh: Mesh, plane: Plane, among: Bools) -> tuple[Mesh, Ints]:
         parents,
         lambda values: extended(values)[picked],
     ), parents
-
-
-def _triangulated(mesh: Mesh, faces: Bools) -> tuple[Mesh, Ints]:
-    kept = np.flatnonzero(~faces)
-    tiles = faces[mesh.triangle_faces]
-    picked = [runs(mesh.face_starts[kept], mesh.face_sizes[kept]), mesh.triangle_corners[tiles]]
-    sizes = np.append(mesh.face_sizes[kept], np.full(tiles.sum(), 3))
-    tiled = mesh.from_corners(np.concatenate(picked, axis=None), sizes)
-    return tiled, np.append(kept, mesh.triangle_faces[tiles])
 
 
 def divide(mesh: Mesh, regions: Sequence[Region]) -> tuple[Mesh, Ints, Bools]:

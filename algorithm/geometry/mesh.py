@@ -82,6 +82,9 @@ class Mesh:
     @cached_property
     def face_vectors(self) -> Floats:
         """(F, 3) each face's normal, as long as its area."""
+        if self.triangle_count == self.face_count:
+            first, second, third = self.points.reshape(-1, 3, 3).transpose(1, 0, 2)
+            return np.cross(second - first, third - first) / 2
         spokes = self.points - self.points[self.face_starts][self.corner_faces]
         fans = np.cross(spokes, spokes[self.next_corners])
         return sum_by(self.corner_faces, fans, self.face_count) / 2
@@ -106,11 +109,14 @@ class Mesh:
     @cached_property
     def concave(self) -> Bools:
         """(F,) which faces have a reflex corner."""
-        if self.triangle_count == self.face_count:
-            return np.zeros(self.face_count, dtype=bool)
+        polygons = self.face_sizes > 3
+        if not polygons.all():
+            if polygons.any():
+                polygons[polygons] = self.bare().select(polygons).concave
+            return polygons
         sides = unit(self.points[self.next_corners] - self.points)
         turns = np.cross(sides, sides[self.next_corners]) * self.face_normals[self.corner_faces]
-        return self.any_corner(turns.sum(axis=1) < -1e-4) & (self.face_sizes > 3)
+        return self.any_corner(turns.sum(axis=1) < -1e-4)
 
     @cached_property
     def triangle_corners(self) -> Ints:
@@ -160,7 +166,9 @@ class Mesh:
 
     def from_corners(self, picked: Ints, face_sizes: Ints) -> "Mesh":
         """New faces made of this mesh's corners, without the vertices they leave unused."""
-        used, corners = np.unique(self.corners[picked], return_inverse=True)
+        used = np.zeros(len(self.vertices), dtype=bool)
+        used[self.corners[picked]] = True
+        corners = (np.cumsum(used) - 1)[self.corners[picked]]
         parents = self.corner_faces[picked[np.cumsum(face_sizes) - face_sizes]]
         return self.rebuilt(
             self.vertices[used], corners, face_sizes, parents, lambda values: values[picked]
@@ -192,6 +200,13 @@ class Mesh:
         if np.linalg.det(linear) < 0:
             return moved.rewound(np.ones(self.face_count, dtype=bool))
         return moved
+
+    def triangulated(self, faces: Bools | None = None) -> "Mesh":
+        """With `faces` (F,), or all, as triangles. The other faces come first."""
+        faces = np.ones(self.face_count, dtype=bool) if faces is None else faces
+        tiles = self.triangle_corners[faces[self.triangle_faces]]
+        picked = np.append(np.flatnonzero(~faces[self.corner_faces]), tiles)
+        return self.from_corners(picked, np.append(self.face_sizes[~faces], np.full(len(tiles), 3)))
 
     def bare(self) -> "Mesh":
         """The same faces without corner attributes."""

@@ -1,7 +1,7 @@
 """Points spread over a surface, and how much of the outside each one sees."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -50,6 +50,7 @@ def box_of(points: Floats) -> Floats:
     return np.array([points.min(axis=0), points.max(axis=0)])
 
 
+@lru_cache(maxsize=32)
 def spread(count: int) -> Floats:
     """(count, 2) points that fill the unit square evenly."""
     return (0.5 + np.arange(count)[:, None] * _SPREAD) % 1
@@ -84,6 +85,7 @@ def sample(mesh: Mesh, count: int, density: Floats | None = None) -> Samples:
     )
 
 
+@lru_cache(maxsize=4)
 def sphere_directions(count: int) -> Floats:
     """(count, 3) directions that cover the sphere evenly, in any run of them too."""
     height, turn = (spread(count) * (2, 2 * np.pi) - (1, 0)).T

@@ -141,7 +141,7 @@ def _supports(target: Shape) -> Iterator[Support]:
         height = np.median(points[:, 2])
         # The tops of arms and stretchers are level too, but nothing rests on them.
         low, high = box_of(points[:, :2])
-        spanning = (high - low > 0.65 * surface.size[:2]).any()
+        spanning = (np.sort((high - low) / surface.size[:2]) > (0.35, 0.65)).all()
         shelf = spanning and totals.max() > 0.6 * (high - low).prod()
         if shelf or abs(height - target.levels.work) < LEVEL_SLACK:
             hard = target.has_hard_top and height > surface.size[2] - 0.03
