@@ -10,7 +10,7 @@ from ..geometry.arrays import Bools, Floats
 from ..geometry.cutting import Region, extract
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
-from ..geometry.sampling import Samples, pick
+from ..geometry.sampling import Samples, exposure, pick
 from .slots import MOUNT_BAND, Slot, find_roots, find_slots
 from .surface import Surface
 
@@ -76,12 +76,19 @@ class Element:
 
     @cached_property
     def thickness(self) -> float:
-        """The usual distance through its upright walls, in its lower half."""
+        """The usual distance through its upright walls, short of any apron at its top."""
         samples = self.samples
         upright = np.abs(samples.normals[:, 2]) < 0.5
-        walls = samples[upright & (samples.points[:, 2] < self.box[:, 2].mean())]
+        walls = samples[upright & (samples.points[:, 2] < self.box[0, 2] + 0.7 * self.size[2])]
         through, _ = self.surface.caster.cast(walls.points - 2e-4 * walls.normals, -walls.normals)
         return float(np.median(np.append(np.minimum(through, 0.2), 0.01)))
+
+    @cached_property
+    def backs_shown(self) -> float:
+        """How much of its area is seen from behind, by a viewer who is not under it."""
+        samples = self.samples
+        backs = exposure(self.surface.caster, samples.points, -samples.normals, 8, from_below=0)
+        return float(backs @ samples.areas)
 
     @cached_property
     def sketch(self) -> Mesh:

@@ -7,13 +7,12 @@ import numpy as np
 
 from ..analysis.element import Element
 from ..analysis.shape import Shape
-from ..analysis.symmetry import asymmetry
 from ..geometry.arrays import Floats
 from ..measures.compatibility import best_pair, similarities, to_distance
 from ..measures.guard import Guard
 from ..measures.style import StyleMeasure
-from ..measures.uses import deck_serves
 from .fitting import model_scale
+from .pairing import can_stand_in
 from .substitute import Joint, Substitution
 
 PER_GROUP = 5
@@ -39,7 +38,8 @@ def substitutions(style: StyleMeasure, guard: Guard) -> list[Substitution]:
         pairs = [
             (p, q)
             for p, q in sorted(pairs, key=lambda pair: distances[pair])
-            if distances[p, q] < 1 and _meet_alike(exemplar, q, target, p)
+            if distances[p, q] < 1
+            and can_stand_in(exemplar, exemplar.elements[q], target, target.elements[p])
         ]
         for rank, (p, q) in enumerate(pairs[:PER_GROUP]):
             outgoing = (p, *(int(member) for member in members if member != p))
@@ -49,40 +49,6 @@ def substitutions(style: StyleMeasure, guard: Guard) -> list[Substitution]:
                 for edit in _variants(style, outgoing, q, 1 - DOUBT * distances[p, q] ** 2)
             ]
     return found
-
-
-def _meet_alike(exemplar: Shape, q: int, target: Shape, p: int) -> bool:
-    """Whether both or neither meet the floor, and carry a deck that does the same job."""
-    incoming, outgoing = exemplar.elements[q], target.elements[p]
-    decked = target.holds_deck(outgoing)
-    if target.frame.category == "vessel" and incoming.origin != outgoing.origin:
-        return False
-    if (
-        decked
-        and exemplar.holds_deck(incoming)
-        and not _head_travels(exemplar, incoming, target, outgoing)
-    ):
-        return False
-    return (
-        incoming.mounted == outgoing.mounted
-        and exemplar.holds_deck(incoming) == decked
-        and (not decked or deck_serves(exemplar, target))
-    )
-
-
-def _head_travels(exemplar: Shape, incoming: Element, target: Shape, outgoing: Element) -> bool:
-    """Between a floor and a ceiling, a head goes alone to be hung, or looks alike either way up."""
-    mounts = {exemplar.frame.mount, target.frame.mount}
-    if len(mounts) == 1:
-        return True
-    if (
-        exemplar.is_head(incoming)
-        and target.is_head(outgoing)
-        and exemplar.frame.mount != "ceiling"
-    ):
-        return True
-    head = incoming.samples[incoming.samples.points[:, 2] > exemplar.levels.work]
-    return "wall" not in mounts and asymmetry(head, 2, head.bounds[:, 2].mean()) < 0.15
 
 
 def _variants(

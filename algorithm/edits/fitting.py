@@ -13,6 +13,7 @@ from ..assembly.stretching import Goal, stretch_into
 from ..assembly.warps import Place, Tile
 from ..geometry.arrays import Floats
 from ..geometry.sampling import box_of
+from .edit import Refusal
 from .vacancy import Vacancy, joints
 
 OVERHANG = 0.06
@@ -85,9 +86,11 @@ def _detail_scale(piece: Piece, vacancy: Vacancy, natural: float) -> float:
     detail = float(np.exp(np.median(np.log(ratios[held] if held.any() else ratios))))
     if held.any():
         detail = float(np.clip(detail, 0.65 * natural, 1.25 * natural))
-    if vacancy.element.mounted and vacancy.target.frame.mount == "floor":
+    if vacancy.element.mounted and vacancy.target.frame.mount != "hand":
         sturdy = 0.75 * min(vacancy.element.thickness, STURDY) / piece.element.thickness
-        detail = float(np.clip(sturdy, detail, 1.8 * detail))
+        if sturdy > 3 * detail:
+            raise Refusal("stand on needles")
+        detail = float(np.clip(sturdy, detail, 2 * detail))
     if vacancy.target.frame.category == "cutlery":
         widest = 1.15 * max(vacancy.target.surface.size[0], 0.08)
         detail = min(detail, widest / piece.element.size[0])
@@ -116,6 +119,8 @@ def _span(piece: Piece, vacancy: Vacancy, axis: int, detail: float) -> Floats:
     if axis == 2 or vacancy.holds_deck:
         return place
     if np.ptp(plug) < 0.4 * np.ptp(own):
+        if np.ptp(socket) > 0.6 * np.ptp(place) and vacancy.is_broad_base:
+            raise Refusal("balance on one foot")
         # A pedestal or a shade: its joint goes to the middle of the old one.
         limit = np.ptp(vacancy.target.surface.mesh.bounds[:, axis])
         width = np.clip(detail * np.ptp(own), np.ptp(place), 1.15 * limit)

@@ -75,6 +75,12 @@ class Vacancy:
     def is_head(self) -> bool:
         return self.target.is_head(self.element)
 
+    @property
+    def is_broad_base(self) -> bool:
+        """Whether the element carries something too long or too heavy for a pedestal."""
+        long = self.size[:2].max() > 1.8 * self.target.levels.work
+        return self.element.mounted and (long or self.target.frame.kind in ("bed", "cabinet"))
+
     @cached_property
     def held(self) -> Bools:
         """(3,) the axes whose length is given: by slots at both ends, or by the outline."""

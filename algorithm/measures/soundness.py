@@ -12,7 +12,7 @@ from ..assembly.assembly import Assembly
 from ..geometry.arrays import Floats
 from ..geometry.contact import clusters, touch_cells
 from ..geometry.mesh import Mesh
-from ..geometry.sampling import Samples, sample, thin
+from ..geometry.sampling import Samples, exposure, sample, thin
 from ..geometry.topology import loose_parts
 
 SIZE_CHANGE = 1.25
@@ -48,6 +48,8 @@ class Soundness:
             return "gain a large part that is in the way"
         if any(asymmetry(after, axis) > SYMMETRIC for axis in self.target.mirrors):
             return "lose its symmetry"
+        if self._shows_its_insides(assembly):
+            return "show holes or the backs of faces"
         if body_count(assembly.sketch) > self._body_count:
             return "come apart"
         return None
@@ -61,6 +63,16 @@ class Soundness:
         scales = np.ptp(assembly.sketch.bounds, axis=0).clip(1e-3) / source.size.clip(1e-3)
         used = source.share(np.any([element.mask for element in elements], axis=0))
         return used > 0.93 and scales.max() < 1.4 * scales.min()
+
+    def _shows_its_insides(self, assembly: Assembly) -> bool:
+        """Sheets that the artists left one-sided are allowed for."""
+        allowed = self.target.elements[0].backs_shown + sum(
+            piece.element.backs_shown * piece.samples.areas.sum() / piece.element.area
+            for piece in assembly.pieces
+        )
+        few = assembly.samples[thin(len(assembly.samples), 2000)]
+        backs = exposure(assembly.caster, few.points, -few.normals, 2, from_below=0).mean()
+        return bool(backs * assembly.samples.areas.sum() > 1.3 * allowed + 0.003)
 
     @cached_property
     def _visible(self) -> Samples:

@@ -15,7 +15,7 @@ from ..geometry.arrays import Bools, Floats
 from ..geometry.rays import Caster
 from ..geometry.sampling import box_of, spread, thin
 
-UP = np.eye(3)[2]
+BACKWARD, UP = np.eye(3)[1:]
 LEVEL_SLACK = 0.03
 HEADROOM = 0.15
 
@@ -58,8 +58,20 @@ class Clearance:
     share: float = 0.72
 
     def is_kept(self, assembly: Assembly) -> bool:
-        free, _ = assembly.caster.cast(self.origins, self.directions)
+        free, _ = assembly.caster.cast(assembly.lift.move(self.origins), self.directions)
         return bool(np.minimum(free, self.lengths).sum() > self.share * self.lengths.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Backrest:
+    """At least `share` of the rays that run backward from `origins` (n, 3) meet something."""
+
+    origins: Floats
+    share: float
+    loss: str = "have no back to lean on"
+
+    def is_kept(self, assembly: Assembly) -> bool:
+        return bool(assembly.caster.blocked(self.origins, BACKWARD).mean() > self.share)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +126,9 @@ def deck_serves(exemplar: Shape, target: Shape) -> bool:
 def uses_of(target: Shape) -> list[Use]:
     match target.frame.category:
         case "furniture":
-            return [*_supports(target), *_room_under(target), *_way_in(target)]
+            supports = list(_supports(target))
+            space = [*_ways_in(target, supports), *_room_under(target), *_open_base(target)]
+            return [*supports, *space, *_backrest(target)]
         case "vessel":
             return [Grips(*_see_through(target.surface.caster)), *_opening(target)]
         case "lamp":
@@ -170,16 +184,44 @@ def _room_under(target: Shape) -> Iterator[Clearance]:
         yield Clearance(floor[roomy], UP, heights[roomy], loss, 0.7 if sat_at else 0.5)
 
 
-def _way_in(target: Shape) -> Iterator[Clearance]:
-    """A seat that was open to the front still is."""
+def _open_base(target: Shape) -> Iterator[Clearance]:
+    """Legs that can be seen between do not become a wall."""
     size, work = target.surface.size, target.levels.work
-    across, up = spread(200).T
+    origins = _in_front(size, 0.7, 0.1 * work, 0.7 * work)
+    yield from _free_paths(target, origins, 1.2 * size[1], "fill the space under it", 0.6)
+
+
+def _ways_in(target: Shape, supports: list[Support]) -> Iterator[Clearance]:
+    """A seat or a shelf that was open to the front still is."""
+    size = target.surface.size
+    for height in (np.median(support.points[:, 2]) for support in supports):
+        origins = _in_front(size, 0.5, height + 0.035, height + 0.085)
+        yield from _free_paths(
+            target, origins, 0.65 * size[1], "bar the way to a seat or shelf", 0.93
+        )
+
+
+def _in_front(size: Floats, width: float, low: float, high: float) -> Floats:
+    """(n, 3) points before a model, over this share of its width and between two heights."""
+    across, up = spread(160).T
     front = np.full(len(up), -0.7 * size[1])
-    origins = np.stack([(across - 0.5) * 0.5 * size[0], front, work + 0.035 + 0.05 * up], axis=1)
-    free = target.surface.caster.cast(origins, np.eye(3)[1])[0] > 0.65 * size[1]
-    if free.mean() > 0.8:
-        lengths = np.full(free.sum(), 0.65 * size[1])
-        yield Clearance(origins[free], np.eye(3)[1], lengths, "bar the way to its seat", 0.95)
+    return np.stack([(across - 0.5) * width * size[0], front, low + (high - low) * up], axis=1)
+
+
+def _free_paths(
+    target: Shape, origins: Floats, length: float, loss: str, share: float
+) -> Iterator[Clearance]:
+    free = target.surface.caster.cast(origins, BACKWARD)[0] > length
+    if free.mean() > 0.55:
+        yield Clearance(origins[free], BACKWARD, np.full(free.sum(), length), loss, share)
+
+
+def _backrest(target: Shape) -> Iterator[Backrest]:
+    size, work = target.surface.size, target.levels.work
+    origins = _in_front(size, 0.6, work + 0.25 * (size[2] - work), size[2] - 0.1 * (size[2] - work))
+    solid = target.surface.caster.blocked(origins, BACKWARD).mean()
+    if size[2] > work + 0.08 and solid > 0.15:
+        yield Backrest(origins, min(0.5 * solid, 0.13))
 
 
 def _light_path(target: Shape) -> Iterator[Clearance]:

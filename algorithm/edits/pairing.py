@@ -1,0 +1,48 @@
+"""Pairs of elements that no alignment could make work, whatever the kernel thinks of them."""
+
+import numpy as np
+
+from ..analysis.element import Element
+from ..analysis.shape import Shape
+from ..analysis.symmetry import asymmetry
+from ..measures.uses import deck_serves
+
+DECK_MARGIN = 0.03
+
+
+def can_stand_in(exemplar: Shape, incoming: Element, target: Shape, outgoing: Element) -> bool:
+    """Whether both meet the same things: the floor, the deck, and the same side of it."""
+    if _situation(exemplar, incoming) != _situation(target, outgoing):
+        return False
+    if target.frame.category == "vessel":
+        return incoming.origin == outgoing.origin != "convex"
+    if outgoing.mounted and (exemplar.frame.mount == "wall") != (target.frame.mount == "wall"):
+        return False
+    if target.holds_deck(outgoing):
+        return deck_serves(exemplar, target) and _head_travels(exemplar, incoming, target, outgoing)
+    return not (_is_slice(exemplar, incoming) or _is_slice(target, outgoing))
+
+
+def _situation(shape: Shape, element: Element) -> tuple[bool, ...]:
+    low, high = element.box[:, 2] - shape.levels.work
+    if shape.holds_deck(element):
+        return element.mounted, True
+    fitting = element.origin == "ornament" and not element.mounted
+    return element.mounted, False, fitting, bool(low < -DECK_MARGIN), bool(high > DECK_MARGIN)
+
+
+def _is_slice(shape: Shape, element: Element) -> bool:
+    """Whether it is cut out of the middle of a body or a head, and no part in itself."""
+    if shape.frame.category != "furniture":
+        return bool(element.box[1, 2] > shape.levels.work + DECK_MARGIN)
+    return bool(np.isfinite(element.region.box[:, 2]).all())
+
+
+def _head_travels(exemplar: Shape, incoming: Element, target: Shape, outgoing: Element) -> bool:
+    """Between a floor and a ceiling, a head goes alone to be hung, or looks alike either way up."""
+    mounts = {exemplar.frame.mount, target.frame.mount}
+    alone = exemplar.is_head(incoming) and target.is_head(outgoing)
+    if len(mounts) == 1 or (alone and exemplar.frame.mount != "ceiling"):
+        return True
+    head = incoming.samples[incoming.samples.points[:, 2] > exemplar.levels.work]
+    return "wall" not in mounts and asymmetry(head, 2, head.bounds[:, 2].mean()) < 0.15
