@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ..algorithm import InputError
-from .commands import demo, pick, transfer
+from .commands import demo, learn, pick, transfer
 from .console import BAD_INPUT, INTERRUPTED, NAME, Warnings, complain
 
-COMMANDS = {"transfer": transfer, "pick": pick, "demo": demo}
+COMMANDS = {"transfer": transfer, "pick": pick, "learn": learn, "demo": demo}
 """A command has a docstring, `add_arguments(parser)` and `run(arguments) -> exit status`."""
 
 

@@ -5,8 +5,9 @@ Each is a short vector and each distance is Euclidean, which keeps the kernel po
 
 import numpy as np
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, boxes_by
 from ..geometry.sampling import box_of
+from ..geometry.topology import renumbered
 
 WIDTHS = {
     "centroid": 3,
@@ -28,27 +29,47 @@ _ENDS = np.cumsum(list(WIDTHS.values()))
 COLUMNS = {name: slice(end - WIDTHS[name], end) for name, end in zip(NAMES, _ENDS, strict=True)}
 """Where each descriptor lies in a row of features."""
 
-WORK_LEVEL = 0.7
-"""Where the working height lies on the scale of heights, whatever rises above it."""
+LEG_LEVEL, WORK_LEVEL, TOP_LEVEL = 0.45, 0.7, 1.2
+"""Where the legs end, the working height lies and the model ends, on one scale for all models."""
+_LAYERS = (0.6 * LEG_LEVEL, (LEG_LEVEL + WORK_LEVEL) / 2, WORK_LEVEL + 0.1, TOP_LEVEL)
+"""The middles of the histogram's four layers."""
+_FLOOR_GRID = 12
 
 
-def in_context(points: Floats, size: Floats, work: float) -> Floats:
-    """Points (n, 3) relative to their model's markers, so that a seat and a top are level."""
-    stops = [0, max(work, 0.05 * size[2]), max(size[2], 1.5 * work)]
-    heights = np.interp(points[:, 2], stops, [0, WORK_LEVEL, 1.2])
+def find_clearance(points: Floats) -> float:
+    """How high the legs carry a piece of furniture with these samples (n, 3)."""
+    box = box_of(points[:, :2])
+    cells = ((points[:, :2] - box[0]) / (box[1] - box[0] + 1e-6) * _FLOOR_GRID).astype(int)
+    underside = boxes_by(renumbered(cells @ (_FLOOR_GRID, 1)), points[:, 2:])[0]
+    return float(np.percentile(underside, 65))
+
+
+def in_context(points: Floats, size: Floats, work: float, clearance: float | None) -> Floats:
+    """Points (n, 3) relative to their model's markers.
+
+    A seat and a top come out level, and a cabinet's feet as long as a table's legs.
+    """
+    work = max(work, 0.05 * size[2], 1e-6)
+    legs = work * LEG_LEVEL / WORK_LEVEL if clearance is None else min(clearance, 0.98 * work)
+    stops = [0, legs, work, max(size[2], 1.5 * work)]
+    # What sits right on the floor has no legs to stretch.
+    levels = [0, LEG_LEVEL * min(legs / (0.06 * work), 1), WORK_LEVEL, TOP_LEVEL]
+    heights = np.interp(points[:, 2], stops, levels)
     return np.column_stack([points[:, :2] / np.maximum(size[:2], 1e-3), heights])
 
 
-def describe(points: Floats, size: Floats, work: float, two_sided: bool) -> Floats:
+def describe(
+    points: Floats, size: Floats, work: float, two_sided: bool, clearance: float | None = None
+) -> Floats:
     """The features of the element with these samples (n, 3), in a model of this `size` (3,).
 
     If `two_sided`, left and right do the same job, so all is described as if on the right.
+    Only furniture has a `clearance`.
     """
-    placed = in_context(points, size, work)
+    placed = in_context(points, size, work, clearance)
     if two_sided and placed[:, 0].mean() < 0:
         placed[:, 0] *= -1
     center, box = placed.mean(axis=0), box_of(placed)
-    bins = ((placed - box[0]) / (box[1] - box[0] + 1e-6) * 4).astype(int) @ (16, 4, 1)
     # The covariance, squared to favor its major axis: no sign, and no jump for a round plate.
     major = np.linalg.matrix_power(np.cov(points.T, bias=True) + 1e-9 * np.eye(3), 2)
     return np.concatenate(
@@ -56,16 +77,32 @@ def describe(points: Floats, size: Floats, work: float, two_sided: bool) -> Floa
             center,
             np.abs(center[:2]),
             [box[1, 2], box[0, 2], center[2]],
-            np.log(box[1] - box[0] + 0.05),
-            np.log(placed.std(axis=0) + 0.02),
+            np.log(box[1] - box[0] + 0.1),
+            np.log(placed.std(axis=0) + 0.04),
             np.abs(major / np.linalg.norm(major)).ravel(),
-            np.bincount(bins, minlength=64) / len(bins),
+            _histogram(placed, two_sided),
         ]
     )
 
 
+def _histogram(placed: Floats, two_sided: bool) -> Floats:
+    """(64,) where in the model the samples lie, each shared among the nearest bins.
+
+    A grid over the element's own box would describe its form, which is just what the matched
+    pairs were chosen by, and learning would come to rely on that and not on function.
+    """
+    x, y, z = placed.T
+    places = [2 * np.abs(x) if two_sided else x + 0.5, y + 0.5, np.interp(z, _LAYERS, range(4)) / 3]
+    shares = np.maximum(1 - np.abs(3 * np.clip(places, 0, 1)[:, :, None] - np.arange(4)), 0)
+    columns = (shares[0, :, :, None] * shares[1, :, None, :]).reshape(-1, 16)
+    return 0.3 * np.sqrt((columns.T @ shares[2]).ravel() / len(placed))
+
+
 def describe_edges(own: Floats, neighbor: Floats) -> Floats:
-    """The features (m, d) of each neighbor, relative to the element that the edge leaves."""
+    """The features (m, d) of each neighbor, relative to the element that the edge leaves.
+
+    An edge's reverse differs only in signs, which the kernel relies on.
+    """
     relative = neighbor - own
     relative[:, COLUMNS["histogram"]] = np.abs(relative[:, COLUMNS["histogram"]])
     turn = COLUMNS["orientation"]

@@ -5,8 +5,9 @@ from scipy import sparse
 
 from ..analysis.descriptors import COLUMNS
 from ..analysis.graph import LONGEST_WALK, Graph
+from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly
-from ..geometry.arrays import Floats, Ints
+from ..geometry.arrays import Bools, Floats, Ints
 from ..geometry.sampling import pick
 from .parameters import KernelParameters
 
@@ -110,14 +111,9 @@ def best_pair(distances: Floats, rows: Ints, columns: Ints) -> tuple[int, int]:
 
 
 def shape_distance(assembly: Assembly, parameters: KernelParameters) -> float:
-    """Eq. 8: the most that any element of the target has changed its job in `assembly`.
-
-    Elements that were only part of what was replaced have no counterpart, and are left out.
-    """
+    """Eq. 8: the most that any element of the target has changed its job in `assembly`."""
     target = assembly.target
-    inside = target.overlap[:, assembly.removed]
-    holds = target.overlap[assembly.removed].T > 0.9
-    standing = ((inside < 0.1) | holds).all(axis=1)
+    holds, standing = survivors(target, assembly.removed)
     incoming = [piece.samples for piece in assembly.pieces]
     features = target.graph.features.copy()
     for index in np.flatnonzero(standing & holds.any(axis=1)):
@@ -125,8 +121,19 @@ def shape_distance(assembly: Assembly, parameters: KernelParameters) -> float:
         parts += [incoming[held] for held in np.flatnonzero(holds[index])]
         points = np.concatenate([part.points for part in parts])
         features[index] = target.describe(points[pick(np.hstack([p.areas for p in parts]), 256)])
-    before, after = (
-        target.graph.among(standing),
-        Graph(features, target.graph.links).among(standing),
-    )
+    return drift(target.graph, features, standing, parameters)
+
+
+def survivors(shape: Shape, removed: list[int]) -> tuple[Bools, Bools]:
+    """(n, k) which elements hold each `removed` one, and (n,) which have a counterpart after.
+
+    Elements that were only part of what was replaced have none.
+    """
+    holds = shape.overlap[removed].T > 0.9
+    return holds, ((shape.overlap[:, removed] < 0.1) | holds).all(axis=1)
+
+
+def drift(graph: Graph, features: Floats, among: Bools, parameters: KernelParameters) -> float:
+    """The farthest that any node `among` (n,) is from itself, once all have these `features`."""
+    before, after = graph.among(among), Graph(features, graph.links).among(among)
     return float(to_distance(similarities(before, after, parameters).diagonal()).max(initial=0))

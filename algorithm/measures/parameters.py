@@ -20,7 +20,10 @@ PRESETS = Path(__file__).parents[2] / "presets"
 SHIPPED = {name: PRESETS / f"{name}.json" for name in ("learned", "untrained")}
 DEFAULT = "untrained"
 GENERAL = "general"
-STYLE_TERMS = ("curvature", "obliqueness", "diameter", "d2", "surface", "normals", "scale")
+STYLE_TERMS = (
+    *("curvature", "obliqueness", "diameter", "d2"),
+    *("crease_angle", "crease_width", "crease_slant"),
+)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..analysis.shape import Shape
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
-from ..learning.training import train
+from ..learning.training import check_set_count, train
 from ..measures.parameters import Preset
 from .api import analyze
 from .results import Progress
@@ -30,6 +30,7 @@ def learn(
 
     A model that cannot be analysed is an error too, unless there is a `skipped` to tell.
     """
+    check_set_count(sum(len(models) > 1 for models in sets.values()))
     report = progress or (lambda stage, done: None)
     shapes: dict[str, list[Shape]] = {title: [] for title in sets}
     places = [(title, place) for title, models in sets.items() for place in range(len(models))]

@@ -1,0 +1,43 @@
+"""The thresholds on Eq. 7 and Eq. 8, from the matched pairs (the end of section 5.2)."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..measures.compatibility import drift, similarities, survivors, to_distance
+from ..measures.parameters import KernelParameters
+from .triplets import Evidence
+
+ADMITTED = 0.99
+"""The paper takes the farthest pair, but a few match by chance, as a knob does a cushion."""
+PRIOR_PAIRS = 50
+"""How many pairs the threshold that was there before counts for: a few say little of the tail."""
+
+
+def with_thresholds(parameters: KernelParameters, evidence: Sequence[Evidence]) -> KernelParameters:
+    """Thresholds that let nearly every matched element take the place of its match."""
+    distances, drifts = [], []
+    for each in evidence:
+        table = to_distance(similarities(each.one.graph, each.other.graph, parameters))
+        distances += list(table[tuple(each.matched.T)])
+        drifts += _drifts(each, parameters)
+    return replace(
+        parameters,
+        element_threshold=_limit(distances, parameters.element_threshold),
+        shape_threshold=_limit(drifts, parameters.shape_threshold),
+    )
+
+
+def _drifts(evidence: Evidence, parameters: KernelParameters) -> Iterator[float]:
+    """Eq. 8 for each matched element of one model, were it to give way to its match."""
+    for outgoing, incoming in evidence.matched:
+        features = evidence.one.graph.features.copy()
+        features[outgoing] = evidence.other.graph.features[incoming]
+        _, standing = survivors(evidence.one, [outgoing])
+        yield drift(evidence.one.graph, features, standing, parameters)
+
+
+def _limit(distances: Sequence[float], before: float) -> float:
+    limits = np.quantile(distances, ADMITTED), before
+    return float(np.average(limits, weights=(len(distances), PRIOR_PAIRS)))
