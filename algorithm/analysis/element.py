@@ -76,12 +76,12 @@ class Element:
 
     @cached_property
     def thickness(self) -> float:
-        """The usual distance through its upright walls, short of any apron at its top."""
-        samples = self.samples
-        upright = np.abs(samples.normals[:, 2]) < 0.5
-        walls = samples[upright & (samples.points[:, 2] < self.box[0, 2] + 0.7 * self.size[2])]
+        """The usual distance through its upright walls, in its slimmest quarter."""
+        walls = self.samples[np.abs(self.samples.normals[:, 2]) < 0.5]
         through, _ = self.surface.caster.cast(walls.points - 2e-4 * walls.normals, -walls.normals)
-        return float(np.median(np.append(np.minimum(through, 0.2), 0.01)))
+        quarters = ((walls.points[:, 2] - self.box[0, 2]) / self.size[2] * 3.99).astype(int)
+        usual = [np.median(through[quarters == quarter]) for quarter in np.unique(quarters)]
+        return float(np.clip(min(usual, default=0), 0.002, 0.2))
 
     @cached_property
     def backs_shown(self) -> float:

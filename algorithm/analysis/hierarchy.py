@@ -61,11 +61,11 @@ def _proposals(
     if category == "vessel":
         yield "radial cut", radial_cuts(surface)
     stacked = stacks(surface, levels)
-    yield "plane cut", stacked + layers(surface, levels)
+    yield "plane cut", stacked + layers(surface, levels, all_pairs=category == "lamp")
     if category == "furniture":
         upper = back_and_arms(surface, levels)
         yield "plane cut", upper
-        for region in stacked[::2] + stacked[-1:] + upper[1:2]:
+        for region in stacked[::2][::-1] + stacked[-1:] + upper[1:2]:
             fragments = Fragments(surface, region)
             yield "plane cut", fragments.assemblies() + _standing(surface, fragments.bodies())
     parts = loose.bodies()

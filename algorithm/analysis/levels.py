@@ -73,7 +73,7 @@ def find_levels(surface: Surface, category: Category) -> Levels:
         work, above = _deck(surface)
         # Only what is this thin all the way up to the deck counts, so stretchers do not.
         under = np.minimum.accumulate(profile.girth[profile.band(work) :: -1])[::-1]
-        proposals = [above, *_undersides(surface, work), *_leg_tops(under, profile.step)]
+        proposals = [above, *_undersides(profile, under, work), *_leg_tops(under, profile.step)]
         proposals += [*_jumps(under, profile.step), *_plate_bottoms(surface, work)]
         highest = max([height for height in proposals[1:] if height < work], default=0.0)
         if work < 0.9 * top and work - highest > 0.05:  # A deep seat: part its rail from its pad.
@@ -102,14 +102,14 @@ def _deck(surface: Surface) -> tuple[float, float]:
     middle = middle[np.isfinite(middle)]
     if not len(middle):
         return float(top), float(top)
-    alike = np.abs(middle[:, None] - middle) < 0.04 * top
+    alike = np.abs(middle[:, None] - middle) <= 0.04 * top
     deck = middle[alike[alike.sum(axis=1).argmax()]]
     return float(np.median(deck)), float(np.percentile(deck, 90))
 
 
-def _undersides(surface: Surface, work: float) -> list[float]:
-    """Heights under `work` where much faces down: the largest, then the highest."""
-    samples = surface.samples
+def _undersides(profile: Profile, girth: Floats, work: float) -> list[float]:
+    """Heights under `work` where a shelf faces down, or an apron at which the `girth` grows."""
+    surface, samples = profile.surface, profile.surface.samples
     down = (samples.normals[:, 2] < -0.9) & (samples.points[:, 2] < work - 0.002)
     down &= (surface.seen > 0) & (samples.points[:, 2] > 0.01)
     heights, areas = samples.points[down, 2], samples.areas[down]
@@ -117,10 +117,14 @@ def _undersides(surface: Surface, work: float) -> list[float]:
     while len(heights) and len(found) < 3:
         bins = (heights / 0.004).astype(int)
         totals = ndimage.convolve1d(np.bincount(bins, areas), np.ones(3), mode="constant")
-        if totals.max() < 0.06 * surface.size[0] * surface.size[1]:
+        share = totals.max() / max(surface.size[:2].prod(), 1e-9)
+        if share < 0.06:
             break
         peak = np.abs(bins - totals.argmax()) <= 1
-        found.append(float(np.median(heights[peak])))
+        height = float(np.median(heights[peak]))
+        near = np.clip(profile.band(height) + np.array([-3, 3]), 0, len(girth) - 1)
+        if share > 0.4 or girth[near[1]] > 1.1 * girth[near[0]]:
+            found.append(height)
         heights, areas = heights[~peak], areas[~peak]
     return found
 

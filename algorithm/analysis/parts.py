@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, boxes_by
+from ..geometry.arrays import Bools, Floats, Ints, boxes_by, sum_by
 from ..geometry.cutting import Region, divide
 from ..geometry.topology import components, renumbered
 from .surface import Surface
@@ -48,7 +48,9 @@ class Fragments:
 
     @cached_property
     def _areas(self) -> Floats:
-        return np.bincount(self._owners, self.surface.samples.areas[self._members], self.count)
+        return sum_by(self._owners, self.surface.samples.areas[self._members, None], self.count)[
+            :, 0
+        ]
 
     @cached_property
     def _boxes(self) -> Floats:

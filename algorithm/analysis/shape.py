@@ -84,7 +84,7 @@ class Shape:
 
     def is_head(self, element: Element) -> bool:
         """Whether an element is a lamp's head, without its stem."""
-        above = element.box[0, 2] > self.levels.work - 0.02
+        above = element.box[0, 2] > self.levels.work - 0.06
         return self.frame.category == "lamp" and bool(above) and self.holds_deck(element)
 
     @cached_property
@@ -101,7 +101,8 @@ class Shape:
         rise = samples.points[:, 2] - self.levels.work
         if self.frame.category != "furniture":
             return samples.areas * seen * (rise > 0)
-        return samples.areas * (seen > 0.3) * (samples.normals[:, 2] > 0.85) * (abs(rise) < 0.02)
+        level = (samples.normals[:, 2] > 0.85) & (np.abs(rise) < 0.02)
+        return np.where(level & (seen > 0.3), samples.areas, 0.0)
 
     def members(self, group: int) -> list[int]:
         return [int(index) for index in np.flatnonzero(self.groups == group)]

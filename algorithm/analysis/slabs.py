@@ -27,12 +27,13 @@ def stacks(surface: Surface, levels: Levels) -> list[Region]:
     return [region_in(surface, box) for box in boxes]
 
 
-def layers(surface: Surface, levels: Levels) -> list[Region]:
-    """What lies between neighboring cuts, and between any cut and the working height."""
+def layers(surface: Surface, levels: Levels, all_pairs: bool) -> list[Region]:
+    """What lies between each cut and the working height, and with `all_pairs` the next cut too."""
     if not levels.cuts:
         return []
     main = min(levels.cuts, key=lambda cut: abs(cut - levels.work))
-    spans = [*pairwise(levels.cuts), *((cut, main) for cut in levels.cuts if cut < main)]
+    spans = [(cut, main) for cut in levels.cuts if cut < main]
+    spans += pairwise(levels.cuts) if all_pairs else []
     return [region_in(surface, slab(2, *span)) for span in dict.fromkeys(spans)]
 
 

@@ -22,7 +22,9 @@ def main_uvs(mesh: Mesh) -> Floats:
 
 def face_colors(mesh: Mesh) -> Floats:
     """(F, 3) linear, averaged over each UV island so that grain and shading do not count."""
-    colors = np.array([material.color[:3] for material in mesh.materials])[mesh.face_materials]
+    colors = np.array([material.color[:3] for material in mesh.materials], float)[
+        mesh.face_materials
+    ]
     spots = face_means(mesh, main_uvs(mesh)) % 1
     for slot, material in enumerate(mesh.materials):
         if material.texture is not None:

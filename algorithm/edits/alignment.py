@@ -69,6 +69,8 @@ def align(piece: Piece, vacancy: Vacancy, rest: Cover) -> Piece:
     def plugs_of(each: Piece) -> Slots:
         return tuple(s for s in each.slots if s.plug and not s.mount and any(map(s.faces, waiting)))
 
+    if vacancy.is_head and np.ptp(joints(waiting), axis=0).max() > 0.5 * vacancy.size[:2].max():
+        raise Refusal("hang several lights from one shade")
     own = Cover(piece)
     for slot in waiting:
         if slot.plug and not any(map(slot.faces, piece.slots)) and not own.seating(slot.reversed()):

@@ -115,8 +115,11 @@ def _span(piece: Piece, vacancy: Vacancy, axis: int, detail: float) -> Floats:
     socket = box_of(sockets) if len(sockets) else place
     if not vacancy.held[axis]:
         about_plug = detail * (own - plug.mean())
-        return _free_span(vacancy, axis, about_plug, detail * np.ptp(plug), socket)
-    if axis == 2 or vacancy.holds_deck:
+        return _free_span(vacancy, axis, about_plug, detail * float(np.ptp(plug)), socket)
+    rail = vacancy.element.origin != "plane cut" and not (
+        vacancy.element.mounted or vacancy.is_head
+    )
+    if axis == 2 or vacancy.holds_deck or rail:
         return place
     if np.ptp(plug) < 0.4 * np.ptp(own):
         if np.ptp(socket) > 0.6 * np.ptp(place) and vacancy.is_broad_base:
@@ -149,5 +152,5 @@ def _free_span(
             about_plug = about_plug * np.clip(np.ptp(place) / np.ptp(about_plug), 0.6, 1.6) ** 0.6
         return place[end] + about_plug - about_plug[end]
     # A thicker leg grows inward, so that it stays under the top.
-    growth = max(plug_width - np.ptp(socket), 0) * vacancy.element.mounted
+    growth = max(plug_width - float(np.ptp(socket)), 0) * vacancy.element.mounted
     return socket.mean() + about_plug - outward * growth / 2

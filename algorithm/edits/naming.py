@@ -1,5 +1,7 @@
 """Plain words for an element, from where it is and what shape it has."""
 
+import numpy as np
+
 from ..analysis.element import Element
 from ..analysis.shape import Shape
 
@@ -21,7 +23,7 @@ def _noun(shape: Shape, element: Element) -> str:
             return _furniture_noun(shape, element)
         case "cutlery":
             return "handle" if low < work - 0.03 else "head"
-        case "vessel" if element.side[0]:
+        case "vessel" if element.side[0] and not element.mounted:
             return "handle" if len(element.slots) > 1 or element.side[0] > 0 else "spout"
         case "vessel":
             return "lid" if low > 0.5 * work else "body"
@@ -42,7 +44,10 @@ def _furniture_noun(shape: Shape, element: Element) -> str:
     if element.mounted and not wide.any():
         return "leg" if high > 0.25 * work else "foot"
     if element.mounted:
-        return "base" if high < work + 0.02 else "frame"
+        ends = [slot for slot in element.slots if slot.direction[2] > 0]
+        if len(ends) > 2 and all(np.ptp(end.points, axis=0).max() < 0.12 for end in ends):
+            return "legs"
+        return "base" if not shape.holds_deck(element) else "base and seat" if backed else "frame"
     if high > work + 0.05 and wide.all():
         return "back and arms" if low > work - 0.03 else "seat and back"
     if high > work + 0.05:

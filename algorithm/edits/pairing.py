@@ -28,7 +28,9 @@ def _situation(shape: Shape, element: Element) -> tuple[bool, ...]:
     if shape.holds_deck(element):
         return element.mounted, True
     fitting = element.origin == "ornament" and not element.mounted
-    return element.mounted, False, fitting, bool(low < -DECK_MARGIN), bool(high > DECK_MARGIN)
+    central = element.mounted and shape.frame.category == "furniture" and not element.side.any()
+    below, above = bool(low < -DECK_MARGIN), bool(high > DECK_MARGIN)
+    return element.mounted, False, fitting, central, below, above
 
 
 def _is_slice(shape: Shape, element: Element) -> bool:

@@ -61,8 +61,7 @@ class Substitution:
         piece = fit(self.exemplar, self.exemplar.elements[self.incoming], vacancy)
         if piece.fidelity < LEAST_FIDELITY:
             raise Refusal("distort them out of recognition")
-        words = f"Replace {name_of(target, leader, len(self.outgoing))}"
-        emptying = Change(self.outgoing, (), (), self.compatibility, words)
+        emptying = Change(self.outgoing, (), (), self.compatibility, self._words(target))
         piece = align(piece, vacancy, Cover(assembly.with_change(emptying)))
         reaches = adapt_neighbors(piece, vacancy)
         images = [_symmetry_between(leader, other) for other in others]
@@ -73,6 +72,14 @@ class Substitution:
                 adaptations=(*reaches, *(_image_of(r, image) for image in images for r in reaches)),
             )
         )
+
+    def _words(self, target: Shape) -> str:
+        leader = target.elements[self.outgoing[0]]
+        words = f"Replace {name_of(target, leader, len(self.outgoing))}"
+        source = name_of(self.exemplar, self.exemplar.elements[self.incoming])
+        if source != name_of(target, leader):
+            words += f" with {source}"
+        return f"{words}, taller" if self.joint and not target.holds_deck(leader) else words
 
 
 def _symmetry_between(leader: Element, other: Element) -> Place:

@@ -31,7 +31,7 @@ class Guard:
     def can_spare(self, elements: list[Element]) -> bool:
         """Whether these may go at all, whatever takes their place."""
         gone = np.any([element.mask for element in elements], axis=0)
-        return gone[self._essential].sum() <= 0.15 * self._essential.sum()
+        return gone[self._essential].sum() <= 0.08 * self._essential.sum()
 
     @cached_property
     def _essential(self) -> Bools:

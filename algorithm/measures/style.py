@@ -47,7 +47,7 @@ class StyleMeasure:
             exemplar_costs[likeness.source.mask] *= 1 - likeness.fidelity
             target_costs[likeness.own.mask] *= 1 - likeness.fidelity
         saliency = self.target.saliency[assembly.kept]
-        masses, costs = [saliency.sum()], [saliency @ target_costs[assembly.kept]]
+        masses, costs = [saliency.sum()], [float(saliency @ target_costs[assembly.kept])]
         for change in assembly.changes:
             for piece in change.pieces:
                 skin, openness = self._showing(assembly, piece)

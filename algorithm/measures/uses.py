@@ -103,11 +103,13 @@ def essential_samples(target: Shape) -> Bools:
         return (np.abs(points[:, 2] / size[2] - 0.4) < 0.15) & (
             np.abs(points[:, 1]) > 0.3 * size[1]
         )
-    fronts = (surface.samples.normals[:, 1] < -0.9) & (points[:, 1] < -0.3 * size[1])
-    fronts &= (surface.seen > 0.3) & (np.abs(points[:, 0]) < 0.42 * size[0])
-    fronts &= np.abs(points[:, 2] / size[2] - 0.55) < 0.3
-    closed = surface.samples.areas[fronts].sum() > 0.12 * size[0] * size[2]
-    return fronts & closed & (target.frame.kind in ("cabinet", "table"))
+    fronts = (surface.samples.normals[:, 1] < -0.9) & (points[:, 1] < 0) & (surface.seen > 0.3)
+    fronts &= (points[:, 2] < target.levels.work) & (target.frame.kind in ("cabinet", "table"))
+    # A door or a drawer is broad both ways, which a leg or a rail is not.
+    for offset in np.array([[0.07, 0, 0], [-0.07, 0, 0], [0, 0, 0.055], [0, 0, -0.055]]):
+        depths, _ = surface.caster.cast(points[fronts] + offset - 0.04 * BACKWARD, BACKWARD)
+        fronts[fronts] = np.abs(depths - 0.04) < 0.018
+    return fronts
 
 
 def deck_serves(exemplar: Shape, target: Shape) -> bool:
@@ -140,7 +142,7 @@ def uses_of(target: Shape) -> list[Use]:
 def _supports(target: Shape) -> Iterator[Support]:
     surface = target.surface
     flat = surface.samples[surface.samples.normals[:, 2] > 0.85]
-    flat = flat[flat.points[:, 2] > 0.02]
+    flat = flat[flat.points[:, 2] > 0.004]
     room, above = surface.caster.cast(flat.points + 1e-3 * UP, UP)
     buried = (above >= 0) & (surface.mesh.face_normals[above, 2] > 0)
     usable = (room > 0.05) & ~buried
@@ -178,7 +180,7 @@ def _room_under(target: Shape) -> Iterator[Clearance]:
     floor -= 0.01 * UP
     heights = target.surface.caster.cast(floor, UP)[0]
     roomy = np.isfinite(heights) & (heights > 0.55 * work)
-    if roomy.mean() > 0.25:
+    if roomy.mean() > 0.35:
         sat_at = target.has_hard_top and work > 0.55 * size[1] and size[0] > 0.9 * work
         loss = "leave no room for knees" if sat_at else "fill the space under it"
         yield Clearance(floor[roomy], UP, heights[roomy], loss, 0.7 if sat_at else 0.5)

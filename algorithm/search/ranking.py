@@ -17,7 +17,13 @@ def distinct_best(solutions: list[Solution], count: int) -> list[Solution]:
     return chosen
 
 
+def _words(solution: Solution) -> list[str]:
+    return sorted(change.words for change in solution.assembly.changes)
+
+
 def _differ(one: Solution, other: Solution) -> bool:
+    if _words(one) == _words(other):
+        return False
     apart = 0.0
     for near, far in ((one.assembly, other.assembly), (other.assembly, one.assembly)):
         few = near.samples[thin(len(near.samples), 600)]
