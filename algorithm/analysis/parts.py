@@ -83,17 +83,28 @@ class Fragments:
 
     @cached_property
     def _bodies(self) -> Ints:
-        """(count,) ornaments and the smallest fragments join the larger one they touch most."""
+        """(count,) stacks are one, and small fragments join the larger one they touch most."""
         guests, hosts, shared = self._contacts
         ranks = np.argsort(np.argsort(-self._areas, kind="stable"))
         larger = ranks[hosts] < ranks[guests]
         spanning = np.bincount(guests[larger & ~self._ornamental[hosts]], minlength=self.count) > 1
         sizes = (self._boxes[1] - self._boxes[0]).max(axis=1)
         joining = (self._ornamental & ~(spanning & (sizes > 0.08))) | (ranks >= MOST_BODIES)
+        stacked = self._stacked(guests, hosts)
+        joining[guests[stacked]] = False
         choice = np.flatnonzero(larger & joining[guests])
         choice = choice[np.argsort(-shared[choice], kind="stable")]
         choice = choice[np.unique(guests[choice], return_index=True)[1]]
+        choice = np.append(choice, np.flatnonzero(stacked))
         return components(self.count, guests[choice], hosts[choice])
+
+    def _stacked(self, first: Ints, second: Ints) -> Bools:
+        """Which pairs are slim and on one upright axis, like a leg's turnings and blocks."""
+        low, high = self._boxes[:, :, :2]
+        widths, centers = (high - low).max(axis=1), (low + high) / 2
+        wider = np.maximum(widths[first], widths[second])
+        apart = np.abs(centers[first] - centers[second]).max(axis=1)
+        return (wider < 0.2 * self.surface.size[:2].max()) & (apart < 0.25 * wider)
 
     def bodies(self) -> list[Region]:
         """Each sizeable fragment with its ornaments, the largest first."""

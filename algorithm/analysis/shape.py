@@ -9,7 +9,7 @@ import numpy as np
 from ..geometry.arrays import Floats, Ints
 from ..geometry.cutting import extract
 from ..geometry.mesh import Mesh
-from .descriptors import WIDTHS, describe
+from .descriptors import WIDTHS, describe, find_clearance
 from .element import CAP, Element, sketch_of
 from .frame import Frame, find_frame
 from .graph import Graph, find_links, overlaps
@@ -59,9 +59,13 @@ class Shape:
 
     def describe(self, points: Floats) -> Floats:
         """The features that an element with these samples (n, 3) would have in this shape."""
-        return describe(
-            points, self.surface.size, self.levels.work, self.frame.category != "vessel"
-        )
+        size, work = self.surface.size, self.levels.work
+        return describe(points, size, work, self.frame.category != "vessel", self._clearance)
+
+    @cached_property
+    def _clearance(self) -> float | None:
+        legged = self.frame.category == "furniture"
+        return find_clearance(self.surface.samples.points) if legged else None
 
     def extract(self, elements: Sequence[Element], keep_inside: bool) -> Mesh:
         """These elements, or all but them, in full detail and with their attributes."""
@@ -80,7 +84,8 @@ class Shape:
 
     def holds_deck(self, element: Element) -> bool:
         """Whether an element is much of this shape's seat or top, or of its head."""
-        return bool(self._deck[element.mask].sum() > 0.35 * self._deck.sum())
+        share = 0.35 if self.frame.category == "furniture" else 0.8
+        return bool(self._deck[element.mask].sum() > share * self._deck.sum())
 
     def is_head(self, element: Element) -> bool:
         """Whether an element is a lamp's head, without its stem."""

@@ -16,7 +16,7 @@ from .pairing import can_stand_in
 from .substitute import Joint, Substitution
 
 PER_GROUP = 5
-DOUBT = 0.45
+DOUBT = 0.4
 """A piece right at the compatibility threshold counts this much less than a perfect match."""
 MOST_SHORTENING = 0.25
 
@@ -46,7 +46,7 @@ def substitutions(style: StyleMeasure, guard: Guard) -> list[Substitution]:
             # Runners-up wait, so that the search sees every group before any group's fifth choice.
             found += [
                 replace(edit, promise=edit.promise * 0.7**rank)
-                for edit in _variants(style, outgoing, q, 1 - DOUBT * distances[p, q] ** 2)
+                for edit in _variants(style, outgoing, q, 1 - DOUBT * distances[p, q] ** 4)
             ]
     return found
 

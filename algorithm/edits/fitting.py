@@ -87,7 +87,8 @@ def _detail_scale(piece: Piece, vacancy: Vacancy, natural: float) -> float:
     if held.any():
         detail = float(np.clip(detail, 0.65 * natural, 1.25 * natural))
     if vacancy.element.mounted and vacancy.target.frame.mount != "hand":
-        sturdy = 0.75 * min(vacancy.element.thickness, STURDY) / piece.element.thickness
+        needed = min(vacancy.element.thickness, STURDY, 0.2 * vacancy.size[2])
+        sturdy = 0.75 * needed / piece.element.thickness
         if sturdy > 3 * detail:
             raise Refusal("stand on needles")
         detail = float(np.clip(sturdy, detail, 2 * detail))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..analysis.element import Element
 from ..analysis.shape import Shape
-from ..analysis.symmetry import asymmetry
+from ..geometry.arrays import Floats
 from ..measures.uses import deck_serves
 
 DECK_MARGIN = 0.03
@@ -46,5 +46,14 @@ def _head_travels(exemplar: Shape, incoming: Element, target: Shape, outgoing: E
     alone = exemplar.is_head(incoming) and target.is_head(outgoing)
     if len(mounts) == 1 or (alone and exemplar.frame.mount != "ceiling"):
         return True
-    head = incoming.samples[incoming.samples.points[:, 2] > exemplar.levels.work]
-    return "wall" not in mounts and asymmetry(head, 2, head.bounds[:, 2].mean()) < 0.15
+    samples = exemplar.surface.samples
+    head = samples[incoming.mask & (samples.points[:, 2] > exemplar.levels.work)]
+    return "wall" not in mounts and _is_ball(head.bounds, head.center)
+
+
+def _is_ball(box: Floats, center: Floats) -> bool:
+    """Whether a head is about as tall as it is wide, and balanced about its middle."""
+    size = box[1] - box[0]
+    return bool(
+        size.max() < 1.3 * size.min() and abs(center[2] - box[:, 2].mean()) < 0.06 * size[2]
+    )

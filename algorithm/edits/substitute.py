@@ -78,7 +78,8 @@ class Substitution:
         words = f"Replace {name_of(target, leader, len(self.outgoing))}"
         source = name_of(self.exemplar, self.exemplar.elements[self.incoming])
         if source != name_of(target, leader):
-            words += f" with {source}"
+            noun = source.removeprefix("the ")
+            words += f" with {noun if noun.endswith('s') else 'a new ' + noun}"
         return f"{words}, taller" if self.joint and not target.holds_deck(leader) else words
 
 

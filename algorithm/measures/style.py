@@ -51,13 +51,11 @@ class StyleMeasure:
         for change in assembly.changes:
             for piece in change.pieces:
                 skin, openness = self._showing(assembly, piece)
-                cost = 1 - piece.fidelity * change.compatibility
+                cost = 1 - piece.fidelity * change.compatibility * openness
                 masses.append(skin)
                 costs.append(skin * cost)
                 source = self._with_twins(piece.element)
-                exemplar_costs[source] = np.minimum(
-                    exemplar_costs[source], 1 - (1 - cost) * openness
-                )
+                exemplar_costs[source] = np.minimum(exemplar_costs[source], cost)
         exemplar = np.average(exemplar_costs, weights=self.exemplar.saliency + 1e-15)
         bare = BARE_CUT * _bare_cuts(assembly) if assembly.changes else 0.0
         return float(min((exemplar + (sum(costs) + bare) / (sum(masses) + 1e-15)) / 2, 1))
