@@ -36,7 +36,7 @@ def learn_kernels(
             GENERAL_PULL if scope == GENERAL else SPECIAL_PULL,
             lambda: report(f"Fitting the {scope} kernel", next(marks)),  # noqa: B023
         )
-        if scope == GENERAL or _helps(found, parent, sets):
+        if scope == GENERAL or helps(found, parent, sets):
             fits[scope] = found
     return fits
 
@@ -65,7 +65,7 @@ def special_scopes(evidence: BySet) -> Iterator[tuple[str, str, BySet]]:
             yield scope, parent, own
 
 
-def _helps(found: Fit, parent: Fit, sets: Mapping[Likelihood, int]) -> bool:
+def helps(found: Fit, parent: Fit, sets: Mapping[Likelihood, int]) -> bool:
     """Whether it beats its parent on sets that neither saw.
 
     A lower loss is not enough, as that may only be more confidence in the same order.

@@ -50,4 +50,4 @@ class Likelihood:
         on_distances = (SHARPNESS * self._weights * expit(-margins))[:, None] * [1, -1]
         on_values = np.multiply.outer([-2, 1, 1], on_distances / (2 * distances))
         slopes = np.bincount(self._places.ravel(), on_values.ravel(), len(values))
-        return float(self._weights @ np.logaddexp(0, -margins)), gradient(slopes)
+        return float(self._weights @ np.logaddexp(0, -margins)), gradient(slopes.astype(float))

@@ -48,13 +48,13 @@ class Specimen:
 def is_plain_box(samples: Samples) -> bool:
     """Whether the samples lie on the sides of a box, which may be tilted, sheared or bevelled."""
     few = samples[thin(len(samples), 128)]
-    cosines = np.abs(few.normals @ few.normals.T)
+    cosines = few.normals @ few.normals.T
     left = np.ones(len(few), dtype=bool)
     for _ in range(3):
         side = (cosines**32 @ left).argmax()
         depths = few.points @ few.normals[side]
-        outward = np.abs(depths - (depths.max() + depths.min()) / 2)
-        left &= (cosines[side] < 0.96) | (outward < 0.4 * np.ptp(depths) - 1e-3)
+        outward = np.sign(cosines[side]) * (depths - (depths.max() + depths.min()) / 2)
+        left &= (np.abs(cosines[side]) < 0.96) | (outward < 0.4 * np.ptp(depths) - 1e-3)
     return bool(left.mean() < 1 - BOXY)
 
 

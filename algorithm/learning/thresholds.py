@@ -17,7 +17,8 @@ PRIOR_PAIRS = 50
 
 def with_thresholds(parameters: KernelParameters, evidence: Sequence[Evidence]) -> KernelParameters:
     """Thresholds that let nearly every matched element take the place of its match."""
-    distances, drifts = [], []
+    distances: list[float] = []
+    drifts: list[float] = []
     for each in evidence:
         table = to_distance(similarities(each.one.graph, each.other.graph, parameters))
         distances += list(table[tuple(each.matched.T)])
@@ -39,5 +40,5 @@ def _drifts(evidence: Evidence, parameters: KernelParameters) -> Iterator[float]
 
 
 def _limit(distances: Sequence[float], before: float) -> float:
-    limits = np.quantile(distances, ADMITTED), before
+    limits = float(np.quantile(distances, ADMITTED)), before
     return float(np.average(limits, weights=(len(distances), PRIOR_PAIRS)))

@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> int:
     folder, output = arguments.folder, arguments.output
     sets, skipped = find_sets(folder)
     members = [each for some in sets.values() for each in some]
-    saver = Saver([folder / CATALOGUE, *(each.path for each in members)])
+    saver = Saver([folder / CATALOGUE, *map(Path, skipped), *(each.path for each in members)])
     saver.check(output)
     try:
         meshes = _read(sets, arguments.up, saver, skipped)

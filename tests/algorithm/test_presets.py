@@ -1,0 +1,121 @@
+"""Preset files, and the choice of a kernel."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from shape_style.algorithm import InputError, Settings, transfer
+from shape_style.algorithm.analysis.frame import Frame
+from shape_style.algorithm.learning.gradient import as_vector
+from shape_style.algorithm.measures.parameters import (
+    DEFAULT,
+    SHIPPED,
+    find_preset,
+    load_preset,
+    parse_preset,
+    preset_names,
+    preset_text,
+    save_preset,
+)
+
+UNTRAINED = find_preset("untrained")
+
+
+def frame(kind, category="furniture"):
+    return Frame(np.eye(4), category, "floor", kind)
+
+
+def marked(threshold):
+    return replace(UNTRAINED.kernel, element_threshold=threshold)
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_shipped_preset_is_as_the_program_writes_it(name):
+    assert preset_text(find_preset(name)) == SHIPPED[name].read_text(encoding="utf-8")
+
+
+def test_the_learned_preset_says_where_it_came_from():
+    learned = find_preset("learned")
+    assert learned.command.startswith("shape-style learn ")
+    assert learned.credits
+    assert not np.allclose(as_vector(learned.kernel), as_vector(UNTRAINED.kernel), rtol=0.5)
+
+
+def test_classes_come_before_the_category_and_that_before_the_general_kernel():
+    special = {"chair+table": marked(0.1), "furniture": marked(0.2)}
+    preset = replace(UNTRAINED, kernel=marked(0.3), special=special)
+    chair, table, bed, lamp = *map(frame, ("chair", "table", "bed")), frame("standing", "lamp")
+    pairs = (chair, table), (table, chair), (chair, bed), (lamp, lamp), (chair, lamp)
+    assert [preset.between(*p).element_threshold for p in pairs] == [0.1, 0.1, 0.2, 0.3, 0.3]
+
+
+def test_a_kernels_name_forces_it(tmp_path, monkeypatch):
+    special = {"chair+table": marked(0.1), "lamp": marked(0.2)}
+    save_preset(replace(UNTRAINED, kernel=marked(0.3), special=special), tmp_path / "all.json")
+    monkeypatch.setitem(SHIPPED, "learned", tmp_path / "all.json")
+    assert preset_names() == ("learned", "untrained", "general", "chair+table", "lamp")
+    chosen = [find_preset(name) for name in ("learned", "lamp", "general")]
+    limits = [each.between(frame("chair"), frame("table")).element_threshold for each in chosen]
+    assert limits == [0.1, 0.2, 0.3]
+
+
+def test_no_choice_is_the_default_and_a_wrong_one_lists_the_right_ones():
+    assert preset_text(find_preset()) == preset_text(find_preset(DEFAULT))
+    with pytest.raises(InputError, match=r"baroque: no such preset.*learned, untrained, general"):
+        find_preset("baroque")
+    with pytest.raises(InputError, match=r"absent\.json: the preset cannot be read"):
+        find_preset("absent.json")
+
+
+def test_a_saved_preset_comes_back_and_a_rewritten_one_is_read_anew(tmp_path):
+    path = tmp_path / "new folder" / "Möbel.json"
+    for threshold in (0.5, 0.75):
+        preset = replace(UNTRAINED, special={"lamp": marked(threshold)}, credits=("Łukasz (MIT)",))
+        save_preset(preset, path)
+        loaded = find_preset(str(path))
+        assert loaded.special["lamp"].element_threshold == threshold
+    assert loaded.credits == ("Łukasz (MIT)",)
+    assert as_vector(loaded.kernel) == pytest.approx(as_vector(UNTRAINED.kernel))
+    assert list(path.parent.iterdir()) == [path]
+
+
+def test_a_newer_format_is_told_from_damage(tmp_path):
+    (tmp_path / "next.json").write_text('{"format": 2}')
+    with pytest.raises(InputError, match=r"next\.json: the preset has format 2.*upgrade"):
+        load_preset(tmp_path / "next.json")
+
+
+@pytest.mark.parametrize("text", [b"", b"[]", b"{}", b"3", b"\xff\x00\xfe", b'{"format": 1, "na'])
+def test_what_is_no_preset_is_refused(text):
+    with pytest.raises(InputError, match="damaged"):
+        parse_preset(text)
+
+
+@pytest.mark.parametrize("bad", [None, "0.5", -1, float("nan"), float("inf"), [], {}])
+def test_no_number_can_be_damaged_unnoticed(bad):
+    stored = json.loads(preset_text(UNTRAINED))
+    kernel, style = stored["compatibility"]["general"], stored["style"]
+    tables = [each for each in (*kernel.values(), *style.values()) if isinstance(each, dict)]
+    places = [(table, key) for table in (kernel, style, *tables) for key in table]
+    for table, key in [*places, (kernel["walk_weights"], 3)]:
+        good, table[key] = table[key], bad
+        with pytest.raises(InputError, match="damaged"):
+            parse_preset(json.dumps(stored))
+        table[key] = good
+
+
+def test_a_kernel_of_zeros_is_refused():
+    empty = replace(UNTRAINED, kernel=replace(UNTRAINED.kernel, node_weights=np.zeros(13)))
+    with pytest.raises(InputError, match="zero"):
+        parse_preset(preset_text(empty))
+
+
+def test_a_transfer_obeys_the_preset_it_is_given(shapes, tmp_path):
+    save_preset(replace(UNTRAINED, kernel=marked(0.01)), tmp_path / "strict.json")
+    learned, strict = (
+        transfer(shapes["Chair"], shapes["Table"], Settings(1, preset))
+        for preset in ("learned", str(tmp_path / "strict.json"))
+    )
+    assert learned.alternatives
+    assert not strict.alternatives
