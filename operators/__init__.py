@@ -4,12 +4,20 @@ import bpy
 
 from .cancel import SHAPE_STYLE_OT_cancel
 from .demo_scene import SHAPE_STYLE_OT_demo_scene
+from .learn import SHAPE_STYLE_OT_learn
+from .open_presets import SHAPE_STYLE_OT_open_presets
+from .pick_target import SHAPE_STYLE_OT_pick_target
 from .show_alternative import SHAPE_STYLE_OT_show_alternative
 from .transfer import SHAPE_STYLE_OT_transfer
+from .use_pick import SHAPE_STYLE_OT_use_pick
 
 register, unregister = bpy.utils.register_classes_factory(
     (
         SHAPE_STYLE_OT_transfer,
+        SHAPE_STYLE_OT_pick_target,
+        SHAPE_STYLE_OT_use_pick,
+        SHAPE_STYLE_OT_learn,
+        SHAPE_STYLE_OT_open_presets,
         SHAPE_STYLE_OT_cancel,
         SHAPE_STYLE_OT_show_alternative,
         SHAPE_STYLE_OT_demo_scene,

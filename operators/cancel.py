@@ -6,7 +6,7 @@ from ..scene.job import Job
 
 
 class SHAPE_STYLE_OT_cancel(Operator):
-    """Stop the transfer and leave the scene as it is (Esc)"""
+    """Stop, and leave the scene as it is (Esc)"""
 
     bl_idname = "shape_style.cancel"
     bl_label = "Cancel"

@@ -2,10 +2,10 @@
 
 import bpy
 from bpy.types import Context, Object, Operator, RegionView3D
-from mathutils import Euler, Vector
+from mathutils import Euler
 
 from ..scene.materials import MaterialWriter
-from ..scene.meshes import MODEL_TYPES, new_object
+from ..scene.meshes import MODEL_TYPES, new_object, world_box
 
 GAP = 0.45
 
@@ -61,4 +61,4 @@ def _look_at(furniture: list[Object], view: RegionView3D) -> None:
 
 
 def _corner_xs(models: list[Object]) -> list[float]:
-    return [(each.matrix_world @ Vector(corner)).x for each in models for corner in each.bound_box]
+    return [x for each in models for x in world_box(each)[:, 0]]

@@ -9,6 +9,9 @@ class SHAPE_STYLE_MT_object(Menu):
     def draw(self, _context: Context) -> None:
         self.layout.operator_context = "INVOKE_REGION_WIN"
         self.layout.operator("shape_style.transfer")
+        self.layout.operator("shape_style.pick_target")
+        self.layout.operator("shape_style.learn")
+        self.layout.separator()
         self.layout.operator("shape_style.demo_scene")
 
 

@@ -2,9 +2,18 @@
 
 from collections.abc import Iterable
 
-from bpy.types import ID
+import bpy
+from bpy.types import ID, Collection
+
+from ..algorithm import InputError
 
 
 def by_uid(datablocks: Iterable[ID], session_uid: int) -> ID | None:
     """The datablock with this `session_uid`, which survives renaming and undo."""
     return next((each for each in datablocks if each.session_uid == session_uid), None)
+
+
+def collection_named(name: str) -> Collection:
+    if name not in bpy.data.collections:
+        raise InputError(f"There is no collection named {name}")
+    return bpy.data.collections[name]

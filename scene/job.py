@@ -1,20 +1,22 @@
-"""One run of Transfer Style, advanced in short steps so that the interface stays alive."""
+"""Long work, advanced in short steps so that the interface stays alive."""
 
-from dataclasses import dataclass, replace
-from typing import ClassVar
+import time
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
 
-import bpy
-import numpy as np
-from bpy.types import Context, Object
+from bpy.types import Context
 
-from ..algorithm import Alternative, InputError, Mesh, Settings, Transfer
-from ..algorithm.pipeline.wire import Failure, Request, Status
-from . import results
-from .client import worker
-from .datablocks import by_uid
-from .materials import MaterialReader, MaterialWriter
-from .meshes import placement, read_object, without_translation
-from .selection import exemplar_of, targets_of
+from ..algorithm import InputError, Mesh, Skip
+from ..algorithm.pipeline.wire import Failure, Status, Wanted
+from . import client
+
+STEP_SECONDS = 0.02
+
+T = TypeVar("T")
+Steps = Generator[bool, None, T]
+"""Yields wherever the interface may take a turn: `WAITING` for another process, or `BUSY`."""
+WAITING, BUSY = True, False
 
 
 @dataclass(frozen=True)
@@ -24,103 +26,73 @@ class Notice:
 
 
 class Job:
-    """Changes nothing in the scene until `finish`, and holds none of Blender's data."""
+    """Changes nothing until `finish`, and holds none of Blender's data across a yield.
 
+    A subclass writes `_run` and `finish`. An `InputError` from `_run` ends the job with a notice.
+    """
+
+    title: ClassVar[str]
     running: ClassVar["Job | None"] = None
     """The job that the interface is waiting for."""
 
-    def __init__(self, context: Context) -> None:
-        exemplar = exemplar_of(context)
-        assert exemplar, "the operator's poll checks the selection"
+    def __init__(self) -> None:
         self.status = Status("Starting", 0.0)
         self.notices: list[Notice] = []
-        self.cancelled = False
-        self._scene_uid = context.scene.session_uid
-        self._settings = Settings(context.scene.shape_style.alternatives)
-        self._materials = MaterialReader()
-        self._exemplar_name: str = exemplar.name
-        self._queue = [(each.session_uid, each.name) for each in targets_of(context)]
-        self._target_count = len(self._queue)
-        self._to_local: np.ndarray | None = None  # Set while the worker has the queue's first.
-        self._finished: list[tuple[int, list[Alternative]]] = []
+        self.cancelled = self.done = False
+        self._steps = self._run()
+
+    def step(self) -> bool:
+        """Works for a moment. Returns whether it is now waiting for another process."""
+        deadline = time.monotonic() + STEP_SECONDS
         try:
-            self._exemplar = self._read(exemplar, context)
-        except InputError as error:
-            self._fail(Failure(str(error), in_exemplar=True))
-
-    @property
-    def done(self) -> bool:
-        return not self._queue
-
-    def step(self, context: Context) -> None:
-        """Sends the next target or takes in the worker's news, without waiting for it."""
-        if self._queue and self._to_local is None:
-            self._submit(context)
-        while self._to_local is not None and (reply := worker.poll()):
-            if isinstance(reply, Status):
-                self._advance(reply)
-            elif isinstance(reply, Failure):
-                self._fail(reply)
-            else:
-                self._accept(reply, self._to_local)
+            for waiting in self._steps:
+                if waiting or time.monotonic() > deadline:
+                    return waiting
+        except (InputError, OSError) as error:
+            self._refuse(str(error))
+        self.done = True
+        return False
 
     def cancel(self) -> None:
-        self.cancelled = True
-        if self._to_local is not None:
-            worker.stop()
-        self._queue, self._finished, self._to_local = [], [], None
+        self._steps.close()
+        self.cancelled = self.done = True
 
-    def finish(self, context: Context) -> int:
-        """Adds the results and shows the best of each. Returns how many targets got one."""
-        scene = by_uid(bpy.data.scenes, self._scene_uid)
-        if scene is None:
-            return 0
-        view_layer = context.view_layer if scene == context.scene else scene.view_layers[0]
-        view_layer.update()  # A target may just have moved.
-        materials = MaterialWriter()
-        count = 0
-        for uid, alternatives in reversed(self._finished):  # The panel lists the last first.
-            if target := by_uid(scene.objects, uid):
-                name = self._exemplar_name
-                result = results.add_result(scene, target, name, alternatives, materials)
-                results.show(scene, view_layer, result, rank=1)
-                count += 1
-        return count
+    def finish(self, context: Context) -> str | None:
+        """Puts the outcome in place and sums it up. None if there is none."""
+        raise NotImplementedError
 
-    def _read(self, model: Object, context: Context) -> Mesh:
-        return read_object(model, context.evaluated_depsgraph_get(), self._materials)
+    def _run(self) -> Steps[None]:
+        raise NotImplementedError
 
-    def _submit(self, context: Context) -> None:
-        target = by_uid(context.scene.objects, self._queue[0][0])
-        try:
-            if target is None:
-                raise InputError("the model is no longer in the scene")
-            worker.submit(Request(self._exemplar, self._read(target, context), self._settings))
-        except (InputError, OSError) as error:
-            self._fail(Failure(str(error)))
-        else:
-            self._to_local = np.linalg.inv(without_translation(placement(target)))
+    def _supply(self, place: int) -> Steps[Mesh | Failure]:
+        """The model that the worker has asked for."""
+        raise NotImplementedError
 
     def _advance(self, status: Status) -> None:
-        before = self._target_count - len(self._queue)
-        count = f" ({before + 1}/{self._target_count})" if self._target_count > 1 else ""
-        self.status = Status(status.stage + count, (before + status.done) / self._target_count)
+        self.status = status
 
-    def _accept(self, transfer: Transfer, to_local: np.ndarray) -> None:
-        uid, name = self._next()
-        local = [replace(one, mesh=one.mesh.transformed(to_local)) for one in transfer.alternatives]
-        if local:
-            self._finished.append((uid, local))
-        else:
-            self.notices.append(Notice(f"{name} is unchanged: {transfer.reason}", is_error=False))
+    def _refuse(self, text: str) -> None:
+        self.notices.append(Notice(text, is_error=True))
 
-    def _fail(self, failure: Failure) -> None:
-        _, name = self._next()
-        if failure.in_exemplar:
-            name = self._exemplar_name
-            self._queue = []
-        self.notices.append(Notice(f"{name}: {failure.message}", is_error=True))
+    def _skip(self, name: str, reason: str) -> None:
+        self.notices.append(Notice(f"Skipped {name}: {reason}", is_error=False))
 
-    def _next(self) -> tuple[int, str]:
-        self._to_local = None
-        return self._queue.pop(0)
+    def _ask(self, request: object, process: client.Worker | None = None) -> Steps[Any]:
+        """The last reply to a request, by default from the algorithm's worker."""
+        process = process or client.worker
+        try:
+            process.submit(request)
+            while True:
+                reply = process.poll()
+                if isinstance(reply, Status):
+                    self._advance(reply)
+                elif isinstance(reply, Skip):
+                    self._skip(reply.name, reply.reason)
+                elif isinstance(reply, Wanted):
+                    process.submit((yield from self._supply(reply.place)))
+                elif reply is not None:
+                    return reply
+                yield WAITING if reply is None else BUSY
+        except BaseException:  # Cancelled or broken off: the next job must not get this reply.
+            process.stop()
+            raise

@@ -4,24 +4,41 @@ A mesh is read with the world's axes and scale, but measured from its object's o
 keeps its precision far from the world's origin, and its analysis is still good after a move.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from ..algorithm import InputError, Material, Mesh
 from ..algorithm.geometry.arrays import Floats, Ints
+from .datablocks import by_uid
 from .materials import MaterialReader, MaterialWriter
 
 MODEL_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
 
-def read_object(source: Object, depsgraph: Depsgraph, materials: MaterialReader) -> Mesh:
+def read_object(source: Object, depsgraph: Depsgraph, materials: MaterialReader | None) -> Mesh:
     """What the viewport shows of an object, with its modifiers."""
     evaluated = source.evaluated_get(depsgraph)
     matrix = without_translation(evaluated.matrix_world)
+    return read_evaluated(evaluated, matrix, depsgraph, materials)
+
+
+def read_again(session_uid: int, materials: MaterialReader | None = None) -> Mesh:
+    """An object that was chosen earlier, as it is now."""
+    source = by_uid(bpy.data.objects, session_uid)
+    if source is None:
+        raise InputError("the model has been deleted")
+    return read_object(source, bpy.context.evaluated_depsgraph_get(), materials)
+
+
+def read_evaluated(
+    evaluated: Object, matrix: Floats, depsgraph: Depsgraph, materials: MaterialReader | None
+) -> Mesh:
+    """Moved by `matrix` (4, 4). With no `materials`, only the geometry is read."""
     if not np.isfinite(matrix).all() or np.linalg.det(matrix) == 0:
         raise InputError("the model has a scale of zero")
     data = evaluated.to_mesh(preserve_all_data_layers=True, depsgraph=depsgraph)
@@ -29,9 +46,18 @@ def read_object(source: Object, depsgraph: Depsgraph, materials: MaterialReader)
         if data is None or not data.polygons:
             raise InputError("the model has no faces")
         slots = [slot.material for slot in evaluated.material_slots] or [None]
-        return _read_data(data, tuple(map(materials.read, slots))).transformed(matrix)
+        if materials is None:
+            return _read_faces(data, tuple(Material() for _ in slots)).transformed(matrix)
+        faces = _read_faces(data, tuple(map(materials.read, slots)))
+        return _with_layers(faces, data).transformed(matrix)
     finally:
         evaluated.to_mesh_clear()
+
+
+def world_box(model: Object) -> Floats:
+    """(2, 3) the lowest and highest corner."""
+    corners = np.array([model.matrix_world @ Vector(corner) for corner in model.bound_box])
+    return np.array([corners.min(axis=0), corners.max(axis=0)])
 
 
 def placement(source: Object) -> Matrix:
@@ -60,25 +86,31 @@ def new_object(name: str, mesh: Mesh, materials: MaterialWriter) -> Object:
     return bpy.data.objects.new(name, data)
 
 
-def _read_data(data: bpy.types.Mesh, materials: tuple[Material, ...]) -> Mesh:
-    corners = _integers(data.loops, "vertex_index")
+def _read_faces(data: bpy.types.Mesh, materials: tuple[Material, ...]) -> Mesh:
+    return Mesh(
+        _vectors(data.attributes["position"].data, "vector", 3),
+        _integers(data.loops, "vertex_index"),
+        _integers(data.polygons, "loop_total"),
+        _integers(data.polygons, "material_index").clip(0, len(materials) - 1),
+        materials,
+    )
+
+
+def _with_layers(faces: Mesh, data: bpy.types.Mesh) -> Mesh:
     uv_maps = sorted(data.uv_layers, key=lambda layer: not layer.active_render)
     main_color = data.color_attributes.default_color_name
     layers = sorted(data.color_attributes, key=lambda layer: layer.name != main_color)
 
     def corner_colors(layer: bpy.types.Attribute) -> Floats:
         colors = _vectors(layer.data, "color", 4)
-        return colors[corners] if layer.domain == "POINT" else colors
+        return colors[faces.corners] if layer.domain == "POINT" else colors
 
-    return Mesh(
-        _vectors(data.attributes["position"].data, "vector", 3),
-        corners,
-        _integers(data.polygons, "loop_total"),
-        _integers(data.polygons, "material_index").clip(0, len(materials) - 1),
-        materials,
-        None if data.normals_domain == "FACE" else _vectors(data.corner_normals, "vector", 3),
-        {layer.name: _vectors(layer.uv, "vector", 2) for layer in uv_maps},
-        {layer.name: corner_colors(layer) for layer in layers},
+    flat = data.normals_domain == "FACE"
+    return replace(
+        faces,
+        normals=None if flat else _vectors(data.corner_normals, "vector", 3),
+        uvs={layer.name: _vectors(layer.uv, "vector", 2) for layer in uv_maps},
+        colors={layer.name: corner_colors(layer) for layer in layers},
     )
 
 

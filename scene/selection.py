@@ -1,8 +1,10 @@
-"""Which object is the exemplar and which are targets."""
+"""Which object is the exemplar, which are targets, and which collections are sets."""
 
-from bpy.types import Context, Object, Scene
+from bpy.types import Collection, Context, Object, Scene
 
 from .meshes import MODEL_TYPES
+
+NO_EXEMPLAR = "Click the model whose style you want"
 
 
 def in_scene(candidate: Object | None, scene: Scene) -> bool:
@@ -26,13 +28,33 @@ def exemplar_of(context: Context) -> Object | None:
 def targets_of(context: Context) -> list[Object]:
     """The picked object, or else the selected ones; never the exemplar."""
     picked, exemplar = context.scene.shape_style.target, exemplar_of(context)
-    chosen = [picked] if is_model(picked, context.scene) else _selected(context)
-    return [each for each in chosen if each.type in MODEL_TYPES and each != exemplar]
+    chosen = [picked] if is_model(picked, context.scene) else selected_models(context)
+    return [each for each in chosen if each != exemplar]
 
 
-def _selected(context: Context) -> list[Object]:
+def selected_models(context: Context) -> list[Object]:
     """Objects in a hidden collection can still be marked as selected."""
-    return [each for each in context.view_layer.objects.selected if each.visible_get()]
+    selected = context.view_layer.objects.selected
+    return [each for each in selected if each.type in MODEL_TYPES and each.visible_get()]
+
+
+def models_in(collection: Collection, scene: Scene) -> list[Object]:
+    """With those of its child collections, but without the add-on's own results."""
+    made = {each.collection for result in scene.shape_style.results for each in result.alternatives}
+    results = {model for each in made if each for model in each.objects}
+    return [m for m in collection.all_objects if m.type in MODEL_TYPES and m not in results]
+
+
+def sets_of(context: Context, parent: Collection | None) -> dict[str, list[Object]]:
+    """The collections in `parent`, or else those with a selected model, or else the scene's."""
+    top = context.scene.collection
+    selected = set() if parent else set(selected_models(context))
+    if selected:
+        chosen = [each for each in top.children_recursive if not selected.isdisjoint(each.objects)]
+    else:
+        chosen = (parent or top).children
+    sets = {each.name_full: models_in(each, context.scene) for each in chosen}
+    return {title: models for title, models in sets.items() if models}
 
 
 def what_is_missing(context: Context) -> str | None:

@@ -21,10 +21,10 @@ SOURCES = [
     "operators/**/*.py",
     "panels/**/*.py",
     "scene/**/*.py",
-    "presets/*.json",
+    "presets/**/*.*",
 ]
 # Never NumPy: Blender has its own, and another would break other add-ons.
-BUNDLED = {"embreex", "mapbox-earcut", "networkx", "scipy"}
+BUNDLED = {"embreex", "fast-simplification", "mapbox-earcut", "scipy"}
 # Blender's name for a platform, and the newest wheel tags that will do there.
 PLATFORMS = {
     "linux-x64": ["manylinux_2_28_x86_64", "manylinux2014_x86_64"],

@@ -9,22 +9,63 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
+from .picks import Pick, Picks, Skip
 from .results import Alternative, Settings, Transfer
 
 
 @dataclass(frozen=True)
-class Request:
-    """Answered by any number of `Status`, then one `Transfer` or `Failure`."""
+class TransferRequest:
+    """Answered by a `Transfer`. Any request may get `Status` first, and `Failure` instead."""
 
     exemplar: Mesh
     target: Mesh
     settings: Settings
+
+
+@dataclass(frozen=True)
+class PickRequest:
+    """Answered by `Picks`. `entries` are names and keys; the uncached ones are `Wanted`."""
+
+    exemplar: Mesh
+    entries: tuple[tuple[str, str], ...]
+    cache: str
+    count: int
+    kind: str | None
+    trials: int
+    preset: str | None
+
+
+@dataclass(frozen=True)
+class LearnRequest:
+    """Answered by a preset's text. `models` are each one's set and name; all are `Wanted`."""
+
+    models: tuple[tuple[str, str], ...]
+    name: str
+    command: str
+    credits: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class FileRequest:
+    """Asks a second Blender for the `contents` of a model file, or for one `member` of it: as a
+    `mesh`, or as an `object` in a new .blend."""
+
+    want: Literal["contents", "mesh", "object"]
+    path: str
+    member: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Asks the client for one of its request's models. It answers with a `Mesh` or `Failure`."""
+
+    place: int
 
 
 @dataclass(frozen=True)
@@ -35,15 +76,19 @@ class Status:
 
 @dataclass(frozen=True)
 class Failure:
-    """`in_exemplar` says that no other target would fare better."""
+    """With a `culprit`, no other target would fare better."""
 
     message: str
-    in_exemplar: bool = False
+    culprit: Literal["exemplar", "preset"] | None = None
 
 
 _TYPES: dict[str, Any] = {
     each.__name__: each
-    for each in (Request, Status, Failure, Settings, Transfer, Alternative, Mesh, Material)
+    for group in (
+        (TransferRequest, PickRequest, LearnRequest, FileRequest, Wanted, Status, Failure),
+        (Settings, Transfer, Alternative, Picks, Pick, Skip, Mesh, Material),
+    )
+    for each in group
 }
 
 

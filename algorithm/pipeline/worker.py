@@ -1,26 +1,23 @@
-"""Serves transfers from a process of its own: `python -m algorithm.pipeline.worker FOLDER`.
+"""Runs the algorithm in a process of its own: `python -m algorithm.pipeline.worker FOLDER`."""
 
-The client posts a request in FOLDER and writes a byte to standard input. When that input
-closes, as it does however the client ends, the worker ends too.
-"""
-
-import os
-import shutil
 import sys
-import threading
-import traceback
 from collections import OrderedDict
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
+from ..measures.parameters import find_preset, preset_text
 from .api import Shape, analyze, transfer
-from .results import Transfer
-from .wire import Failure, Mailbox, Request, Status, digest
+from .learning import learn
+from .picking import pick
+from .picks import Entry, Picks, Skip
+from .results import Progress, Transfer
+from .serving import Client, failure_of
+from .wire import Failure, LearnRequest, PickRequest, Status, TransferRequest, Wanted, digest
 
-ANALYSIS_SHARE = 0.05
-"""Of the progress bar, for each of the two models."""
+FIRST_SHARE = 0.1
+"""Of the progress bar, for getting a request's models ready."""
 
 
 class ShapeCache:
@@ -46,43 +43,81 @@ class ShapeCache:
 
 
 def answer(
-    request: Request, cache: ShapeCache, report: Callable[[Status], None]
-) -> Transfer | Failure:
-    def progress(stage: str, done: float) -> None:
-        report(Status(stage, 2 * ANALYSIS_SHARE + (1 - 2 * ANALYSIS_SHARE) * done))
-
-    exemplar = None
+    request: TransferRequest | PickRequest | LearnRequest, cache: ShapeCache, client: Client
+) -> Transfer | Picks | str | Failure:
+    if isinstance(request, LearnRequest):
+        return _learn(request, client)
+    preset = request.preset if isinstance(request, PickRequest) else request.settings.preset
     try:
-        report(Status("Analyzing the exemplar", 0.0))
-        exemplar = cache.shape(request.exemplar)
-        report(Status("Analyzing the target", ANALYSIS_SHARE))
-        return transfer(exemplar, cache.shape(request.target), request.settings, progress)
+        find_preset(preset)
     except InputError as error:
-        message = str(error)
-    except Exception as error:  # A fault on one model must not cost the user the others.
-        traceback.print_exc()
-        message = f"internal error, {type(error).__name__}: {error} (the console has details)"
-    return Failure(message, in_exemplar=exemplar is None)
+        return Failure(str(error).removeprefix(f"{preset}: "), "preset")
+    client.send(Status("Analyzing the exemplar", 0.0))
+    try:
+        exemplar = cache.shape(request.exemplar)
+    except Exception as error:
+        return Failure(failure_of(error).message, "exemplar")
+    if isinstance(request, PickRequest):
+        return _pick(exemplar, request, client)
+    client.send(Status("Analyzing the target", FIRST_SHARE / 2))
+    return transfer(exemplar, cache.shape(request.target), request.settings, _progress(client))
 
 
-def serve(folder: Path) -> None:
-    requests, replies = Mailbox(folder, "request"), Mailbox(folder, "reply")
-    cache = ShapeCache()
-    posted = threading.Semaphore(0)
-    # On Windows, a pending read of standard input itself blocks the loading of libraries.
-    doorbell = os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+def _pick(exemplar: Shape, request: PickRequest, client: Client) -> Picks:
+    library = [
+        Entry(name, key, partial(_fetch, place, client))
+        for place, (name, key) in enumerate(request.entries)
+    ]
+    return pick(
+        exemplar,
+        library,
+        Path(request.cache),
+        count=request.count,
+        kind=request.kind,
+        preset=request.preset,
+        trials=request.trials,
+        progress=_progress(client),
+    )
 
-    def listen() -> None:
-        while os.read(doorbell, 1):
-            posted.release()
-        shutil.rmtree(folder, ignore_errors=True)
-        os._exit(0)  # Also in the middle of a transfer.
 
-    threading.Thread(target=listen, daemon=True).start()
-    while posted.acquire():
-        replies.send(answer(requests.receive(), cache, replies.send))
+def _learn(request: LearnRequest, client: Client) -> str:
+    """Each `Skip` is sent at once: it matters most when too little is left to learn from."""
+    sets: dict[str, list[Mesh]] = {title: [] for title, _ in request.models}
+    places: dict[str, list[int]] = {title: [] for title in sets}
+
+    def skip(place: int, reason: str) -> None:
+        client.send(Skip(place, request.models[place][1], reason))
+
+    for place, (title, name) in enumerate(request.models):
+        client.send(Status(f"Reading {name}", FIRST_SHARE * place / len(request.models)))
+        try:
+            sets[title].append(_fetch(place, client))
+            places[title].append(place)
+        except InputError as error:
+            skip(place, str(error))
+    preset = learn(
+        sets,
+        name=request.name,
+        command=request.command,
+        credits=request.credits,
+        skipped=lambda title, number, reason: skip(places[title][number], reason),
+        progress=_progress(client),
+    )
+    return preset_text(preset)
+
+
+def _fetch(place: int, client: Client) -> Mesh:
+    client.send(Wanted(place))
+    reply = client.receive()
+    if isinstance(reply, Failure):
+        raise InputError(reply.message)
+    return reply
+
+
+def _progress(client: Client) -> Progress:
+    return lambda stage, done: client.send(Status(stage, FIRST_SHARE + (1 - FIRST_SHARE) * done))
 
 
 if __name__ == "__main__":
-    serve(Path(sys.argv[1]))
+    client = Client(Path(sys.argv[1]))
+    client.serve(partial(answer, cache=ShapeCache(), client=client))

@@ -2,6 +2,8 @@
 
 import os
 import runpy
+import shutil
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -20,6 +22,8 @@ def addon(bpy):
     if "BLENDER_USER_RESOURCES" not in os.environ:
         pytest.exit("Use `make test-addon`, which keeps the tests out of your own Blender set-up")
     package = runpy.run_path(str(Path(__file__).with_name("installation.py")))["install"]()
+    if import_module(f"{package}.scene.folders").user_folder("").exists():
+        pytest.exit("The tests would delete the presets in this BLENDER_USER_RESOURCES")
     yield lambda name="": import_module(f"{package}.{name}".rstrip("."))
     bpy.ops.preferences.addon_disable(module=package)
 
@@ -28,6 +32,15 @@ def addon(bpy):
 def empty_scene(bpy, addon):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.context.window_manager.shape_style_notices.clear()
+    bpy.context.window_manager.shape_style_picks.clear()
+    shutil.rmtree(addon("scene.folders").user_folder(""), ignore_errors=True)
+
+
+@pytest.fixture
+def furniture(addon):
+    """Adds a small table on turned legs: `furniture("Desk", style=1, width=0.8)`."""
+    build = runpy.run_path(str(Path(__file__).with_name("furniture.py")))["add_table"]
+    return partial(build, addon().__name__)
 
 
 @pytest.fixture
@@ -67,6 +80,9 @@ def echo(addon, monkeypatch):
         def submit(self, request):
             self.requests.append(request)
 
+        def stop(self):
+            pass
+
         def poll(self):
             if self.replies:
                 return self.replies.pop(0)
@@ -79,7 +95,7 @@ def echo(addon, monkeypatch):
             )
 
     stand_in = Echo()
-    monkeypatch.setattr(addon("scene.job"), "worker", stand_in)
+    monkeypatch.setattr(addon("scene.client"), "worker", stand_in)
     return stand_in
 
 

@@ -131,8 +131,8 @@ def test_a_target_linked_from_a_library_is_restyled(echo, cube, select, tmp_path
 
 def test_disabling_the_add_on_ends_a_run(addon, echo, cube, select):
     select(cube("Table"), cube("Chair"))
-    jobs, package = addon("scene.job").Job, addon().__name__
-    job = jobs.running = jobs(bpy.context)
+    package = addon().__name__
+    job = addon("scene.job").Job.running = addon("scene.transfer_job").TransferJob(bpy.context)
     bpy.ops.preferences.addon_disable(module=package)
     bpy.ops.preferences.addon_enable(module=package)
     assert job.cancelled and operators.transfer.poll()
@@ -179,13 +179,14 @@ def test_a_bad_exemplar_is_named_once(echo, cube, select, notices):
 def test_targets_may_be_renamed_moved_or_deleted_during_a_run(addon, echo, cube, select):
     table, desk, bench = cube("Table"), cube("Desk"), cube("Bench")
     select(table, desk, bench, cube("Chair"))
-    job = addon("scene.job").Job(bpy.context)
-    job.step(bpy.context)
-    job.step(bpy.context)
+    job = addon("scene.transfer_job").TransferJob(bpy.context)
+    while len(echo.requests) < 2:
+        job.step()
     table.name, table.location.x = "Moved", 7
     bpy.data.objects.remove(desk)
     bpy.data.objects.remove(bench)
-    job.step(bpy.context)
-    assert job.done and job.finish(bpy.context) == 1
+    while not job.done:
+        job.step()
+    assert job.finish(bpy.context) == "Restyled 1 model"
     assert visible() == {"Moved Alternative 1"}
     assert bpy.data.objects["Moved Alternative 1"].location.x == 7

@@ -11,7 +11,8 @@ import bpy
 import numpy as np
 import pytest
 
-ZIPS = sorted((Path(__file__).parents[2] / "dist").glob("*.zip"))
+ROOT = Path(__file__).parents[2]
+ZIPS = sorted((ROOT / "dist").glob("*.zip"))
 
 
 @pytest.fixture
@@ -51,11 +52,12 @@ def test_the_demo_scene_is_ready_and_clear_of_what_was_there(cube):
 def test_a_cancelled_run_leaves_nothing_and_the_next_one_works(addon, pair, worker):
     target, _ = pair
     before = [content(each) for each in pair]
-    job = addon("scene.job").Job(bpy.context)
-    job.step(bpy.context)
+    job = addon("scene.transfer_job").TransferJob(bpy.context)
+    while not job.step():
+        pass
     cancelled = worker.process
     job.cancel()
-    assert cancelled.poll() is not None and job.finish(bpy.context) == 0
+    assert cancelled.poll() is not None and job.finish(bpy.context) is None
 
     assert bpy.ops.shape_style.transfer() == {"FINISHED"}
     assert [content(each) for each in pair] == before
@@ -65,7 +67,7 @@ def test_a_cancelled_run_leaves_nothing_and_the_next_one_works(addon, pair, work
     assert content(made)[0] != before[0][0] and made.matrix_world == target.matrix_world
     assert made.dimensions.z == pytest.approx(target.dimensions.z, rel=0.25)
     assert set(made.data.materials) & set(pair[1].data.materials)
-    assert not {"scipy", "embreex", "networkx"} & sys.modules.keys()
+    assert not {"scipy", "embreex"} & sys.modules.keys()
 
 
 def test_a_killed_worker_gives_one_message_and_the_next_target_carries_on(addon, pair, worker):
@@ -73,16 +75,16 @@ def test_a_killed_worker_gives_one_message_and_the_next_target_carries_on(addon,
     bpy.context.scene.collection.objects.link(twin)
     twin.select_set(True)
     bpy.context.scene.shape_style.alternatives = 1
-    job = addon("scene.job").Job(bpy.context)
+    job = addon("scene.transfer_job").TransferJob(bpy.context)
     worker.stop()
-    job.step(bpy.context)
+    job.step()
     worker.process.kill()
     while not job.done:
         time.sleep(0.01)
-        job.step(bpy.context)
+        job.step()
     (notice,) = job.notices
     assert notice.is_error and "worker process stopped unexpectedly" in notice.text
-    assert job.finish(bpy.context) == 1
+    assert job.finish(bpy.context) == "Restyled 1 model"
 
 
 @pytest.mark.parametrize("path", ZIPS, ids=lambda path: path.stem)
@@ -93,5 +95,8 @@ def test_each_zip_is_valid_and_small_enough(path):
     with ZipFile(path) as archive:
         wheels = tomllib.loads(archive.read("blender_manifest.toml").decode())["wheels"]
         assert {each.removeprefix("./") for each in wheels} < set(archive.namelist())
+        presets = {each for each in archive.namelist() if each.startswith("presets/")}
+    shipped = (each for each in (ROOT / "presets").rglob("*") if each.is_file())
+    assert presets == {each.relative_to(ROOT).as_posix() for each in shipped}
     libraries = sorted(Path(each).name.split("-")[0] for each in wheels)
-    assert libraries == ["embreex", "mapbox_earcut", "networkx", "scipy"]
+    assert libraries == ["embreex", "fast_simplification", "mapbox_earcut", "scipy"]

@@ -23,6 +23,20 @@ def tour():
     jobs = import_module(f"{package}.scene.job").Job
     worker = import_module(f"{package}.scene.client").worker
     yield from open_sidebar()
+    yield from transfer(jobs, worker)
+    yield from pick(jobs)
+    yield from learn(jobs, package)
+
+    worker.stop()
+    yield from click("learn()")
+    assert jobs.running
+    bpy.ops.wm.read_homefile()
+    assert not jobs.running and worker.process is None
+    yield  # Blender cannot quit until the new file has its window.
+    assert not bpy.context.window_manager.shape_style_picks
+
+
+def transfer(jobs, worker):
     yield from screenshot("start")
     yield from press("DEL")  # The default cube.
     assert not visible()
@@ -74,13 +88,49 @@ def tour():
     yield from screenshot("refused")
     yield from press("ESC")
     scene.shape_style.target.scale.z = 1
+    scene.shape_style.target = None
 
-    worker.stop()
-    yield from click("transfer()")
-    assert jobs.running
-    bpy.ops.wm.read_homefile()
-    assert not jobs.running and worker.process is None
-    yield  # Blender cannot quit until the new file has its window.
+
+def pick(jobs):
+    """From a folder that holds the demo's targets, with only the exemplar left in the scene."""
+    folder = Path(os.environ["BLENDER_USER_RESOURCES"], "Furniture")
+    folder.mkdir()
+    for name in visible() - {"Chair"}:
+        model = bpy.data.objects[name]
+        bpy.data.libraries.write(str(folder / f"{name}.blend"), {model})
+        bpy.data.objects.remove(model)
+    (folder / "Damaged.glb").write_text("Not a model")
+    bpy.context.window_manager.shape_style_notices.clear()
+    yield from toggle_below("demo_scene()", 1)
+    yield from screenshot("find")
+    settings = window().scene.shape_style
+    settings.pick_source, settings.pick_folder = "FOLDER", str(folder)
+    yield from click("pick_target()")
+    yield from screenshot("picking")
+    yield from until(lambda: not jobs.running)
+    assert len(bpy.context.window_manager.shape_style_picks) == 4 and visible() == {"Chair"}
+    yield from click("use_pick(rank=1)")
+    yield from until(lambda: not jobs.running)
+    assert visible() == {"Chair", settings.target.name}
+    yield from screenshot("picks")
+    yield from press("Z", ctrl=True)
+    assert "Chair" in visible() and window().scene.shape_style.target is None
+
+
+def learn(jobs, package):
+    yield from toggle_below("demo_scene()", 1)
+    yield from toggle_below("demo_scene()", 2)
+    yield from screenshot("no_sets")
+    runpy.run_path(str(HERE / "furniture.py"))["add_sets"](package, window().scene.collection)
+    yield from press("A")
+    yield from click("learn()")
+    yield from press("ESC")
+    assert not jobs.running
+    yield from click("learn()")
+    yield from screenshot("learning")
+    yield from until(lambda: not jobs.running)
+    assert window().scene.shape_style.preset == "user:My Preset"
+    yield from screenshot("learned")
 
 
 def window():
@@ -130,6 +180,19 @@ def press(key, **modifiers):
 
 
 def click(command):
+    x, y = yield from find(command)
+    yield from tap("LEFTMOUSE", x, y)
+
+
+def toggle_below(command, rows):
+    """Opens or closes a panel, by the place of its header under a button."""
+    x, y = yield from find(command)
+    y -= 10 + 28 * rows
+    yield from hover(x, y)
+    yield from tap("LEFTMOUSE", x, y)
+
+
+def find(command):
     """Runs the pointer down the sidebar to the first button whose Python command ends so."""
     yield from rest()
     sidebar = region("UI")
@@ -140,8 +203,7 @@ def click(command):
             copy = bpy.ops.ui.copy_python_command_button
             found = copy.poll() and copy() and bpy.context.window_manager.clipboard
         if found and found.endswith(command):
-            yield from tap("LEFTMOUSE", x, y)
-            return
+            return x, y
     raise AssertionError(f"no button for {command}")
 
 

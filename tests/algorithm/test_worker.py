@@ -3,12 +3,22 @@
 import time
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Material, Mesh, Settings
 from shape_style.algorithm.pipeline import worker
-from shape_style.algorithm.pipeline.wire import Mailbox, Request, Status, digest
+from shape_style.algorithm.pipeline.serving import failure_of
+from shape_style.algorithm.pipeline.wire import (
+    Failure,
+    LearnRequest,
+    Mailbox,
+    Status,
+    TransferRequest,
+    Wanted,
+    digest,
+)
 from shape_style.scene.client import Worker
 
 EMPTY = Mesh.from_faces(np.zeros((0, 3)), [])
@@ -42,7 +52,7 @@ def test_messages_arrive_whole_and_in_order(tmp_path):
     sender, receiver = Mailbox(tmp_path, "box"), Mailbox(tmp_path, "box")
     meshes = [random_mesh(seed) for seed in range(12)]
     for mesh in meshes:
-        sender.send(Request(mesh, EMPTY, Settings(5)))
+        sender.send(TransferRequest(mesh, EMPTY, Settings(5)))
     for mesh in meshes:
         request = receiver.receive()
         assert request.settings == Settings(5)
@@ -85,18 +95,20 @@ def test_a_fault_in_the_target_is_not_blamed_on_the_exemplar(monkeypatch, error,
         return mesh
 
     monkeypatch.setattr(worker, "analyze", analyze)
-    request = Request(random_mesh(0), EMPTY, Settings())
-    reply = worker.answer(request, worker.ShapeCache(), lambda status: None)
-    assert reply.message.startswith(message) and not reply.in_exemplar
+    request = TransferRequest(random_mesh(0), EMPTY, Settings())
+    with pytest.raises(type(error)):
+        worker.answer(request, worker.ShapeCache(), SimpleNamespace(send=[].append))
+    reply = failure_of(error)
+    assert reply.message.startswith(message) and reply.culprit is None
 
 
 def test_one_process_serves_many_requests_and_ends_with_its_client(client):
     replies, processes = [], set()
     for _ in range(2):
-        client.submit(Request(EMPTY, EMPTY, Settings()))
+        client.submit(TransferRequest(EMPTY, EMPTY, Settings()))
         replies.append(final_reply(client))
         processes.add(client.process)
-    assert replies[0] == replies[1] and replies[0].in_exemplar and "no faces" in replies[0].message
+    assert replies == [Failure("the model has no faces", "exemplar")] * 2
     (process,) = processes
     process.stdin.close()  # As the system does when Blender crashes.
     assert process.wait(timeout=60) == 0
@@ -104,10 +116,26 @@ def test_one_process_serves_many_requests_and_ends_with_its_client(client):
 
 
 def test_a_worker_that_died_while_idle_is_replaced_in_silence(client):
-    request = Request(EMPTY, EMPTY, Settings())
+    request = TransferRequest(EMPTY, EMPTY, Settings())
     client.submit(request)
     expected = final_reply(client)
     client.process.kill()
     client.process.wait()
     client.submit(request)
     assert final_reply(client) == expected
+
+
+def test_skipped_models_keep_their_names_whichever_side_finds_the_fault(client):
+    names = ("Unread", "Empty", "Also empty")
+    client.submit(
+        LearnRequest(tuple((title, title + n) for title in "AB" for n in names), "", "", ())
+    )
+    skips = {}
+    while not isinstance(reply := final_reply(client), Failure):
+        if isinstance(reply, Wanted):
+            client.submit(EMPTY if reply.place % 3 else Failure("it is gone"))
+        else:
+            skips[reply.name] = reply.reason
+    reasons = ("it is gone", "the model has no faces", "the model has no faces")
+    assert skips == {t + n: why for t in "AB" for n, why in zip(names, reasons, strict=True)}
+    assert "at least 2 sets" in reply.message

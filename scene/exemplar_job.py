@@ -1,0 +1,34 @@
+"""What the jobs that work from an exemplar and a preset share."""
+
+from bpy.types import Context
+
+from ..algorithm import InputError, Mesh
+from ..algorithm.pipeline.wire import Failure
+from . import presets
+from .job import Job
+from .materials import MaterialReader
+from .meshes import read_again
+from .selection import exemplar_of
+
+
+class ExemplarJob(Job):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        exemplar = exemplar_of(context)
+        assert exemplar, "the operator's poll checks the selection"
+        self._exemplar_uid: int = exemplar.session_uid
+        self._exemplar_name: str = exemplar.name
+        self._preset: str = context.scene.shape_style.preset_id
+        self._materials = MaterialReader()
+
+    def _read_exemplar(self) -> Mesh:
+        try:
+            return read_again(self._exemplar_uid, self._materials)
+        except InputError as error:
+            raise InputError(f"{self._exemplar_name}: {error}") from error
+
+    def _stop_at_culprit(self, failure: Failure) -> None:
+        if failure.culprit == "exemplar":
+            raise InputError(f"{self._exemplar_name}: {failure.message}")
+        if failure.culprit == "preset":
+            raise InputError(f"{presets.label(self._preset)}: {failure.message}")
