@@ -10,7 +10,9 @@ from ..geometry.arrays import Bools, Floats
 from ..geometry.cutting import Region, extract
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
+from ..geometry.rays import Caster
 from ..geometry.sampling import Samples, exposure, pick
+from .levels import grid
 from .slots import MOUNT_BAND, Slot, find_roots, find_slots
 from .surface import Surface
 
@@ -72,16 +74,22 @@ class Element:
     def side(self) -> Floats:
         """(3,) -1, 0 or 1: where it lies from its model's middle. Height does not count."""
         offset = self.box.mean(axis=0) / self.surface.size.clip(1e-3)
-        return np.sign(offset) * (np.abs(offset) > OFF_CENTER) * (1, 1, 0)
+        straddles = np.minimum(-self.box[0], self.box[1]) > 0.25 * self.size
+        return np.sign(offset) * ((np.abs(offset) > OFF_CENTER) & ~straddles) * (1, 1, 0)
 
     @cached_property
     def thickness(self) -> float:
-        """The usual distance through its upright walls, in its slimmest quarter."""
-        walls = self.samples[np.abs(self.samples.normals[:, 2]) < 0.5]
-        through, _ = self.surface.caster.cast(walls.points - 2e-4 * walls.normals, -walls.normals)
-        quarters = ((walls.points[:, 2] - self.box[0, 2]) / self.size[2] * 3.99).astype(int)
-        usual = [np.median(through[quarters == quarter]) for quarter in np.unique(quarters)]
-        return float(np.clip(min(usual, default=0), 0.002, 0.2))
+        """How wide its legs or its stem look, where they are slimmest."""
+        caster, (low, high) = Caster(self.sketch), self.sketch.bounds
+        heights = low[2] + (high[2] - low[2]) * np.array([0.15, 0.3, 0.45])
+        widths = np.ones(len(heights))
+        for axis in (0, 1):
+            solid = np.isfinite(
+                caster.depths(1 - axis, 1, grid(low[axis], high[axis], 200), heights)
+            )
+            runs = np.diff(solid.astype(int), axis=0, prepend=0).clip(0).sum(axis=0)
+            widths *= (high[axis] - low[axis]) / 200 * solid.sum(axis=0).clip(1) / runs.clip(1)
+        return float(np.sqrt(widths.min()) + 1e-4)
 
     @cached_property
     def backs_shown(self) -> float:

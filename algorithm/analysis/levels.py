@@ -78,7 +78,8 @@ def find_levels(surface: Surface, category: Category) -> Levels:
         highest = max([height for height in proposals[1:] if height < work], default=0.0)
         if work < 0.9 * top and work - highest > 0.05:  # A deep seat: part its rail from its pad.
             proposals.insert(3, highest + 0.45 * (work - highest))
-        if under[0] > 0.7 * under.max():  # A body with no feet can still be given some.
+        # A body with no feet can still be given some.
+        if under[0] > 0.7 * np.sqrt(surface.size[:2].prod()):
             proposals.insert(1, SOLE + 1.2 * profile.step)
     elif category == "vessel":
         work, proposals = top, []

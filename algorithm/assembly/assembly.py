@@ -121,6 +121,10 @@ class Assembly:
         return [piece for change in self.changes for piece in change.pieces]
 
     @property
+    def likenesses(self) -> list[Likeness]:
+        return [change.likeness for change in self.changes if change.likeness]
+
+    @property
     def adaptations(self) -> tuple[Warp, ...]:
         return tuple(warp for change in self.changes for warp in change.adaptations)
 

@@ -45,7 +45,7 @@ class Finish:
 
     def shown_by(self, mesh: Mesh) -> Bools:
         """(F,) which faces have this finish."""
-        same = np.array([material is self.material for material in mesh.materials])
+        same = np.array([_look_alike(material, self.material) for material in mesh.materials])
         alike = color_gaps(face_colors(mesh), self.color) < 1.5 * ALIKE
         return same[mesh.face_materials] & (alike | (self.uv_scale is not None))
 
@@ -59,20 +59,32 @@ class Finish:
         return Material(f"{own.name} Plain", (red, green, blue, 1.0), own.metallic, own.roughness)
 
 
+def _look_alike(one: Material, other: Material) -> bool:
+    """Exporters often give each part its own copy of one material."""
+    return one is other or (
+        np.allclose(one.color, other.color, atol=0.01)
+        and abs(one.metallic - other.metallic) + abs(one.roughness - other.roughness) < 0.1
+        and np.array_equal(one.texture, other.texture)  # type: ignore[arg-type]
+    )
+
+
 def unified(remains: Mesh, assembly: Assembly, exemplar: Shape) -> Mesh:
     """A finish that was on replaced parts becomes, everywhere, the one that replaced it.
 
     What stands on the floor speaks first, so a new cushion does not upholster wooden legs.
     """
     target = assembly.target
-    changes = [change for change in assembly.changes if change.removed and change.pieces]
-    changes.sort(key=lambda change: target.elements[change.removed[0]].box[0, 2])
+    exchanges = [
+        (target.elements[change.removed[0]], change.pieces[0].element)
+        for change in assembly.changes
+        if change.pieces
+    ]
+    exchanges += [(each.own, each.source) for each in assembly.likenesses]
     original, done = remains, np.zeros(remains.face_count, dtype=bool)
-    for change in changes:
-        outgoing, incoming = target.elements[change.removed[0]], change.pieces[0].element
+    for outgoing, incoming in sorted(exchanges, key=lambda pair: pair[0].box[0, 2]):
         old, new = Finish.of(target, outgoing), Finish.of(exemplar, incoming)
         faces = old.shown_by(original) & ~done
-        soft = exemplar.holds_deck(incoming) and not exemplar.has_hard_top
+        soft = exemplar.holds_deck(incoming) and exemplar.frame.kind in ("chair", "sofa", "bed")
         minor = outgoing.area < 0.1 * original.face_areas[faces].sum() and not outgoing.mounted
         if faces.any() and old.opaque and new.opaque and not (soft or minor):
             remains = _painted(remains, faces, new)

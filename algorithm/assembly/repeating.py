@@ -1,6 +1,7 @@
 """Repeat a piece's middle where stretching would spoil it: a row of spindles gains spindles."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -14,30 +15,29 @@ PRICE = 0.9
 MOST_COPIES = 9
 
 
-def repetitions(piece: Piece, goal: Goal) -> Iterator[Piece]:
-    """Longer versions of the piece: across its width if that is symmetric, or up a stem."""
-    bounds = piece.sketch.bounds
-    wanted = (goal.box[1] - goal.box[0]) / goal.detail
-    growth = wanted / np.ptp(bounds, axis=0).clip(1e-6)
-    if goal.pin:
-        return
-    if (
-        growth[0] > CROWDED
-        and piece.symmetric[0]
-        and not goal.even[0]
-        and not piece.element.mounted
-    ):
-        yield from _repeated(piece, 0, wanted[0], fold=False)
-    elif growth[2] > CROWDED and goal.stem:
-        yield from _repeated(piece, 2, wanted[2], fold=True)
+def repetitions(piece: Piece, goal: Goal) -> Iterator[tuple[Piece, Goal]]:
+    """A longer version of the piece, if any: up a stem, or across its width if that is symmetric."""
+    box = piece.sketch.bounds
+    if goal.stem:
+        top, new_top = goal.pin or (box[1, 2], goal.box[1, 2])
+        length = (new_top - goal.box[0, 2]) / goal.detail
+        if longer := _repeated(piece, 2, box[0, 2], top, length):
+            growth = longer.sketch.bounds[1, 2] - box[1, 2]
+            yield longer, replace(goal, pin=goal.pin and (top + growth, new_top))
+    elif piece.symmetric[0] and not (goal.even[0] or goal.pin or piece.element.mounted):
+        length = (goal.box[1, 0] - goal.box[0, 0]) / goal.detail
+        if longer := _repeated(piece, 0, box[0, 0], box[1, 0], length):
+            yield longer, goal
 
 
-def _repeated(piece: Piece, axis: int, length: float, fold: bool) -> Iterator[Piece]:
-    """Cut at the quietest band on each side, so that the seams fall between the details."""
-    low, high = piece.sketch.bounds[:, axis]
+def _repeated(piece: Piece, axis: int, low: float, high: float, length: float) -> Piece | None:
+    """Bring the stretch from `low` to `high` near `length`, with seams between its details."""
+    if length < CROWDED * (high - low):
+        return None
     detail = detail_along(piece.samples, axis, low, high)
     if np.median(detail[BANDS // 4 : -BANDS // 4]) < 0.12:
-        return
+        return None
+    fold = not piece.symmetric[axis]
     outer = np.arange(BANDS // 7, BANDS // 3)
     first = outer[detail[outer].argmin()]
     last = outer[detail[::-1][outer].argmin()] if fold else first
@@ -45,5 +45,4 @@ def _repeated(piece: Piece, axis: int, length: float, fold: bool) -> Iterator[Pi
     end = high - (last + 0.5) / BANDS * (high - low)
     extra = (length - (high - low)) / (end - start)
     count = min(1 + (2 * round(extra / 2) if fold else round(extra)), MOST_COPIES)
-    if count > 1:
-        yield piece.then(Tile.repeated(axis, start, end, count, fold), PRICE)
+    return piece.then(Tile.repeated(axis, start, end, count, fold), PRICE) if count > 1 else None

@@ -58,8 +58,8 @@ def band_scales(detail: Floats, overall: float, wanted: float) -> Floats:
 
 def stretch_into(piece: Piece, goal: Goal) -> Piece:
     """The piece in the goal's box, charged for the distortion."""
-    knots = [_knots(piece, goal, axis) for axis in range(3)]
-    stretch = Stretch(*zip(*knots, strict=True))
+    before, after = zip(*(_knots(piece, goal, axis) for axis in range(3)), strict=True)
+    stretch = Stretch(before, after, goal.pin[0] if goal.pin else None)
     distortion = _distortion(piece.samples, stretch.scales(piece.samples.points))
     # Even a plain box is no longer itself once its proportions are quite different.
     overall = (np.ptp(goal.box, axis=0) + 0.02) / (np.ptp(piece.sketch.bounds, axis=0) + 0.02)

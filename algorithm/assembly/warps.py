@@ -7,7 +7,7 @@ import numpy as np
 
 from ..analysis.slots import Slot
 from ..geometry.arrays import Floats, sum_by, unit
-from ..geometry.cutting import clip, slab
+from ..geometry.cutting import clip, slab, split
 from ..geometry.mesh import Mesh, join
 from ..geometry.topology import grid_cells, renumbered, weld
 
@@ -88,6 +88,8 @@ class Stretch(PointWarp):
 
     before: tuple[Floats, ...]
     after: tuple[Floats, ...]
+    kink: float | None = None
+    """A height where the scale changes so sharply that long faces need an edge loop to follow."""
 
     @classmethod
     def upright(cls, before: list[float], after: list[float]) -> "Stretch":
@@ -101,6 +103,11 @@ class Stretch(PointWarp):
             for column, before, after in zip(points.T, self.before, self.after, strict=True)
         ]
         return points + np.stack(shifts, axis=1)
+
+    def apply(self, mesh: Mesh) -> Mesh:
+        if self.kink is not None:
+            mesh = split(mesh, (2, self.kink), np.ones(mesh.face_count, dtype=bool))[0]
+        return super().apply(mesh)
 
     def scales(self, points: Floats) -> Floats:
         """(n, 3) how much each axis is stretched at each point."""

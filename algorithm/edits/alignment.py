@@ -88,7 +88,8 @@ def _carries(plug: Slot, waiting: Slots, own: Cover, vacancy: Vacancy) -> bool:
     """Whether a plug is wider than the ends it meets and takes them all, as a seat does legs."""
     ends = [slot.reversed() for slot in waiting if slot.faces(plug)]
     wide = np.linalg.norm(np.ptp(plug.points, axis=0)) > 0.4 * vacancy.size[:2].max()
-    return (wide or vacancy.holds_deck) and all(own.seating(end) > SEATED for end in ends)
+    carrier = wide or vacancy.holds_deck or vacancy.is_head
+    return carrier and all(own.seating(end) > SEATED for end in ends)
 
 
 def _climb(plugs: Slots, piece: Piece, vacancy: Vacancy, rest: Cover) -> Place | None:

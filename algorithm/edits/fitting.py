@@ -46,10 +46,10 @@ def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy) -> Piece:
         if vacancy.held[:2].all() and not vacancy.holds_deck and widths.max() < 1.6 * widths.min():
             box[:, :2] = box[:, :2].mean(axis=0) + np.array([[-0.5], [0.5]]) * widths.min()
     target = vacancy.target
-    stem = target.frame.category == "lamp" and not target.holds_deck(vacancy.element)
+    stem = target.frame.category == "lamp" and not vacancy.is_head
     goal = Goal(box, detail, even, _work_levels(exemplar, piece, vacancy), stem)
-    versions = [piece, *repetitions(piece, goal)]
-    return max((stretch_into(each, goal) for each in versions), key=lambda each: each.fidelity)
+    versions = [(piece, goal), *repetitions(piece, goal)]
+    return max((stretch_into(*each) for each in versions), key=lambda each: each.fidelity)
 
 
 def _turned(incoming: Element, vacancy: Vacancy) -> Piece:
@@ -117,10 +117,8 @@ def _span(piece: Piece, vacancy: Vacancy, axis: int, detail: float) -> Floats:
     if not vacancy.held[axis]:
         about_plug = detail * (own - plug.mean())
         return _free_span(vacancy, axis, about_plug, detail * float(np.ptp(plug)), socket)
-    rail = vacancy.element.origin != "plane cut" and not (
-        vacancy.element.mounted or vacancy.is_head
-    )
-    if axis == 2 or vacancy.holds_deck or rail:
+    rail = vacancy.element.origin != "plane cut" and not vacancy.element.mounted
+    if axis == 2 or vacancy.holds_deck or vacancy.is_head or rail:
         return place
     if np.ptp(plug) < 0.4 * np.ptp(own):
         if np.ptp(socket) > 0.6 * np.ptp(place) and vacancy.is_broad_base:
@@ -133,9 +131,7 @@ def _span(piece: Piece, vacancy: Vacancy, axis: int, detail: float) -> Floats:
         if np.ptp(socket) < 0.5 * np.ptp(place):
             cover = vacancy.cover[:, axis]
             socket = cover.mean() + 0.8 * (cover - cover.mean())
-        outline = vacancy.target.surface.mesh.bounds[:, axis]
-        limits = outline + OVERHANG * np.ptp(outline) * np.array([-1, 1])
-        span = np.clip(socket + detail * (own - plug), *limits)
+        span = np.clip(socket + detail * (own - plug), *_limits(vacancy, axis))
     return span - span.mean() if vacancy.centered[axis] else span
 
 
@@ -154,4 +150,14 @@ def _free_span(
         return place[end] + about_plug - about_plug[end]
     # A thicker leg grows inward, so that it stays under the top.
     growth = max(plug_width - float(np.ptp(socket)), 0) * vacancy.element.mounted
-    return socket.mean() + about_plug - outward * growth / 2
+    span = socket.mean() + about_plug - outward * growth / 2
+    if axis == 2 or vacancy.target.frame.category != "furniture":
+        return span
+    # A back that leans or a leg that splays too far comes in a little.
+    return span + np.clip((np.clip(span, *_limits(vacancy, axis, 2)) - span).sum(), -0.02, 0.02)
+
+
+def _limits(vacancy: Vacancy, axis: int, leeway: float = 1) -> Floats:
+    """(2,) how far out a piece may stand along one axis."""
+    outline = vacancy.target.surface.mesh.bounds[:, axis]
+    return outline + leeway * OVERHANG * np.ptp(outline) * np.array([-1, 1])

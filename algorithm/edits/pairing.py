@@ -54,6 +54,4 @@ def _head_travels(exemplar: Shape, incoming: Element, target: Shape, outgoing: E
 def _is_ball(box: Floats, center: Floats) -> bool:
     """Whether a head is about as tall as it is wide, and balanced about its middle."""
     size = box[1] - box[0]
-    return bool(
-        size.max() < 1.3 * size.min() and abs(center[2] - box[:, 2].mean()) < 0.06 * size[2]
-    )
+    return bool(size.max() < 1.4 * size.min() and abs(center[2] - box[:, 2].mean()) < 0.1 * size[2])

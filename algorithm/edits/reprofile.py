@@ -30,7 +30,7 @@ class Reprofile:
     promise: float = field(compare=False)
 
     def is_open(self, assembly: Assembly) -> bool:
-        return not any(change.likeness for change in assembly.changes)
+        return not assembly.likenesses
 
     def apply(self, assembly: Assembly) -> Assembly:
         followed = tuple(

@@ -31,7 +31,7 @@ class Soundness:
         """What is wrong, to follow "it would", or None."""
         before, after = self.target.surface, assembly.samples
         held = self.target.frame.mount == "hand"
-        slack = (SIZE_CHANGE - 1) * np.maximum(before.size, 0.3 if held else 0.15)
+        slack = (SIZE_CHANGE - 1) * np.maximum(before.size, 0.3 if held else 0.2)
         moved = assembly.sketch.bounds - before.mesh.bounds
         if (np.abs(moved[1] - moved[0]) > slack).any() or (np.abs(moved) > 0.7 * slack).any():
             return "change its size"

@@ -43,7 +43,7 @@ class StyleMeasure:
     def distance_to(self, assembly: Assembly) -> float:
         """A borrowed piece matches its source as far as it is seen and still looks like itself."""
         exemplar_costs, target_costs = (costs.copy() for costs in self.costs)
-        for likeness in (change.likeness for change in assembly.changes if change.likeness):
+        for likeness in assembly.likenesses:
             exemplar_costs[likeness.source.mask] *= 1 - likeness.fidelity
             target_costs[likeness.own.mask] *= 1 - likeness.fidelity
         saliency = self.target.saliency[assembly.kept]
@@ -66,7 +66,7 @@ class StyleMeasure:
         seen = assembly.seen(few).mean()
         source = self.exemplar.shape.surface.seen[piece.element.mask].mean()
         saliency = seen * piece.samples.areas.sum() * self.exemplar.interest_of(piece.element)
-        return float(saliency), float(min(1.3 * seen / source, 1))
+        return float(saliency), float(min(1.7 * seen / source, 1))
 
     def _with_twins(self, element: Element) -> Bools:
         shape = self.exemplar.shape

@@ -142,7 +142,8 @@ def uses_of(target: Shape) -> list[Use]:
 def _supports(target: Shape) -> Iterator[Support]:
     surface = target.surface
     flat = surface.samples[surface.samples.normals[:, 2] > 0.85]
-    flat = flat[flat.points[:, 2] > 0.004]
+    # The lowest board of a cabinet is a shelf, but that of a table is its foot.
+    flat = flat[flat.points[:, 2] > (0.004 if target.frame.kind == "cabinet" else 0.04)]
     room, above = surface.caster.cast(flat.points + 1e-3 * UP, UP)
     buried = (above >= 0) & (surface.mesh.face_normals[above, 2] > 0)
     usable = (room > 0.05) & ~buried

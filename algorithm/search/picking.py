@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ..geometry.arrays import Floats, Ints
+from ..geometry.arrays import TINY, Floats, Ints
 from .affinity import representatives
 from .prospects import Prospects
 from .summary import Summary
 
-MEMBERS = 60
+MEMBERS = 40
 """How many models are scored besides the representatives."""
 MOST_AT_ONCE = 600
 """Affinity propagation takes the square of this in time and memory."""
@@ -19,14 +19,16 @@ MOST_AT_ONCE = 600
 def search_library(
     prospects: Prospects, library: Sequence[Summary], count: int
 ) -> dict[int, float]:
-    """Scores by place in `library`: of each representative, then of the best ones' clusters."""
+    """Scores by place in `library`: of each representative, then of the likeliest members."""
     budget = max(MEMBERS, 4 * count)
     if len(library) <= 2 * budget:
         return dict(enumerate(map(prospects.score, library)))
     outlines = np.array([prospects.outline(each) for each in library])
     leaders = clusters(outlines)
     scores = {int(place): prospects.score(library[place]) for place in np.unique(leaders)}
-    hopes = np.array([scores[leader] for leader in leaders])
+    # A representative shows how far its cluster's outlines can be trusted, but it is one sample.
+    rough, true = np.linalg.norm(outlines, axis=1) + TINY, [scores[leader] for leader in leaders]
+    hopes = rough * (true / rough[leaders] + np.mean(true) / rough[leaders].mean())
     waiting = [int(place) for place in np.argsort(-hopes, kind="stable") if place not in scores]
     return scores | {place: prospects.score(library[place]) for place in waiting[:budget]}
 
@@ -37,5 +39,7 @@ def clusters(outlines: Floats) -> Ints:
     leaders = np.zeros(len(outlines), int)
     for batch in np.array_split(order, -(-len(order) // MOST_AT_ONCE)):
         similarity = -cdist(outlines[batch], outlines[batch], "sqeuclidean")
-        leaders[batch] = batch[representatives(similarity, float(np.median(similarity)))]
+        # Copies are left out of the median, or many of them would each become a cluster.
+        preference = np.median(np.append(similarity[similarity < 0], -1))
+        leaders[batch] = batch[representatives(similarity, float(preference))]
     return leaders
