@@ -27,6 +27,8 @@ def model_files(folder: Path) -> tuple[list[Path], dict[str, str]]:
         folders[:] = (name for name in folders if not name.startswith("."))
         paths += (Path(parent, name) for name in names if not name.startswith("."))
     models = sorted(path for path in paths if path.suffix[1:].lower() in FORMATS)
+    if not models and not errors:
+        raise InputError(f"{folder}: has no model file (.{', .'.join(FORMATS)})")
     return models, {each.filename: f"cannot be read ({each.strerror})" for each in errors}
 
 

@@ -12,8 +12,8 @@ import numpy as np
 
 from ..analysis.classes import PRESET
 from ..analysis.frame import Frame
-from ..analysis.graph import Graph
-from ..search.summary import Summary, summarize
+from ..analysis.graph import EDGE_TYPES, Graph
+from ..search.summary import PART, Summary, summarize
 from .api import analyze
 from .picks import Entry
 
@@ -53,23 +53,27 @@ class Cache:
             return None
         try:
             with (self._folder / _file_name(key)).open("rb") as file:
-                text, features, links, parts = np.load(file, allow_pickle=False).values()
-            code, matrix, *classes = json.loads(text.item())
+                text, packed = np.load(file, allow_pickle=False).values()
+            code, count, width, matrix, *classes = json.loads(text.item())
         except Exception:  # Damage can fail the reader in any way; the zip's checksums find it.
             return None
         if code != CODE:
             return None
-        return Summary(Frame(np.array(matrix), *classes), Graph(features, links), parts)
+        (nodes,) = np.frombuffer(packed, _record(count, width), 1)
+        graph = Graph(nodes["features"].copy(), nodes["links"].copy())
+        return Summary(Frame(np.array(matrix), *classes), graph, nodes["parts"].copy())
 
     def _write(self, key: str, summary: Summary) -> None:
         if self._folder is None:
             return
         frame, graph = summary.frame, summary.graph
-        text = json.dumps([CODE, frame.matrix.tolist(), frame.category, frame.mount, frame.kind])
+        sizes, classes = graph.features.shape, (frame.category, frame.mount, frame.kind)
+        text = json.dumps([CODE, *sizes, frame.matrix.tolist(), *classes])
+        packed = np.array([(graph.features, graph.links, summary.parts)], _record(*sizes)).tobytes()
         draft = self._folder / f".{token_hex(8)}.npz"
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            np.savez(draft, np.array(text), graph.features, graph.links, summary.parts)
+            np.savez(draft, np.array(text), np.frombuffer(packed, np.uint8))
             draft.replace(self._folder / _file_name(key))  # No reader ever sees half an entry.
         except OSError as error:
             self._warn(f"{self._folder}: analyses cannot be cached there ({error.strerror})")
@@ -81,6 +85,14 @@ class Cache:
         if not self._warned:
             logging.getLogger(__name__).warning("%s", message)
         self._warned = True
+
+
+def _record(count: int, width: int) -> np.dtype:
+    """A summary's arrays as one, since each array of a file takes longer to open than to read."""
+    links = len(EDGE_TYPES), count, count
+    return np.dtype(
+        [("features", "f4", (count, width)), ("links", "?", links), ("parts", PART, (count,))]
+    )
 
 
 def _file_name(key: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
 
-from ..analysis.frame import Kind
+from ..analysis.frame import Frame, Kind
 from ..analysis.shape import Shape
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
@@ -37,7 +37,8 @@ def pick(
 ) -> Picks:
     """The `count` models of `library` that promise to take the exemplar's style best.
 
-    `cache` is a folder for the analyses. `kind`, one of `KINDS`, admits only that class.
+    `cache` is a folder for the analyses. `kind`, one of `KINDS`, admits only that class;
+    without it, any of the exemplar's category will do.
     The `trials` most promising are loaded, cached or not, and ranked by a real transfer.
     A large library is searched by its representatives unless `exhaustive`.
     Raises `InputError` for a bad exemplar or option; a bad entry is only skipped.
@@ -52,7 +53,8 @@ def pick(
     found = [
         (place, summary)
         for place, summary in run.summaries(store).items()
-        if kind in (None, summary.frame.kind) and library[place].key != own_key
+        if _admitted(summary.frame, prospects.exemplar.frame, kind)
+        and library[place].key != own_key
     ]
     wanted = len(found) if exhaustive else max(count, trials)
     scores = search_library(prospects, [summary for _, summary in found], wanted)
@@ -77,6 +79,10 @@ def _check(count: int, kind: str | None, trials: int) -> None:
         raise InputError("the number of trials cannot be negative")
     if kind not in (None, *KINDS):
         raise InputError(f"{kind}: no such class; give one of {', '.join(KINDS)}")
+
+
+def _admitted(target: Frame, exemplar: Frame, kind: str | None) -> bool:
+    return target.kind == kind if kind else target.category == exemplar.category
 
 
 def _summary(exemplar: Shape | Entry, cache: Cache) -> Summary:

@@ -35,11 +35,13 @@ def search_library(
 
 def clusters(outlines: Floats) -> Ints:
     """(n,) the representative of each of `outlines` (n, d)."""
-    order = np.argsort(np.linalg.norm(outlines, axis=1), kind="stable")
-    leaders = np.zeros(len(outlines), int)
+    # Hundreds of copies keep affinity propagation from settling, so they enter as one.
+    points, firsts, copies = np.unique(
+        outlines.round(3), return_index=True, return_inverse=True, axis=0
+    )
+    order = np.argsort(np.linalg.norm(points, axis=1), kind="stable")
+    leaders = np.zeros(len(points), int)
     for batch in np.array_split(order, -(-len(order) // MOST_AT_ONCE)):
-        similarity = -cdist(outlines[batch], outlines[batch], "sqeuclidean")
-        # Copies are left out of the median, or many of them would each become a cluster.
-        preference = np.median(np.append(similarity[similarity < 0], -1))
-        leaders[batch] = batch[representatives(similarity, float(preference))]
-    return leaders
+        similarity = -cdist(points[batch], points[batch], "sqeuclidean")
+        leaders[batch] = batch[representatives(similarity, float(np.median(similarity)))]
+    return firsts[leaders[copies.ravel()]]

@@ -8,7 +8,6 @@ from typing import Any
 from ...algorithm import Entry, InputError, Picks, pick
 from ...algorithm.pipeline.picking import KINDS
 from ..console import NAME, complain, progress_bar, say
-from ..files import FORMATS
 from ..library import file_entry, model_files
 
 
@@ -52,9 +51,8 @@ def run(arguments: Namespace) -> int:
     for name, reason in skipped.items():
         complain(f"skipped {name}: {reason}")
     if not picks.best:
-        endings = ", ".join(f".{ending}" for ending in FORMATS)
-        wanted = f"of the class {arguments.kind}" if arguments.kind else f"({endings})"
-        raise InputError(f"{arguments.folder}: has no other usable model {wanted}")
+        wanted = f"the class {arguments.kind}" if arguments.kind else "the exemplar's category"
+        raise InputError(f"{arguments.folder}: has no other usable model of {wanted}")
     if arguments.json:
         _print_json(exemplar.name, picks, skipped)
     else:

@@ -75,7 +75,7 @@ class Heights:
         return point
 
     def score(self, point):
-        return point[-1]
+        return point[-1] ** 2
 
 
 @pytest.mark.parametrize("at_once", [600, 150])
@@ -86,6 +86,25 @@ def test_the_search_finds_the_best_after_scoring_a_few(monkeypatch, at_once):
     assert set(np.argsort(-points[:, -1])[:3]) <= set(scores)
     assert len(scores) < len(points) / 3
     assert len(picking.search_library(Heights(), list(points), 400)) == 400
+
+
+@pytest.mark.parametrize("copies", [300, 400])
+def test_many_copies_do_not_make_many_clusters(copies):
+    points, _ = blobs(0, 10, 40)
+    points[:copies] = 0
+    assert len(set(picking.clusters(points)[:copies])) == 1
+
+
+def test_a_look_that_the_target_has_already_counts_for_nothing(chair):
+    summary = summarize(chair)
+    assert Prospects(summary, find_preset()).score(summary) == 0
+
+
+def test_another_category_is_picked_only_by_its_class(chair, monkeypatch):
+    lamp = replace(chair, frame=replace(chair.frame, category="lamp", kind="standing"))
+    monkeypatch.setattr("shape_style.algorithm.pipeline.library.analyze", lambda mesh: lamp)
+    assert pick(chair, entries("Chair")).candidates == 0
+    assert pick(chair, entries("Chair"), kind="standing").candidates == 1
 
 
 def test_only_what_the_guard_lets_go_counts(chair):

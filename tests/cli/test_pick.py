@@ -87,13 +87,15 @@ def test_a_pipe_is_not_waited_for(run):
     [
         (["missing.glb", "room"], "missing.glb: cannot be read"),
         (["room/stool.glb", "missing"], "missing: is not a folder"),
-        ([BENCH, Path(BENCH).parent], "has no other usable model (.glb"),
+        ([BENCH, Path(BENCH).parent], "no other usable model of the exemplar's category"),
+        (["room/stool.glb", "room/more"], "has no model file (.glb, .gltf"),
         (["room/stool.glb", "room", "--class", "bed"], "no other usable model of the class bed"),
         (["room/stool.glb", "room", "-n", 0], "at least 1"),
         (["room/stool.glb", "room", "--preset", "nothing"], "no such preset"),
     ],
 )
 def test_bad_input_is_named(run, arguments, cause):
+    Path("room/more").mkdir()
     done = run("pick", *arguments)
     assert (done.status, done.out, len(done.errors)) == (2, "", 1)
     assert cause in done.errors[0]
