@@ -53,6 +53,7 @@ test-window: zip
 
 docs/images/panel.png: test-window
 	cp out/window/alternatives.png $@
+	cp out/window/picks.png docs/images/panel-picks.png
 
 zip: setup
 	$(BIN)/python tools/build_zips.py

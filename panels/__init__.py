@@ -12,8 +12,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
         SHAPE_STYLE_PT_transfer,
         SHAPE_STYLE_PT_pick,
-        SHAPE_STYLE_PT_learn,
         SHAPE_STYLE_PT_picks,
+        SHAPE_STYLE_PT_learn,
         SHAPE_STYLE_PT_results,
         SHAPE_STYLE_MT_object,
     )

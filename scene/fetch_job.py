@@ -10,6 +10,7 @@ from bpy.types import Context, Object
 
 from ..algorithm import InputError
 from ..algorithm.pipeline.wire import Failure, FileRequest, Status
+from . import results
 from .client import FileReader
 from .datablocks import by_uid
 from .job import Job, Notice, Steps
@@ -118,6 +119,9 @@ def _set_beside(context: Context, model: Object, exemplar: Object) -> None:
 def _make_target(context: Context, model: Object, exemplar: Object | None) -> None:
     """Shows and selects it, with the exemplar active."""
     view_layer, settings = context.view_layer, context.scene.shape_style
+    for result in settings.results:
+        if results.is_readable(result) and result.original == model:
+            results.show(context.scene, view_layer, result, rank=0)
     model.hide_viewport = False
     if model in view_layer.objects[:]:
         model.hide_set(False)

@@ -27,7 +27,7 @@ BLEND = ".blend"
 CHUNK_BYTES = 1 << 22
 
 Member = tuple[str, str]
-"""A model in a .blend: "objects" or "collections", and its name."""
+"""A model in a .blend: "objects", "collections" or the whole "file", and its name."""
 
 
 def model_files(folder: Path, endings: set[str], errors: list[OSError]) -> Steps[list[Path]]:

@@ -147,7 +147,7 @@ class ShapeStylePick(PropertyGroup):
     exemplar_name: StringProperty()
     object_uid: IntProperty(description="Zero for a model that is still only in its file")
     path: StringProperty(subtype="FILE_PATH")
-    member_type: StringProperty(description="In a .blend: objects or collections")
+    member_type: StringProperty(description="In a .blend: objects, collections or file")
     member_name: StringProperty()
 
 

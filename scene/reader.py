@@ -15,7 +15,7 @@ from ..algorithm.pipeline.serving import Client
 from ..algorithm.pipeline.wire import FileRequest
 from .files import IMPORTERS, Member
 from .materials import MaterialReader, MaterialWriter
-from .meshes import MODEL_TYPES, new_object, read_evaluated
+from .meshes import MODEL_TYPES, new_object, read_evaluated, world_box
 
 
 def answer(request: FileRequest, folder: Path) -> object:
@@ -33,7 +33,7 @@ def answer(request: FileRequest, folder: Path) -> object:
 
 
 def _contents(path: str) -> dict[str, list[Member]]:
-    """A .blend's assets that have a shape or, if it marks none, its objects without a parent."""
+    """A .blend's assets that have a shape or, with none, the models it seems to hold."""
     with bpy.data.libraries.load(path, link=True) as (found, linked):
         linked.objects, linked.collections = found.objects, found.collections
     objects = [each for each in linked.objects if each and _has_shape(each)]
@@ -44,8 +44,23 @@ def _contents(path: str) -> dict[str, list[Member]]:
         *(("objects", each.name) for each in objects if each.asset_data),
         *(("collections", each.name) for each in collections if each.asset_data),
     ]
-    roots = [("objects", each.name) for each in objects if each.parent is None]
-    return {"assets": assets, "models": assets or roots}
+    roots = [each for each in objects if each.parent is None]
+    if not assets and _are_parts(roots):
+        return {"assets": [], "models": [("file", Path(path).stem)]}
+    return {"assets": assets, "models": assets or [("objects", each.name) for each in roots]}
+
+
+def _are_parts(roots: list[Object]) -> bool:
+    """Like a desk and its drawers: they are close together, and some are off the floor."""
+    if len(roots) < 2 or any(each.type not in MODEL_TYPES for each in roots):
+        return False
+    for each in roots:
+        bpy.context.scene.collection.objects.link(each)
+    bpy.context.view_layer.update()
+    boxes = np.array([world_box(each) for each in roots])
+    extent = np.ptp(boxes, axis=(0, 1))
+    largest = np.linalg.norm(np.ptp(boxes, axis=1), axis=1).max()
+    return bool(np.linalg.norm(extent) < 2 * largest and np.ptp(boxes[:, 0, 2]) > extent[2] / 10)
 
 
 def _has_shape(root: Object) -> bool:
@@ -59,12 +74,16 @@ def _append(path: str, member: Member) -> list[Object]:
         names = {"objects": found.objects[:], "collections": found.collections[:]}
         appended.objects, appended.collections = found.objects, found.collections
     kind, name = member
-    if name not in names[kind]:
+    if kind == "file":
+        shown = list(filter(None, appended.objects))
+    elif name not in names[kind]:
         raise InputError(f"it no longer holds {name}")
-    chosen = getattr(appended, kind)[names[kind].index(name)]
-    if kind == "objects":
-        chosen.hide_viewport = chosen.hide_render = False
-    shown = [chosen, *chosen.children_recursive] if kind == "objects" else chosen.all_objects[:]
+    elif kind == "collections":
+        shown = appended.collections[names[kind].index(name)].all_objects[:]
+    else:
+        root = appended.objects[names[kind].index(name)]
+        root.hide_viewport = root.hide_render = False
+        shown = [root, *root.children_recursive]
     for each in shown:
         bpy.context.scene.collection.objects.link(each)
     return shown

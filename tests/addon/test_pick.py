@@ -51,6 +51,9 @@ def test_the_selection_is_ranked_and_a_click_makes_the_target(furniture, cube, s
     assert notices() == ["Skipped Flat: the model has a scale of zero"]
     operators.use_pick()
     assert bpy.context.scene.shape_style.target == desk and bpy.context.object == exemplar
+    operators.transfer()
+    operators.use_pick()
+    assert not desk.hide_render and not bpy.data.objects["Desk Alternative 1"].visible_get()
     remove(block)
     with pytest.raises(RuntimeError, match="Block has been deleted"):
         operators.use_pick(rank=2)
@@ -171,6 +174,17 @@ def test_a_blend_without_assets_offers_each_object_with_its_instances(furniture,
     assert sorted(picks()) == ["Desk (room.blend)", "Twice the size (room.blend)"]
     operators.use_pick(rank=rank_of("Twice the size (room.blend)"))
     assert bpy.data.objects["Twice the size"].dimensions.z == pytest.approx(1.28, abs=0.01)
+
+
+def test_loose_parts_in_a_blend_are_one_model(furniture, cube, select, tmp_path):
+    parts = {furniture("Frame"), cube("Drawer", size=0.2, location=(0, -0.3, 0.5))}
+    bpy.data.libraries.write(str(tmp_path / "desk.blend"), parts)
+    remove(*parts)
+    select(furniture("Exemplar", style=2))
+    operators.pick_target(directory=str(tmp_path))
+    assert picks() == ["desk (desk.blend)"]
+    operators.use_pick()
+    assert bpy.data.objects["desk"].dimensions.y == pytest.approx(0.68, abs=0.01)
 
 
 def test_cancelling_ends_both_processes(addon, exemplar, tmp_path, readers):

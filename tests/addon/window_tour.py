@@ -30,6 +30,7 @@ def tour():
     worker.stop()
     yield from click("learn()")
     assert jobs.running
+    bpy.context.window_manager.shape_style_picks.add()
     bpy.ops.wm.read_homefile()
     assert not jobs.running and worker.process is None
     yield  # Blender cannot quit until the new file has its window.
@@ -99,6 +100,8 @@ def pick(jobs):
         model = bpy.data.objects[name]
         bpy.data.libraries.write(str(folder / f"{name}.blend"), {model})
         bpy.data.objects.remove(model)
+    with bpy.context.temp_override(window=window()):
+        bpy.ops.ed.undo_push()
     (folder / "Damaged.glb").write_text("Not a model")
     bpy.context.window_manager.shape_style_notices.clear()
     yield from toggle_below("demo_scene()", 1)
@@ -109,15 +112,17 @@ def pick(jobs):
     yield from screenshot("picking")
     yield from until(lambda: not jobs.running)
     assert len(bpy.context.window_manager.shape_style_picks) == 4 and visible() == {"Chair"}
+    yield from screenshot("ranked")
     yield from click("use_pick(rank=1)")
     yield from until(lambda: not jobs.running)
     assert visible() == {"Chair", settings.target.name}
     yield from screenshot("picks")
     yield from press("Z", ctrl=True)
-    assert "Chair" in visible() and window().scene.shape_style.target is None
+    assert visible() == {"Chair"} and window().scene.shape_style.target is None
 
 
 def learn(jobs, package):
+    bpy.context.window_manager.shape_style_picks.clear()
     yield from toggle_below("demo_scene()", 1)
     yield from toggle_below("demo_scene()", 2)
     yield from screenshot("no_sets")
@@ -190,6 +195,8 @@ def toggle_below(command, rows):
     y -= 10 + 28 * rows
     yield from hover(x, y)
     yield from tap("LEFTMOUSE", x, y)
+    for _ in range(3):  # The panels slide.
+        yield from rest()
 
 
 def find(command):
