@@ -12,7 +12,7 @@ from ..geometry.material import Material
 from ..geometry.mesh import Mesh
 from ..geometry.rays import Caster
 from ..geometry.sampling import Samples, exposure, pick
-from .levels import grid
+from .levels import slimness
 from .slots import MOUNT_BAND, Slot, find_roots, find_slots
 from .surface import Surface
 
@@ -79,17 +79,7 @@ class Element:
 
     @cached_property
     def thickness(self) -> float:
-        """How wide its legs or its stem look, where they are slimmest."""
-        caster, (low, high) = Caster(self.sketch), self.sketch.bounds
-        heights = low[2] + (high[2] - low[2]) * np.array([0.15, 0.3, 0.45])
-        widths = np.ones(len(heights))
-        for axis in (0, 1):
-            solid = np.isfinite(
-                caster.depths(1 - axis, 1, grid(low[axis], high[axis], 200), heights)
-            )
-            runs = np.diff(solid.astype(int), axis=0, prepend=0).clip(0).sum(axis=0)
-            widths *= (high[axis] - low[axis]) / 200 * solid.sum(axis=0).clip(1) / runs.clip(1)
-        return float(np.sqrt(widths.min()) + 1e-4)
+        return slimness(Caster(self.sketch))
 
     @cached_property
     def backs_shown(self) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from ..geometry.arrays import Floats
+from ..geometry.rays import Caster
 from .frame import Category
 from .surface import Surface
 
@@ -21,6 +22,18 @@ SOLE = 0.012
 def grid(low: float, high: float, count: int) -> Floats:
     """(count,) the middles of equal steps."""
     return low + (np.arange(count) + 0.5) / count * (high - low)
+
+
+def slimness(caster: Caster) -> float:
+    """How wide a mesh's legs or its stem look, where they are slimmest."""
+    low, high = caster.mesh.bounds
+    heights = low[2] + (high[2] - low[2]) * np.array([0.15, 0.3, 0.45])
+    areas = np.ones(len(heights))
+    for axis in (0, 1):
+        solid = np.isfinite(caster.depths(1 - axis, 1, grid(low[axis], high[axis], 200), heights))
+        runs = np.diff(solid.astype(int), axis=0, prepend=0).clip(0).sum(axis=0)
+        areas *= (high[axis] - low[axis]) / 200 * solid.sum(axis=0).clip(1) / runs.clip(1)
+    return float(np.sqrt(areas.min()) + 1e-4)
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ MOST_COPIES = 9
 
 
 def repetitions(piece: Piece, goal: Goal) -> Iterator[tuple[Piece, Goal]]:
-    """A longer version of the piece, if any: up a stem, or across its width if that is symmetric."""
+    """A longer version of the piece, if any: up a stem, or across a symmetric width."""
     box = piece.sketch.bounds
     if goal.stem:
         top, new_top = goal.pin or (box[1, 2], goal.box[1, 2])

@@ -38,7 +38,7 @@ def substitutions(style: StyleMeasure, guard: Guard) -> list[Substitution]:
         pairs = [
             (p, q)
             for p, q in sorted(pairs, key=lambda pair: distances[pair])
-            if distances[p, q] < 1
+            if distances[p, q] < _leeway(target, target.elements[p])
             and can_stand_in(exemplar, exemplar.elements[q], target, target.elements[p])
         ]
         for rank, (p, q) in enumerate(pairs[:PER_GROUP]):
@@ -49,6 +49,12 @@ def substitutions(style: StyleMeasure, guard: Guard) -> list[Substitution]:
                 for edit in _variants(style, outgoing, q, 1 - DOUBT * distances[p, q] ** 4)
             ]
     return found
+
+
+def _leeway(target: Shape, element: Element) -> float:
+    """The share of the threshold that holds. The guard cannot tell a rail from a stretcher."""
+    guarded = element.mounted or target.holds_deck(element) or "cut" in element.origin
+    return 1.0 if guarded else 0.8
 
 
 def _variants(

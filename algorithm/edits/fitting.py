@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis.element import Element
+from ..analysis.levels import slimness
 from ..analysis.shape import Shape
 from ..analysis.slots import Slot
 from ..assembly.assembly import Piece
@@ -16,10 +17,9 @@ from ..geometry.sampling import box_of
 from .edit import Refusal
 from .vacancy import Vacancy, joints
 
+LEAST_FIDELITY = 0.55
 OVERHANG = 0.06
 """How far a piece may stand out from the target's outline, as a share of its width."""
-STURDY = 0.035
-"""Legs may become much thinner than they were only down to about this thickness."""
 
 
 def model_scale(exemplar: Shape, target: Shape) -> float:
@@ -49,7 +49,12 @@ def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy) -> Piece:
     stem = target.frame.category == "lamp" and not vacancy.is_head
     goal = Goal(box, detail, even, _work_levels(exemplar, piece, vacancy), stem)
     versions = [(piece, goal), *repetitions(piece, goal)]
-    return max((stretch_into(*each) for each in versions), key=lambda each: each.fidelity)
+    piece = max((stretch_into(*each) for each in versions), key=lambda each: each.fidelity)
+    if piece.fidelity < LEAST_FIDELITY:
+        raise Refusal("distort them out of recognition")
+    if vacancy.sturdy and slimness(piece.caster) < 0.4 * vacancy.sturdy:
+        raise Refusal("stand on needles")
+    return piece
 
 
 def _turned(incoming: Element, vacancy: Vacancy) -> Piece:
@@ -86,12 +91,8 @@ def _detail_scale(piece: Piece, vacancy: Vacancy, natural: float) -> float:
     detail = float(np.exp(np.median(np.log(ratios[held] if held.any() else ratios))))
     if held.any():
         detail = float(np.clip(detail, 0.65 * natural, 1.25 * natural))
-    if vacancy.element.mounted and vacancy.target.frame.mount != "hand":
-        needed = min(vacancy.element.thickness, STURDY, 0.2 * vacancy.size[2])
-        sturdy = 0.75 * needed / piece.element.thickness
-        if sturdy > 3 * detail:
-            raise Refusal("stand on needles")
-        detail = float(np.clip(sturdy, detail, 2 * detail))
+    if vacancy.sturdy:
+        detail = float(np.clip(0.75 * vacancy.sturdy / piece.element.thickness, detail, 2 * detail))
     if vacancy.target.frame.category == "cutlery":
         widest = 1.15 * max(vacancy.target.surface.size[0], 0.08)
         detail = min(detail, widest / piece.element.size[0])
@@ -125,7 +126,7 @@ def _span(piece: Piece, vacancy: Vacancy, axis: int, detail: float) -> Floats:
             raise Refusal("balance on one foot")
         # A pedestal or a shade: its joint goes to the middle of the old one.
         limit = np.ptp(vacancy.target.surface.mesh.bounds[:, axis])
-        width = np.clip(detail * np.ptp(own), np.ptp(place), 1.15 * limit)
+        width = max(limit * np.ptp(own) / piece.element.surface.size[axis], np.ptp(place))
         span = socket.mean() + (own - plug.mean()) * width / max(np.ptp(own), 1e-6)
     else:
         if np.ptp(socket) < 0.5 * np.ptp(place):

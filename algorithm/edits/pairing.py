@@ -20,7 +20,15 @@ def can_stand_in(exemplar: Shape, incoming: Element, target: Shape, outgoing: El
         return False
     if target.holds_deck(outgoing):
         return deck_serves(exemplar, target) and _head_travels(exemplar, incoming, target, outgoing)
-    return not (_is_slice(exemplar, incoming) or _is_slice(target, outgoing))
+    return not (_is_slice(exemplar, incoming) or _is_slice(target, outgoing) or _is_post(outgoing))
+
+
+def _is_post(element: Element) -> bool:
+    """Whether a leg runs on along a body, where a shaped one would be half buried."""
+    if not element.mounted or not element.side.any():
+        return False
+    sides = [slot for slot in element.slots if not slot.direction[2]]
+    return any(np.ptp(slot.points[:, 2]) > 0.33 * element.size[2] for slot in sides)
 
 
 def _situation(shape: Shape, element: Element) -> tuple[bool, ...]:

@@ -10,12 +10,9 @@ from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly, Change
 from ..assembly.warps import Place, Reach, Stretch
 from .alignment import Cover, adapt_neighbors, align
-from .edit import Refusal
 from .fitting import fit
 from .naming import name_of
 from .vacancy import Vacancy
-
-LEAST_FIDELITY = 0.5
 
 
 @dataclass(frozen=True)
@@ -59,8 +56,6 @@ class Substitution:
             assembly = replace(assembly, lift=self.joint.lift)
         vacancy = Vacancy(assembly, leader)
         piece = fit(self.exemplar, self.exemplar.elements[self.incoming], vacancy)
-        if piece.fidelity < LEAST_FIDELITY:
-            raise Refusal("distort them out of recognition")
         emptying = Change(self.outgoing, (), (), self.compatibility, self._words(target))
         piece = align(piece, vacancy, Cover(assembly.with_change(emptying)))
         reaches = adapt_neighbors(piece, vacancy)

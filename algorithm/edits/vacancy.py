@@ -12,6 +12,9 @@ from ..assembly.warps import Slots
 from ..geometry.arrays import Bools, Floats
 from ..geometry.sampling import box_of
 
+STURDY = 0.035
+"""No leg has to be thicker than this, however thick the one it replaces."""
+
 
 def joints(slots: Slots) -> Floats:
     """(n, 3) the points of the slots that carry an element: its plugs, or else its sockets."""
@@ -80,6 +83,15 @@ class Vacancy:
         """Whether the element carries something too long or too heavy for a pedestal."""
         long = self.size[:2].max() > 1.8 * self.target.levels.work
         return self.element.mounted and (long or self.target.frame.kind in ("bed", "cabinet"))
+
+    @cached_property
+    def sturdy(self) -> float:
+        """How thick a leg or a stem should be here; zero for a place that carries nothing."""
+        category, element = self.target.frame.category, self.element
+        stem = category == "lamp" and not self.is_head
+        if stem or (category == "furniture" and element.mounted):
+            return float(min(element.thickness, STURDY, 0.2 * self.size[2]))
+        return 0.0
 
     @cached_property
     def held(self) -> Bools:

@@ -11,7 +11,7 @@ from ..measures.guard import Guard
 from ..measures.style import StyleMeasure
 
 LEAST_IMPROVEMENT = 0.01
-LEAST_FURTHER_IMPROVEMENT = 0.025
+LEAST_FURTHER_IMPROVEMENT = 0.015
 """Every edit adds joints, so one that follows another has to be worth them."""
 FIRST_TRIES = 36
 """Edits tried on the untouched target; what they gain there guides the rest of the search."""
