@@ -53,13 +53,14 @@ class Cache:
             return None
         try:
             with (self._folder / _file_name(key)).open("rb") as file:
-                text, packed = np.load(file, allow_pickle=False).values()
-            code, count, width, matrix, *classes = json.loads(text.item())
+                (content,) = np.load(file, allow_pickle=False).values()
+            text, _, packed = content.tobytes().partition(b"\n")
+            code, count, width, matrix, *classes = json.loads(text)
+            (nodes,) = np.frombuffer(packed, _record(count, width), 1)
         except Exception:  # Damage can fail the reader in any way; the zip's checksums find it.
             return None
         if code != CODE:
             return None
-        (nodes,) = np.frombuffer(packed, _record(count, width), 1)
         graph = Graph(nodes["features"].copy(), nodes["links"].copy())
         return Summary(Frame(np.array(matrix), *classes), graph, nodes["parts"].copy())
 
@@ -73,7 +74,7 @@ class Cache:
         draft = self._folder / f".{token_hex(8)}.npz"
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            np.savez(draft, np.array(text), np.frombuffer(packed, np.uint8))
+            np.savez(draft, np.frombuffer(text.encode() + b"\n" + packed, np.uint8))
             draft.replace(self._folder / _file_name(key))  # No reader ever sees half an entry.
         except OSError as error:
             self._warn(f"{self._folder}: analyses cannot be cached there ({error.strerror})")

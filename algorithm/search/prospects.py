@@ -5,14 +5,15 @@ the converse better: how much of what draws the eye on the exemplar, and is new 
 finds a place there.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
+from ..analysis.graph import Graph
 from ..geometry.arrays import Floats, Ints, unit
-from ..measures.compatibility import base_kernel, similarities, to_distance
-from ..measures.parameters import STYLE_TERMS, Preset
+from ..measures.compatibility import base_kernel, kernel, to_distance
+from ..measures.parameters import STYLE_TERMS, KernelParameters, Preset
 from .summary import Summary
 
 UNCUT = 0.3
@@ -26,20 +27,29 @@ MISFIT = 0.7
 class Prospects:
     exemplar: Summary
     preset: Preset
+    _norms: dict[KernelParameters, Floats] = field(default_factory=dict, init=False)
 
     def score(self, target: Summary) -> float:
         """From 0, where no part of the exemplar has a place, to 1."""
-        kernel = self.preset.between(self.exemplar.frame, target.frame)
-        distances = to_distance(similarities(target.graph, self.exemplar.graph, kernel))
-        compatibility = np.maximum(1 - (distances / kernel.element_threshold) ** 2, 0)
+        parameters = self.preset.between(self.exemplar.frame, target.frame)
+        distances = to_distance(self.similarities(target.graph, parameters))
+        compatibility = np.maximum(1 - (distances / parameters.element_threshold) ** 2, 0)
         return float(np.linalg.norm(self._terms(target, compatibility)))
+
+    def similarities(self, target: Graph, parameters: KernelParameters) -> Floats:
+        """(n, m) Eq. 5, with the exemplar's norms, which take the longest, found only once."""
+        exemplar = self.exemplar.graph
+        if parameters not in self._norms:
+            self._norms[parameters] = kernel(exemplar, exemplar, parameters).diagonal()
+        norms = np.outer(kernel(target, target, parameters).diagonal(), self._norms[parameters])
+        return kernel(target, exemplar, parameters) / np.sqrt(norms)
 
     def outline(self, target: Summary) -> Floats:
         """(groups,) the terms of the score by the kernel without walks, which is far quicker."""
-        kernel = self.preset.between(self.exemplar.frame, target.frame)
+        parameters = self.preset.between(self.exemplar.frame, target.frame)
         features = target.graph.features, self.exemplar.graph.features
-        alike = base_kernel(*features, kernel.node_weights, kernel.node_sigmas)
-        return self._terms(target, alike / kernel.node_weights.sum())
+        alike = base_kernel(*features, parameters.node_weights, parameters.node_sigmas)
+        return self._terms(target, alike / parameters.node_weights.sum())
 
     def _terms(self, target: Summary, compatibility: Floats) -> Floats:
         """(groups,) what each of the exemplar's is worth at its best place, by a table (n, m)."""

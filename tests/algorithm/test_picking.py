@@ -10,6 +10,7 @@ from shape_style.algorithm import Alternative, Entry, InputError, Transfer, anal
 from shape_style.algorithm.demo import furniture_set
 from shape_style.algorithm.demo.modelling import board
 from shape_style.algorithm.demo.plain import PINE
+from shape_style.algorithm.measures.compatibility import similarities
 from shape_style.algorithm.measures.parameters import find_preset
 from shape_style.algorithm.search import picking
 from shape_style.algorithm.search.affinity import representatives
@@ -105,6 +106,14 @@ def test_another_category_is_picked_only_by_its_class(chair, monkeypatch):
     monkeypatch.setattr("shape_style.algorithm.pipeline.library.analyze", lambda mesh: lamp)
     assert pick(chair, entries("Chair")).candidates == 0
     assert pick(chair, entries("Chair"), kind="standing").candidates == 1
+
+
+def test_the_kernel_is_the_transfers_own(chair):
+    prospects, graph = Prospects(summarize(chair), find_preset()), analyze(MODELS["Stool"]).graph
+    for name in ("learned", "untrained"):
+        kernel = find_preset(name).kernel
+        expected = similarities(graph, chair.graph, kernel)
+        np.testing.assert_allclose(prospects.similarities(graph, kernel), expected, atol=1e-3)
 
 
 def test_only_what_the_guard_lets_go_counts(chair):
