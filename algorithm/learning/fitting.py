@@ -17,7 +17,7 @@ LAMBDAS = (3.0, 1.0, 0.3, 0.03)
 MOST_ITERATIONS = 30
 WEIGHT_UNIT = 0.1
 """The optimizer sees weights in this unit and sigmas as logarithms, so that steps are alike."""
-WEIGHT_RANGE, SIGMA_RANGE = (1e-5, 10.0), (0.03, 10.0)
+LEAST_WEIGHT, MOST = 1e-5, 10.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +54,15 @@ def fit(
         gradient = gradient * np.where(IS_WEIGHT, WEIGHT_UNIT, vector)
         return loss + pull / 2 * stretch @ stretch, gradient + pull * stretch
 
-    limits = [
-        _to_steps(np.where(IS_WEIGHT, *end)) for end in zip(WEIGHT_RANGE, SIGMA_RANGE, strict=True)
-    ]
+    # Matched parts are near copies. Left free, sigmas shrink until no stranger's part is near any.
+    lowest = np.where(IS_WEIGHT, LEAST_WEIGHT / WEIGHT_UNIT, anchor)
+    highest = np.maximum(_to_steps(np.full(len(anchor), MOST)), anchor)
     best = minimize(
         objective,
         _to_steps(as_vector(start or prior)),
         jac=True,
         method="L-BFGS-B",
-        bounds=np.transpose(limits),
+        bounds=np.column_stack([lowest, highest]),
         options={"maxiter": MOST_ITERATIONS, "ftol": 1e-3},
     )
     return with_vector(prior, _from_steps(best.x))

@@ -114,6 +114,7 @@ def test_a_fit_helps_on_another_set_and_lambda_makes_it_sparse(likelihoods):
     free, sparse = (fit(seen, UNTRAINED.kernel, 0.01, strength) for strength in (0.01, 3))
     assert unseen.loss(free)[0] < 0.7 * unseen.loss(UNTRAINED.kernel)[0]
     assert (as_vector(sparse) > 0).all()
+    assert (as_vector(free) >= 0.999 * as_vector(UNTRAINED.kernel))[~IS_WEIGHT].all()
     zeros = [(as_vector(each)[IS_WEIGHT] < 1e-3).sum() for each in (free, sparse)]
     assert zeros[1] > zeros[0] + 5
 
