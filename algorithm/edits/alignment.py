@@ -72,10 +72,11 @@ def align(piece: Piece, vacancy: Vacancy, rest: Cover) -> Piece:
     if vacancy.is_head and np.ptp(joints(waiting), axis=0).max() > 0.5 * vacancy.size[:2].max():
         raise Refusal("hang several lights from one shade")
     own = Cover(piece)
+    seating = {slot: own.seating(slot.reversed()) for slot in waiting}
     for slot in waiting:
-        if slot.plug and not any(map(slot.faces, piece.slots)) and not own.seating(slot.reversed()):
+        if slot.plug and not seating[slot] and not any(map(slot.faces, piece.slots)):
             raise Refusal(OPEN_JOINT)
-    plugs = tuple(plug for plug in plugs_of(piece) if not _carries(plug, waiting, own, vacancy))
+    plugs = tuple(plug for plug in plugs_of(piece) if not _carries(plug, seating, vacancy))
     if plugs and (place := _climb(plugs, piece, vacancy, rest)):
         scales = np.linalg.svd(place.matrix[:3, :3], compute_uv=False)
         piece = piece.then(place, float(np.sqrt(scales.min() / scales.max())))
@@ -84,12 +85,11 @@ def align(piece: Piece, vacancy: Vacancy, rest: Cover) -> Piece:
     return piece
 
 
-def _carries(plug: Slot, waiting: Slots, own: Cover, vacancy: Vacancy) -> bool:
+def _carries(plug: Slot, seating: dict[Slot, float], vacancy: Vacancy) -> bool:
     """Whether a plug is wider than the ends it meets and takes them all, as a seat does legs."""
-    ends = [slot.reversed() for slot in waiting if slot.faces(plug)]
     wide = np.linalg.norm(np.ptp(plug.points, axis=0)) > 0.4 * vacancy.size[:2].max()
     carrier = wide or vacancy.holds_deck or vacancy.is_head
-    return carrier and all(own.seating(end) > SEATED for end in ends)
+    return carrier and all(share > SEATED for end, share in seating.items() if end.faces(plug))
 
 
 def _climb(plugs: Slots, piece: Piece, vacancy: Vacancy, rest: Cover) -> Place | None:

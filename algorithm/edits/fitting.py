@@ -38,6 +38,8 @@ def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy) -> Piece:
         piece = _hung(piece)
     detail = _detail_scale(piece, vacancy, model_scale(exemplar, vacancy.target))
     box = np.array([_span(piece, vacancy, axis, detail) for axis in range(3)]).T
+    if vacancy.is_rail and (box[1] - box[0] > 2 * vacancy.size + 0.04).any():
+        raise Refusal("gain a large part that is in the way")
     even = ~vacancy.held
     even |= vacancy.is_head
     if piece.is_round:
@@ -118,8 +120,7 @@ def _span(piece: Piece, vacancy: Vacancy, axis: int, detail: float) -> Floats:
     if not vacancy.held[axis]:
         about_plug = detail * (own - plug.mean())
         return _free_span(vacancy, axis, about_plug, detail * float(np.ptp(plug)), socket)
-    rail = vacancy.element.origin != "plane cut" and not vacancy.element.mounted
-    if axis == 2 or vacancy.holds_deck or vacancy.is_head or rail:
+    if axis == 2 or vacancy.holds_deck or vacancy.is_head or vacancy.is_rail:
         return place
     if np.ptp(plug) < 0.4 * np.ptp(own):
         if np.ptp(socket) > 0.6 * np.ptp(place) and vacancy.is_broad_base:

@@ -79,6 +79,11 @@ class Vacancy:
         return self.target.is_head(self.element)
 
     @property
+    def is_rail(self) -> bool:
+        """Whether the element is a part of its own between others, such as a rail or a knob."""
+        return "cut" not in self.element.origin and not self.element.mounted
+
+    @property
     def is_broad_base(self) -> bool:
         """Whether the element carries something too long or too heavy for a pedestal."""
         long = self.size[:2].max() > 1.8 * self.target.levels.work
@@ -90,7 +95,7 @@ class Vacancy:
         category, element = self.target.frame.category, self.element
         stem = category == "lamp" and not self.is_head
         if stem or (category == "furniture" and element.mounted):
-            return float(min(element.thickness, STURDY, 0.2 * self.size[2]))
+            return float(min(element.thickness, STURDY / (3 if stem else 1), 0.2 * self.size[2]))
         return 0.0
 
     @cached_property

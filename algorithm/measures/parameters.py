@@ -18,7 +18,7 @@ from ..geometry.errors import InputError
 FORMAT = 1
 PRESETS = Path(__file__).parents[2] / "presets"
 SHIPPED = {name: PRESETS / f"{name}.json" for name in ("learned", "untrained")}
-DEFAULT = "untrained"
+DEFAULT = "learned"
 GENERAL = "general"
 STYLE_TERMS = (
     *("curvature", "obliqueness", "diameter", "d2"),

@@ -163,7 +163,7 @@ def _supports(target: Shape) -> Iterator[Support]:
         if shelf or abs(height - target.levels.work) < LEVEL_SLACK:
             hard = target.has_hard_top and height > surface.size[2] - 0.03
             # Thicker arms or a leaning back may take a seat's margin.
-            inner = np.abs(points[:, :2] - (low + high) / 2) < (0.47 if hard else 0.36) * (
+            inner = np.abs(points[:, :2] - (low + high) / 2) < (0.47 if hard else 0.41) * (
                 high - low
             )
             few = np.flatnonzero(inner.all(axis=1))
