@@ -142,6 +142,10 @@ def test_the_menus_offer_what_the_algorithm_has(addon, presets):
     assert {presets.for_worker(item[0]) or "learned" for item in items} == set(names)
 
 
+@pytest.mark.skipif(
+    bpy.app.version < (4, 3) and not bpy.app.binary_path,
+    reason="After a second install, the bpy 4.2 module crashes as Python exits",
+)
 def test_presets_survive_an_upgrade(addon, presets, untrained):
     presets.save("Mine", untrained)
     runpy.run_path(str(HERE / "installation.py"))["install"]()
