@@ -8,6 +8,7 @@ from ..geometry.arrays import Ints
 from ..geometry.icp import UPRIGHT_TURNS, icp
 from ..geometry.sampling import Samples, thin
 from .element import Element
+from .heading import about_z
 
 SYMMETRIC = 0.04
 """The most `asymmetry` that a mirror plane may have."""
@@ -36,10 +37,8 @@ def _congruent(one: Element, other: Element) -> bool:
     widths = [np.hypot(*element.size[:2]) for element in (one, other)]
     if abs(widths[0] - widths[1]) > 0.015 + 0.25 * max(widths):
         return False
-    turns = UPRIGHT_TURNS
     bearings = [np.arctan2(*element.samples.center[1::-1]) for element in (one, other)]
-    cos, sin = np.cos(bearings[1] - bearings[0]), np.sin(bearings[1] - bearings[0])
-    turns = np.append(turns, [[[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]], axis=0)
+    turns = np.append(UPRIGHT_TURNS, [about_z(bearings[1] - bearings[0])], axis=0)
     spacing = np.sqrt(one.area / min(len(one.samples), len(other.samples)))
     return icp(one.samples, other.samples, turns=turns, steps=1).gap < 1.1 * spacing + 0.003
 

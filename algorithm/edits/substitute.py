@@ -6,6 +6,7 @@ import numpy as np
 
 from ..analysis.element import Element
 from ..analysis.graph import DISJOINT
+from ..analysis.heading import about_z
 from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly, Change
 from ..assembly.warps import Place, Reach, Stretch
@@ -86,8 +87,7 @@ def _symmetry_between(leader: Element, other: Element) -> Place:
     askew = ((leader.side == 0) != (other.side == 0)).any()
     if abs(radii[0] - radii[1]) < 0.25 * radii[0] and (crosswise or askew):
         angle = np.arctan2(end[1], end[0]) - np.arctan2(start[1], start[0])
-        cos, sin = np.cos(angle), np.sin(angle)
-        return Place.about(start, np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]), end - start)
+        return Place.about(start, about_z(angle), end - start)
     mirror = np.diag(np.where(leader.side * other.side < 0, -1.0, 1.0))
     return Place.about(start, mirror, end - start)
 

@@ -115,9 +115,7 @@ def essential_samples(target: Shape) -> Bools:
 def deck_serves(exemplar: Shape, target: Shape) -> bool:
     """Whether the exemplar's seat, top or head can be the target's. A cushion is no table top."""
     if target.frame.category != "furniture":
-        return exemplar.frame.category == target.frame.category
-    if exemplar.frame.category != "furniture":
-        return False
+        return True
     if "bed" in (exemplar.frame.kind, target.frame.kind):
         return exemplar.frame.kind == target.frame.kind
     if target.has_hard_top or target.frame.kind in ("table", "cabinet"):

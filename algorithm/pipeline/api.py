@@ -18,6 +18,13 @@ from .validation import validate
 
 __all__ = ["Shape", "analyze", "transfer"]
 
+CATEGORY_WORDS = {
+    "furniture": "furniture",
+    "lamp": "a lamp",
+    "cutlery": "cutlery",
+    "vessel": "a cup or a pot",
+}
+
 
 def analyze(mesh: Mesh) -> Shape:
     """Find a model's elements, once for any number of transfers. Raises `InputError`."""
@@ -39,6 +46,12 @@ def transfer(
     exemplar = exemplar if isinstance(exemplar, Shape) else analyze(exemplar)
     report("Analyzing the target", 0.1)
     target = target if isinstance(target, Shape) else analyze(target)
+
+    if exemplar.frame.category != target.frame.category:
+        one, other = (CATEGORY_WORDS[shape.frame.category] for shape in (exemplar, target))
+        return Transfer(
+            (), f"The exemplar looks like {one} and the target like {other}: no part fits."
+        )
 
     report("Matching parts", 0.2)
     kernel = preset.between(exemplar.frame, target.frame)

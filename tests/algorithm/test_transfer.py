@@ -138,3 +138,8 @@ def test_progress_only_goes_forward(shapes):
     done = []
     transfer(shapes["Jar"], shapes["Mug"], progress=lambda stage, share: done.append(share))
     assert len(done) > 3 and done == sorted(done) and 0 <= done[0] < done[-1] <= 1
+
+
+def test_a_mugs_handle_does_not_become_a_lamps_stem(shapes):
+    result = transfer(shapes["Mug"], shapes["Plain Lamp"])
+    assert not result.alternatives and "a cup or a pot" in result.reason and "lamp" in result.reason
