@@ -48,7 +48,7 @@ class Profile:
 
     @cached_property
     def step(self) -> float:
-        return float(self.surface.size[2] / BANDS)
+        return max(float(self.surface.size[2] / BANDS), 1e-9)
 
     @cached_property
     def filled(self) -> Floats:
@@ -67,7 +67,7 @@ class Profile:
         return np.sqrt(self.filled.prod(axis=0))
 
     def band(self, height: float) -> int:
-        return int(np.clip(height / max(self.step, 1e-9), 0, BANDS - 1))
+        return int(np.clip(height / self.step, 0, BANDS - 1))
 
 
 @dataclass(frozen=True)

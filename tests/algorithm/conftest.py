@@ -15,7 +15,7 @@ def models():
         **furniture_set(),
         "Mug": vessel([(0, 4), (10, 4)], grip=2.5),
         "Jar": vessel([(0, 3), (1, 3.4), (3, 5), (5, 5.2), (8, 3.6), (10, 3.8)], grip=3.5),
-        "Plain Lamp": lamp(np.full(2, 0.8), shade=(13, 13)),
+        "Plain Lamp": lamp(np.full(2, 0.8), shade=(15, 10)),
         "Beaded Lamp": lamp(1.2 + 2.5 * np.abs(np.sin(np.linspace(0, 4 * np.pi, 33))), (17, 8)),
         "Plain Spoon": spoon(np.full(2, 0.45)),
         "Fancy Spoon": spoon(np.array([0.3, 1, 1.1, 0.7, 0.45, 0.7, 0.35, 0.3, 0.3])),
