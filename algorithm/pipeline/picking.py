@@ -37,8 +37,8 @@ def pick(
 ) -> Picks:
     """The `count` models of `library` that promise to take the exemplar's style best.
 
-    `cache` is a folder for the analyses. `kind`, one of `KINDS`, admits only that class;
-    without it, any of the exemplar's category will do.
+    `cache` is a folder for the analyses. Only the exemplar's category is admitted, and with a
+    `kind`, one of `KINDS`, only that class of it.
     The `trials` most promising are loaded, cached or not, and ranked by a real transfer.
     A large library is searched by its representatives unless `exhaustive`.
     Raises `InputError` for a bad exemplar or option; a bad entry is only skipped.
@@ -82,7 +82,7 @@ def _check(count: int, kind: str | None, trials: int) -> None:
 
 
 def _admitted(target: Frame, exemplar: Frame, kind: str | None) -> bool:
-    return target.kind == kind if kind else target.category == exemplar.category
+    return target.category == exemplar.category and kind in (None, target.kind)
 
 
 def _summary(exemplar: Shape | Entry, cache: Cache) -> Summary:

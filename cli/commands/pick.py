@@ -51,8 +51,10 @@ def run(arguments: Namespace) -> int:
     for name, reason in skipped.items():
         complain(f"skipped {name}: {reason}")
     if not picks.best:
-        wanted = f"the class {arguments.kind}" if arguments.kind else "the exemplar's category"
-        raise InputError(f"{arguments.folder}: has no other usable model of {wanted}")
+        wanted = f"of the class {arguments.kind} " if arguments.kind else ""
+        raise InputError(
+            f"{arguments.folder}: has no other usable model {wanted}in the exemplar's category"
+        )
     if arguments.json:
         _print_json(exemplar.name, picks, skipped)
     else:

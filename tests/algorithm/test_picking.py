@@ -101,11 +101,12 @@ def test_a_look_that_the_target_has_already_counts_for_nothing(chair):
     assert Prospects(summary, find_preset()).score(summary) == 0
 
 
-def test_another_category_is_picked_only_by_its_class(chair, monkeypatch):
+def test_another_category_is_never_picked(chair, monkeypatch):
     lamp = replace(chair, frame=replace(chair.frame, category="lamp", kind="standing"))
     monkeypatch.setattr("shape_style.algorithm.pipeline.library.analyze", lambda mesh: lamp)
     assert pick(chair, entries("Chair")).candidates == 0
-    assert pick(chair, entries("Chair"), kind="standing").candidates == 1
+    assert pick(chair, entries("Chair"), kind="standing").candidates == 0
+    assert pick(lamp, entries("Chair")).candidates == 1
 
 
 def test_the_kernel_is_the_transfers_own(chair):

@@ -87,7 +87,7 @@ def test_a_pipe_is_not_waited_for(run):
     [
         (["missing.glb", "room"], "missing.glb: cannot be read"),
         (["room/stool.glb", "missing"], "missing: is not a folder"),
-        ([BENCH, Path(BENCH).parent], "no other usable model of the exemplar's category"),
+        ([BENCH, Path(BENCH).parent], "no other usable model in the exemplar's category"),
         (["room/stool.glb", "room/more"], "has no model file (.glb, .gltf"),
         (["room/stool.glb", "room", "--class", "bed"], "no other usable model of the class bed"),
         (["room/stool.glb", "room", "-n", 0], "at least 1"),
