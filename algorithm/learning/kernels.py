@@ -76,4 +76,5 @@ def helps(found: Fit, parent: Fit, sets: Mapping[Likelihood, int]) -> bool:
         for fit in (found, parent)
     )
     surer = found.losses.sum() < (1 - LEAST_GAIN) * before.sum()
-    return bool(new < old and surer and (found.losses < before).mean() > 0.5)
+    beyond_chance = old - new > 2 * np.sqrt(old + new)
+    return bool(beyond_chance and surer and (found.losses < before).mean() > 0.5)
