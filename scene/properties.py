@@ -100,7 +100,7 @@ class ShapeStyleScene(PropertyGroup):
         name="Class",
         description="List only models of this class, as judged from their shape",
         items=[
-            ("ANY", "Any", "Models of every class"),
+            ("ANY", "Any", "Models of every class in the exemplar's category"),
             *((kind, label, "Only models shaped so") for kind, label in presets.KINDS.items()),
         ],
     )

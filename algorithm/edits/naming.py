@@ -44,10 +44,11 @@ def _furniture_noun(shape: Shape, element: Element) -> str:
     if element.mounted and not wide.any():
         return "leg" if high > 0.25 * work else "foot"
     if element.mounted:
+        if shape.holds_deck(element):
+            return "base and seat" if backed else "frame"
         ends = [slot for slot in element.slots if slot.direction[2] > 0]
-        if len(ends) > 2 and all(np.ptp(end.points, axis=0).max() < 0.12 for end in ends):
-            return "legs"
-        return "base" if not shape.holds_deck(element) else "base and seat" if backed else "frame"
+        apart = len(ends) > 2 and all(np.ptp(end.points, axis=0).max() < 0.12 for end in ends)
+        return "legs" if apart else "base"
     if high > work + 0.05 and wide.all():
         return "back and arms" if low > work - 0.03 else "seat and back"
     if high > work + 0.05:

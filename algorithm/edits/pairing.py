@@ -12,7 +12,7 @@ DECK_MARGIN = 0.03
 
 def can_stand_in(exemplar: Shape, incoming: Element, target: Shape, outgoing: Element) -> bool:
     """Whether both meet the same things: the floor, the deck, and the same side of it."""
-    if _situation(exemplar, incoming) != _situation(target, outgoing):
+    if situation(exemplar, incoming) != situation(target, outgoing):
         return False
     if target.frame.category == "vessel":
         return incoming.origin == outgoing.origin != "convex"
@@ -31,7 +31,8 @@ def _is_post(element: Element) -> bool:
     return any(np.ptp(slot.points[:, 2]) > 0.33 * element.size[2] for slot in sides)
 
 
-def _situation(shape: Shape, element: Element) -> tuple[bool, ...]:
+def situation(shape: Shape, element: Element) -> tuple[bool, ...]:
+    """What an element meets; only elements in the same situation can be exchanged."""
     low, high = element.box[:, 2] - shape.levels.work
     if shape.holds_deck(element):
         return element.mounted, True

@@ -72,10 +72,9 @@ class Substitution:
     def _words(self, target: Shape) -> str:
         leader = target.elements[self.outgoing[0]]
         words = f"Replace {name_of(target, leader, len(self.outgoing))}"
-        source = name_of(self.exemplar, self.exemplar.elements[self.incoming])
-        if source != name_of(target, leader):
-            noun = source.removeprefix("the ")
-            words += f" with {noun if noun.endswith('s') else 'a new ' + noun}"
+        noun = name_of(self.exemplar, self.exemplar.elements[self.incoming]).removeprefix("the ")
+        if noun in ("legs", "base") and not words.endswith(noun):
+            words += " with legs" if noun == "legs" else " with a base"
         return f"{words}, taller" if self.joint and not target.holds_deck(leader) else words
 
 

@@ -8,7 +8,7 @@ from ..analysis.element import Element
 from ..analysis.frame import Frame
 from ..analysis.graph import Graph
 from ..analysis.shape import Shape
-from ..edits.pairing import _situation, can_stand_in
+from ..edits.pairing import can_stand_in, situation
 from ..measures.guard import Guard
 from ..measures.looks import BINS, Looks
 from ..measures.parameters import STYLE_TERMS, load_preset
@@ -58,5 +58,5 @@ def summarize(shape: Shape) -> Summary:
 
 def _situation_number(shape: Shape, element: Element) -> int:
     # A cushion is no table top.
-    facts = shape.holds_deck(element) and shape.has_hard_top, *_situation(shape, element), True
+    facts = shape.holds_deck(element) and shape.has_hard_top, *situation(shape, element), True
     return sum(int(fact) << place for place, fact in enumerate(facts))
