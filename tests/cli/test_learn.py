@@ -63,7 +63,8 @@ def test_a_catalogue_names_the_sets_and_the_credits(run, library):
 @pytest.mark.parametrize(
     ("catalogue", "words"),
     [
-        (None, "at least 2 sets"),
+        (None, "has no model file"),
+        (b"file,set\na.glb,", "at least 2 sets"),
         (b"file,class\na.glb,chair", "no column named set"),
         (b"", "no column named file or set"),
         (b"file,set\n\xff\xfe,a", "not a readable UTF-8 CSV"),
