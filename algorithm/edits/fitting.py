@@ -38,7 +38,8 @@ def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy) -> Piece:
         piece = _hung(piece)
     detail = _detail_scale(piece, vacancy, model_scale(exemplar, vacancy.target))
     box = np.array([_span(piece, vacancy, axis, detail) for axis in range(3)]).T
-    if vacancy.is_rail and (box[1] - box[0] > 2 * vacancy.size + 0.04).any():
+    room = 2 * vacancy.size + (0.04 if vacancy.is_rail else 0.08)
+    if (vacancy.is_rail or vacancy.element.side.any()) and (box[1] - box[0] > room).any():
         raise Refusal("gain a large part that is in the way")
     even = ~vacancy.held
     even |= vacancy.is_head

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..analysis.element import Element
 from ..analysis.shape import Shape
+from ..analysis.slots import MOUNT_BAND
 from ..geometry.arrays import Floats
 from ..measures.uses import deck_serves
 
@@ -18,9 +19,19 @@ def can_stand_in(exemplar: Shape, incoming: Element, target: Shape, outgoing: El
         return incoming.origin == outgoing.origin != "convex"
     if outgoing.mounted and (exemplar.frame.mount == "wall") != (target.frame.mount == "wall"):
         return False
+    if _is_part_of_a_base(target, outgoing):
+        return False
     if target.holds_deck(outgoing):
         return deck_serves(exemplar, target) and _head_travels(exemplar, incoming, target, outgoing)
     return not (_is_slice(exemplar, incoming) or _is_slice(target, outgoing) or _is_post(outgoing))
+
+
+def _is_part_of_a_base(shape: Shape, element: Element) -> bool:
+    """Whether it stands under the middle of furniture but would leave other legs in the way."""
+    if shape.frame.category != "furniture" or not element.mounted or element.side.any():
+        return False
+    on_floor = shape.surface.samples.points[:, 2] < MOUNT_BAND
+    return element.origin in ("convex", "primitive") or element.mask[on_floor].mean() < 0.5
 
 
 def _is_post(element: Element) -> bool:
