@@ -32,25 +32,14 @@ def model_scale(exemplar: Shape, target: Shape) -> float:
 
 
 def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy) -> Piece:
-    """Turn the element to face the right way, then stretch or repeat it into the vacancy."""
+    """Turn the element to face the right way, then stretch or repeat it into the vacancy.
+
+    Raises `Refusal` if it would no longer be itself there, or not carry its load.
+    """
     piece = _symmetrized(_turned(incoming, vacancy), vacancy)
     if vacancy.is_head and vacancy.target.frame.mount == "ceiling" != exemplar.frame.mount:
         piece = _hung(piece)
-    detail = _detail_scale(piece, vacancy, model_scale(exemplar, vacancy.target))
-    box = np.array([_span(piece, vacancy, axis, detail) for axis in range(3)]).T
-    room = 2 * vacancy.size + (0.04 if vacancy.is_rail else 0.08)
-    if (vacancy.is_rail or vacancy.element.side.any()) and (box[1] - box[0] > room).any():
-        raise Refusal("gain a large part that is in the way")
-    even = ~vacancy.held
-    even |= vacancy.is_head
-    if piece.is_round:
-        even[:2] = True
-        widths = box[1, :2] - box[0, :2]
-        if vacancy.held[:2].all() and not vacancy.holds_deck and widths.max() < 1.6 * widths.min():
-            box[:, :2] = box[:, :2].mean(axis=0) + np.array([[-0.5], [0.5]]) * widths.min()
-    target = vacancy.target
-    stem = target.frame.category == "lamp" and not vacancy.is_head
-    goal = Goal(box, detail, even, _work_levels(exemplar, piece, vacancy), stem)
+    goal = _goal(exemplar, piece, vacancy)
     versions = [(piece, goal), *repetitions(piece, goal)]
     piece = max((stretch_into(*each) for each in versions), key=lambda each: each.fidelity)
     if piece.fidelity < LEAST_FIDELITY:
@@ -58,6 +47,23 @@ def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy) -> Piece:
     if vacancy.sturdy and slimness(piece.caster) < 0.4 * vacancy.sturdy:
         raise Refusal("stand on needles")
     return piece
+
+
+def _goal(exemplar: Shape, piece: Piece, vacancy: Vacancy) -> Goal:
+    """The box that the piece should fill, and how it may stretch to do so."""
+    detail = _detail_scale(piece, vacancy, model_scale(exemplar, vacancy.target))
+    box = np.array([_span(piece, vacancy, axis, detail) for axis in range(3)]).T
+    room = 2 * vacancy.size + (0.04 if vacancy.is_rail else 0.08)
+    if (vacancy.is_rail or vacancy.element.side.any()) and (box[1] - box[0] > room).any():
+        raise Refusal("gain a large part that is in the way")
+    even = ~vacancy.held | vacancy.is_head
+    if piece.is_round:
+        even[:2] = True
+        widths = box[1, :2] - box[0, :2]
+        if vacancy.held[:2].all() and not vacancy.holds_deck and widths.max() < 1.6 * widths.min():
+            box[:, :2] = box[:, :2].mean(axis=0) + np.array([[-0.5], [0.5]]) * widths.min()
+    stem = vacancy.target.frame.category == "lamp" and not vacancy.is_head
+    return Goal(box, detail, even, _work_levels(exemplar, piece, vacancy), stem)
 
 
 def _turned(incoming: Element, vacancy: Vacancy) -> Piece:
