@@ -61,7 +61,7 @@ class StyleMeasure:
         return float(min((exemplar + (sum(costs) + bare) / (sum(masses) + 1e-15)) / 2, 1))
 
     def _showing(self, assembly: Assembly, piece: Piece) -> tuple[float, float]:
-        """A piece's saliency in its new place, and its openness: under 1 if it is now mostly hidden."""
+        """A piece's saliency in its new place, and its openness: under 1 if mostly hidden."""
         few = piece.samples[thin(len(piece.samples), 300)]
         seen = assembly.seen(few).mean()
         source = self.exemplar.shape.surface.seen[piece.element.mask].mean()
