@@ -6,7 +6,7 @@ import fast_simplification
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..geometry.arrays import Bools, Ints
+from ..geometry.arrays import Ints
 from ..geometry.cutting import Region
 from ..geometry.mesh import Mesh, join
 from ..geometry.sampling import sample
@@ -29,13 +29,8 @@ class Proxy:
         if self.nearest is None:
             return region
         # A face may be inside the box while its stand-in is just outside, and so not listed.
-        clipped = self._grown(self._grown(region.clipped))
+        clipped = self.sketch.grown(self.sketch.grown(region.clipped))
         return Region(region.whole[self.nearest], clipped[self.nearest], region.box)
-
-    def _grown(self, faces: Bools) -> Bools:
-        reached = np.zeros(len(self.sketch.vertices), dtype=bool)
-        reached[self.sketch.corners[faces[self.sketch.corner_faces]]] = True
-        return self.sketch.any_corner(reached[self.sketch.corners])
 
 
 def find_proxy(sketch: Mesh) -> Proxy:

@@ -52,9 +52,7 @@ def radial_cuts(surface: Surface) -> list[Region]:
     faces = mesh.any_corner(body.excess(mesh.points, 7) > 0.02)
     roots = body.excess(mesh.face_centers, 1) > 0.003
     for _ in range(6):
-        reached = np.zeros(len(mesh.vertices), dtype=bool)
-        reached[mesh.corners[faces[mesh.corner_faces]]] = True
-        faces |= roots & mesh.any_corner(reached[mesh.corners])
+        faces |= roots & mesh.grown(faces)
     areas = np.bincount(surface.parts, mesh.face_areas)
     faces |= (np.bincount(surface.parts, mesh.face_areas * faces) > 0.4 * areas)[surface.parts]
     if faces.all() or not faces.any():

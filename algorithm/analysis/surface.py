@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from ..geometry.arrays import Bools, Floats, Ints, boxes_by
-from ..geometry.contact import clusters, touch_cells
+from ..geometry.contact import touch_cells
 from ..geometry.cutting import Region
 from ..geometry.mesh import Mesh
 from ..geometry.rays import Caster
@@ -59,11 +59,6 @@ class Surface:
     def cells(self) -> Ints:
         """(n, 2) samples that share a cell touch."""
         return touch_cells(self.samples.points)
-
-    @cached_property
-    def cluster_count(self) -> int:
-        """Into how many bodies that do not touch the model falls."""
-        return int(clusters(self.cells, self.parts[self.samples.faces]).max()) + 1
 
     def mask(self, region: Region) -> Bools:
         return region.holds(self.samples.faces, self.samples.points, self.samples.normals)

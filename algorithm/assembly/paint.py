@@ -10,29 +10,19 @@ ALIKE = 0.13
 """Colors this close, with their channels' square roots as coordinates, look like one."""
 
 
-def face_means(mesh: Mesh, values: Floats) -> Floats:
-    """(F, d) the mean of a corner attribute (C, d)."""
-    return sum_by(mesh.corner_faces, values, mesh.face_count) / mesh.face_sizes[:, None]
-
-
-def main_uvs(mesh: Mesh) -> Floats:
-    """(C, 2), all zero for a mesh that has none."""
-    return next(iter(mesh.uvs.values()), np.zeros((len(mesh.corners), 2)))
-
-
 def face_colors(mesh: Mesh) -> Floats:
     """(F, 3) linear, averaged over each UV island so that grain and shading do not count."""
     colors = np.array([material.color[:3] for material in mesh.materials], float)[
         mesh.face_materials
     ]
-    spots = face_means(mesh, main_uvs(mesh)) % 1
+    spots = mesh.face_means(mesh.main_uvs) % 1
     for slot, material in enumerate(mesh.materials):
         if material.texture is not None:
             faces, shape = mesh.face_materials == slot, np.array(material.texture.shape[:2])
             rows, columns = np.minimum(spots[faces, ::-1] * shape, shape - 1).astype(int).T
             colors[faces] *= material.texture[rows, columns]
     for layer in list(mesh.colors.values())[:1]:
-        colors *= face_means(mesh, layer[:, :3])
+        colors *= mesh.face_means(layer[:, :3])
     islands = _islands(mesh)
     weights = mesh.face_areas[:, None] + 1e-15
     totals = sum_by(islands, np.hstack([colors * weights, weights]), islands.max() + 1)
@@ -41,7 +31,7 @@ def face_colors(mesh: Mesh) -> Floats:
 
 def _islands(mesh: Mesh) -> Ints:
     """(F,) a label for faces that share vertices, with the same UVs and material there."""
-    marks = np.column_stack([main_uvs(mesh), mesh.face_materials[mesh.corner_faces]])
+    marks = np.column_stack([mesh.main_uvs, mesh.face_materials[mesh.corner_faces]])
     spots = renumbered(renumbered(grid_cells(marks, 1e-3)) * len(mesh.vertices) + mesh.corners)
     labels = components(spots.max() + 1, spots, spots[mesh.next_corners])
     return renumbered(labels[spots[mesh.face_starts]])
@@ -53,7 +43,7 @@ def color_gaps(colors: Floats, other: Floats) -> Floats:
 
 def uv_areas(mesh: Mesh) -> Floats:
     """(F,) each face's area in the main UV map."""
-    here = main_uvs(mesh)
+    here = mesh.main_uvs
     there = here[mesh.next_corners]
     doubled = here[:, 0] * there[:, 1] - here[:, 1] * there[:, 0]
     return np.abs(np.bincount(mesh.corner_faces, doubled, mesh.face_count)) / 2
@@ -71,5 +61,5 @@ def tiles(mesh: Mesh, slot: int) -> bool:
     rows = np.array_split(texture, min(4, len(texture)))
     blocks = [b.mean(axis=(0, 1)) for r in rows for b in np.array_split(r, min(4, r.shape[1]), 1)]
     even = color_gaps(np.array(blocks), texture.mean(axis=(0, 1))).max() < ALIKE
-    wraps = np.ptp(main_uvs(mesh)[faces[mesh.corner_faces]], axis=0).max() > 1.2
+    wraps = np.ptp(mesh.main_uvs[faces[mesh.corner_faces]], axis=0).max() > 1.2
     return bool(even and (wraps or uv_areas(mesh)[faces].sum() > 1.3))

@@ -28,7 +28,7 @@ def cap_faces(mesh: Mesh, loops: list[Ints]) -> list[Ints]:
 
 
 def _hosts(outlines: Mesh) -> Ints:
-    """(F,) the smallest larger outline that each one is a hole in, or -1."""
+    """(F,) the outline that each one is a hole in, or -1."""
     low = np.minimum.reduceat(outlines.points, outlines.face_starts)
     high = np.maximum.reduceat(outlines.points, outlines.face_starts)
     slack = 1e-4 + 0.05 * (high - low).max(axis=1, keepdims=True) * np.abs(outlines.face_normals)
@@ -52,7 +52,7 @@ def with_caps(mesh: Mesh, faces: list[Ints], material: Material | None = None) -
     beside = mesh.corner_faces[[face[0] for face in faces]]
 
     def carry(values: Floats) -> Floats:
-        means = np.add.reduceat(values, mesh.face_starts)[beside] / mesh.face_sizes[beside, None]
+        means = mesh.face_means(values)[beside]
         return np.concatenate([values, np.repeat(means, sizes, axis=0)])
 
     capped = mesh.rebuilt(

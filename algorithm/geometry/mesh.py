@@ -99,7 +99,12 @@ class Mesh:
 
     @cached_property
     def face_centers(self) -> Floats:
-        return sum_by(self.corner_faces, self.points, self.face_count) / self.face_sizes[:, None]
+        return self.face_means(self.points)
+
+    @property
+    def main_uvs(self) -> Floats:
+        """(C, 2) the first UV map, all zero for a mesh that has none."""
+        return next(iter(self.uvs.values()), np.zeros((len(self.corners), 2)))
 
     @property
     def corner_normals(self) -> Floats:
@@ -143,6 +148,16 @@ class Mesh:
     def any_corner(self, marked: Bools) -> Bools:
         """(F,) which faces have a corner among `marked` (C,)."""
         return np.bincount(self.corner_faces[marked], minlength=self.face_count) > 0
+
+    def grown(self, faces: Bools) -> Bools:
+        """(F,) `faces`, and those that share a vertex with them."""
+        reached = np.zeros(len(self.vertices), dtype=bool)
+        reached[self.corners[faces[self.corner_faces]]] = True
+        return self.any_corner(reached[self.corners])
+
+    def face_means(self, values: Floats) -> Floats:
+        """(F, d) the mean of a corner attribute (C, d)."""
+        return sum_by(self.corner_faces, values, self.face_count) / self.face_sizes[:, None]
 
     def rebuilt(
         self,
@@ -237,8 +252,7 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
         return np.array([materials.index(each) for each in mesh.materials])[mesh.face_materials]
 
     def uv(mesh: Mesh, name: str) -> Floats:
-        main = next(iter(mesh.uvs.values()), np.zeros((len(mesh.corners), 2)))
-        return mesh.uvs.get(name, main)
+        return mesh.uvs.get(name, mesh.main_uvs)
 
     def color(mesh: Mesh, name: str) -> Floats:
         return mesh.colors.get(name, np.ones((len(mesh.corners), 4)))
