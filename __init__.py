@@ -4,19 +4,23 @@ This is also the Python package, which must import without Blender: the add-on's
 only on registration.
 """
 
+from importlib import import_module
+
+_ADD_ON = (
+    *("scene.properties", "operators", "panels"),
+    *("scene.workbench", "operators.workbench", "panels.workbench"),
+    *("operators.sliders", "panels.sliders"),
+)
+
 
 def register() -> None:
-    from . import operators, panels
-    from .scene import properties
-
-    for module in (properties, operators, panels):
-        module.register()
+    for name in _ADD_ON:
+        import_module(f".{name}", __name__).register()
 
 
 def unregister() -> None:
-    from . import operators, panels
-    from .scene import client, properties
+    from .scene import client
 
-    for module in (panels, operators, properties):
-        module.unregister()
+    for name in reversed(_ADD_ON):
+        import_module(f".{name}", __name__).unregister()
     client.worker.stop()

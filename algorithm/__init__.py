@@ -3,11 +3,12 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from .analysis.overrides import Overrides
 from .geometry.errors import InputError
 from .geometry.material import Material
 from .geometry.mesh import Mesh
 from .pipeline.picks import Entry, Pick, Picks, Skip
-from .pipeline.results import Alternative, Progress, Settings, Transfer
+from .pipeline.results import Alternative, Motif, Progress, Settings, Transfer
 
 if TYPE_CHECKING:
     from .pipeline.api import Shape, analyze, transfer
@@ -19,6 +20,8 @@ __all__ = [
     "InputError",
     "Material",
     "Mesh",
+    "Motif",
+    "Overrides",
     "Pick",
     "Picks",
     "Progress",

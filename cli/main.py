@@ -7,10 +7,18 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from ..algorithm import InputError
-from .commands import demo, learn, pick, transfer
+from .commands import compatibility, deform, demo, learn, pick, segment, transfer
 from .console import BAD_INPUT, INTERRUPTED, NAME, Warnings, complain
 
-COMMANDS = {"transfer": transfer, "pick": pick, "learn": learn, "demo": demo}
+COMMANDS = {
+    "transfer": transfer,
+    "segment": segment,
+    "compatibility": compatibility,
+    "deform": deform,
+    "pick": pick,
+    "learn": learn,
+    "demo": demo,
+}
 """A command has a docstring, `add_arguments(parser)` and `run(arguments) -> exit status`."""
 
 

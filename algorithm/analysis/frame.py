@@ -11,6 +11,7 @@ from .classes import CLASSES, Classifier, load_classifier, turned_features
 from .cutlery import cutlery_turn
 from .handles import handle_turn
 from .heading import QUARTER, about_z, find_heading
+from .overrides import Overrides
 from .views import surface_points, unit_sized
 
 Category = Literal["furniture", "lamp", "cutlery", "vessel"]
@@ -56,7 +57,9 @@ class Frame:
     kind: Kind
 
 
-def find_frame(mesh: Mesh, classifier: Classifier | None = None) -> Frame:
+def find_frame(
+    mesh: Mesh, classifier: Classifier | None = None, overrides: Overrides | None = None
+) -> Frame:
     """Infer the frame of a Z-up mesh from its geometry alone."""
     mesh = mesh.bare()
     small, _ = unit_sized(mesh, np.eye(3))

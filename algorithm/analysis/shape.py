@@ -15,6 +15,7 @@ from .frame import Frame, find_frame
 from .graph import Graph, find_links, overlaps
 from .hierarchy import find_elements
 from .levels import Levels, find_levels
+from .overrides import Overrides
 from .proxy import Proxy, find_proxy
 from .repair import close_hidden_holes, face_outward
 from .surface import Surface
@@ -113,9 +114,9 @@ class Shape:
         return [int(index) for index in np.flatnonzero(self.groups == group)]
 
 
-def find_shape(source: Mesh) -> Shape:
+def find_shape(source: Mesh, overrides: Overrides | None = None) -> Shape:
     """Analyse a valid, Z-up mesh."""
-    frame = find_frame(source)
+    frame = find_frame(source, overrides=overrides)
     outward = face_outward(source.transformed(frame.matrix))
     mesh = close_hidden_holes(outward, seen_from_below=frame.category == "lamp")
     proxy = find_proxy(sketch_of(mesh, outward.face_count))

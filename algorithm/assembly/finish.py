@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..analysis.shape import Shape
-from ..geometry.arrays import sum_by, unit
+from ..geometry.arrays import Ints, sum_by, unit
 from ..geometry.mesh import Mesh, join
 from ..geometry.rays import Caster
 from ..geometry.sampling import exposure, sample
@@ -16,19 +16,23 @@ from .materials import unified
 LINING = 6e-4
 
 
-def finish(assembly: Assembly, exemplar: Shape) -> Mesh:
-    """The result, where the target stood and at its scale."""
+def finish(assembly: Assembly, exemplar: Shape) -> tuple[Mesh, Ints]:
+    """The result, where the target stood and at its scale, and (F,) each face's part.
+
+    Part 0 is what remains of the target, and the pieces follow.
+    """
     target = assembly.target
     remains = assembly.adapted(target.extract(assembly.outgoing, keep_inside=False))
-    parts = [unified(remains, assembly, exemplar)] if remains.face_count else []
+    parts = [unified(remains, assembly, exemplar) if remains.face_count else remains]
     elements = dict.fromkeys(piece.element for piece in assembly.pieces)
     sources = {element: exemplar.extract([element], keep_inside=True) for element in elements}
     for piece in assembly.pieces:
-        mesh = warped(sources[piece.element], piece.warps)
-        parts.append(mesh)
+        mesh = warped(replace(sources[piece.element], face_tags=None), piece.warps)
         if target.frame.category == "furniture":
-            parts.append(_lining(mesh, assembly.caster))
-    return _used_materials_only(join(parts)).transformed(np.linalg.inv(target.frame.matrix))
+            mesh = join([mesh, _lining(mesh, assembly.caster)])
+        parts.append(mesh)
+    whole = _used_materials_only(join(parts)).transformed(np.linalg.inv(target.frame.matrix))
+    return whole, np.repeat(np.arange(len(parts)), [part.face_count for part in parts])
 
 
 def _lining(mesh: Mesh, scene: Caster) -> Mesh:

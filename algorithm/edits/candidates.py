@@ -51,6 +51,13 @@ def substitutions(style: StyleMeasure, guard: Guard) -> list[Substitution]:
     return found
 
 
+def forced(style: StyleMeasure, outgoing: int, incoming: int) -> Substitution:
+    """The exchange of `outgoing` and its symmetry group, whatever the kernel thinks of it."""
+    target = style.target.shape
+    others = (member for member in target.members(target.groups[outgoing]) if member != outgoing)
+    return next(_variants(style, (outgoing, *others), incoming, 1.0))
+
+
 def _leeway(target: Shape, element: Element) -> float:
     """The share of the threshold that holds. The guard cannot tell a rail from a stretcher."""
     guarded = element.mounted or target.holds_deck(element) or "cut" in element.origin

@@ -13,6 +13,22 @@ class Edit(Protocol):
     """A small, hashable value that takes an assembly to the next."""
 
     @property
+    def kind(self) -> str:
+        """One of "substitute", "deform", "add" and "remove"."""
+
+    @property
+    def outgoing(self) -> tuple[int, ...]:
+        """The target's elements that it replaces, reshapes or removes."""
+
+    @property
+    def incoming(self) -> int | None:
+        """The exemplar's element that it borrows, or borrows from."""
+
+    @property
+    def variant(self) -> str:
+        """What tells it from other edits of its kind between the same elements."""
+
+    @property
     def promise(self) -> float:
         """How much it is expected to take off the style distance, before it is tried."""
 

@@ -31,7 +31,7 @@ def model_scale(exemplar: Shape, target: Shape) -> float:
     return float(min(np.median(ratios), 1.6 * ratios[2]))
 
 
-def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy) -> Piece:
+def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy, thickness: float = 1) -> Piece:
     """Turn the element to face the right way, then stretch or repeat it into the vacancy.
 
     Raises `Refusal` if it would no longer be itself there, or not carry its load.
@@ -39,7 +39,7 @@ def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy) -> Piece:
     piece = _symmetrized(_turned(incoming, vacancy), vacancy)
     if vacancy.is_head and vacancy.target.frame.mount == "ceiling" != exemplar.frame.mount:
         piece = _hung(piece)
-    goal = _goal(exemplar, piece, vacancy)
+    goal = _goal(exemplar, piece, vacancy, thickness)
     versions = [(piece, goal), *repetitions(piece, goal)]
     piece = max((stretch_into(*each) for each in versions), key=lambda each: each.fidelity)
     if piece.fidelity < LEAST_FIDELITY:
@@ -49,9 +49,9 @@ def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy) -> Piece:
     return piece
 
 
-def _goal(exemplar: Shape, piece: Piece, vacancy: Vacancy) -> Goal:
+def _goal(exemplar: Shape, piece: Piece, vacancy: Vacancy, thickness: float) -> Goal:
     """The box that the piece should fill, and how it may stretch to do so."""
-    detail = _detail_scale(piece, vacancy, model_scale(exemplar, vacancy.target))
+    detail = thickness * _detail_scale(piece, vacancy, model_scale(exemplar, vacancy.target))
     box = np.array([_span(piece, vacancy, axis, detail) for axis in range(3)]).T
     room = 2 * vacancy.size + (0.04 if vacancy.is_rail else 0.08)
     if (vacancy.is_rail or vacancy.element.side.any()) and (box[1] - box[0] > room).any():

@@ -25,9 +25,17 @@ class Reprofile:
     """The wall of the target's element `body` follows the exemplar's profile."""
 
     body: int
+    incoming: int
     warp: Revolve = field(compare=False, repr=False)
     likeness: Likeness = field(compare=False, repr=False)
     promise: float = field(compare=False)
+
+    kind = "deform"
+    variant = "profile"
+
+    @property
+    def outgoing(self) -> tuple[int, ...]:
+        return (self.body,)
 
     def is_open(self, assembly: Assembly) -> bool:
         return not assembly.likenesses
@@ -64,7 +72,8 @@ def reprofilings(style: StyleMeasure) -> list[Reprofile]:
     source, own = exemplar.elements[_body_of(exemplar)], target.elements[_body_of(target)]
     warp = Revolve(body.axis, along * rim, old, new)
     promise = FIDELITY * style.stake(source, [own])
-    return [Reprofile(_body_of(target), warp, Likeness(own, source, FIDELITY), promise)]
+    likeness = Likeness(own, source, FIDELITY)
+    return [Reprofile(_body_of(target), _body_of(exemplar), warp, likeness, promise)]
 
 
 def _body_of(shape: Shape) -> int:

@@ -39,6 +39,7 @@ class Substitution:
 
     The first is fitted and the others are its images, so the group stays symmetric. With a
     `joint`, the target's heights first move to make room, which only a first edit may do.
+    `thickness` scales the piece's cross-sections.
     """
 
     outgoing: tuple[int, ...]
@@ -47,6 +48,13 @@ class Substitution:
     exemplar: Shape = field(compare=False, repr=False)
     compatibility: float = field(compare=False)
     promise: float = field(compare=False)
+    thickness: float = 1.0
+
+    kind = "substitute"
+
+    @property
+    def variant(self) -> str:
+        return "taller" if self.joint else ""
 
     def is_open(self, assembly: Assembly) -> bool:
         if self.joint is not None:
@@ -60,7 +68,7 @@ class Substitution:
         if self.joint is not None:
             assembly = replace(assembly, lift=self.joint.lift)
         vacancy = Vacancy(assembly, leader)
-        piece = fit(self.exemplar, self.exemplar.elements[self.incoming], vacancy)
+        piece = fit(self.exemplar, self.exemplar.elements[self.incoming], vacancy, self.thickness)
         if piece.fidelity * self.compatibility < LEAST_FITNESS:
             raise Refusal("get parts that do not suit it")
         emptying = Change(self.outgoing, (), (), self.compatibility, self._words(target))

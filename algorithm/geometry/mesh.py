@@ -10,6 +10,8 @@ import numpy as np
 from .arrays import Bools, Floats, Ints, runs, sum_by, unit
 from .material import Material
 
+UNTAGGED = -1
+
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
@@ -18,7 +20,8 @@ class Mesh:
     vertices: (V, 3). corners: (C,) vertex numbers, face after face, counter-clockwise.
     face_sizes: (F,), each at least 3. face_materials: (F,) indices into `materials`.
     normals: (C, 3), or None for flat shading. uvs: name to (C, 2), v up, the main map first.
-    colors: name to (C, 4) linear RGBA.
+    colors: name to (C, 4) linear RGBA. face_tags: (F,) numbers of the caller's own, such as the
+    object that each face came from; they stay with their faces through every cut.
     """
 
     vertices: Floats
@@ -29,6 +32,7 @@ class Mesh:
     normals: Floats | None = None
     uvs: Mapping[str, Floats] = field(default_factory=dict)
     colors: Mapping[str, Floats] = field(default_factory=dict)
+    face_tags: Ints | None = None
 
     @classmethod
     def from_faces(
@@ -177,6 +181,7 @@ class Mesh:
             None if self.normals is None else carry(self.normals),
             {name: carry(values) for name, values in self.uvs.items()},
             {name: carry(values) for name, values in self.colors.items()},
+            None if self.face_tags is None else self.face_tags[parents],
         )
 
     def from_corners(self, picked: Ints, face_sizes: Ints) -> "Mesh":
@@ -224,8 +229,8 @@ class Mesh:
         return self.from_corners(picked, np.append(self.face_sizes[~faces], np.full(len(tiles), 3)))
 
     def bare(self) -> "Mesh":
-        """The same faces without corner attributes."""
-        return replace(self, normals=None, uvs={}, colors={})
+        """The same faces without corner attributes or tags."""
+        return replace(self, normals=None, uvs={}, colors={}, face_tags=None)
 
 
 def tile_rings(rings: Sequence[Floats], normal: Floats) -> Ints:
@@ -243,7 +248,7 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
     """One mesh of several, with every UV map and color layer that any of them has.
 
     A mesh that lacks a UV map lends its main one, so a material finds its own UVs whether it
-    asks for them by name or not. Missing colors are white.
+    asks for them by name or not. Missing colors are white, and missing tags `UNTAGGED`.
     """
     materials = tuple(dict.fromkeys(each for mesh in meshes for each in mesh.materials))
     offsets = np.cumsum([0] + [len(mesh.vertices) for mesh in meshes])
@@ -257,6 +262,10 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
     def color(mesh: Mesh, name: str) -> Floats:
         return mesh.colors.get(name, np.ones((len(mesh.corners), 4)))
 
+    def tags(mesh: Mesh) -> Ints:
+        return np.full(mesh.face_count, UNTAGGED) if mesh.face_tags is None else mesh.face_tags
+
+    tagged = any(mesh.face_tags is not None for mesh in meshes)
     smooth = any(mesh.normals is not None for mesh in meshes)
     uv_names = dict.fromkeys(name for mesh in meshes for name in mesh.uvs)
     color_names = dict.fromkeys(name for mesh in meshes for name in mesh.colors)
@@ -269,4 +278,5 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
         np.concatenate([mesh.corner_normals for mesh in meshes]) if smooth else None,
         {name: np.concatenate([uv(mesh, name) for mesh in meshes]) for name in uv_names},
         {name: np.concatenate([color(mesh, name) for mesh in meshes]) for name in color_names},
+        np.concatenate([tags(mesh) for mesh in meshes]) if tagged else None,
     )

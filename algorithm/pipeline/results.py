@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..geometry.arrays import Ints
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 
@@ -11,20 +12,55 @@ MAX_ALTERNATIVES = 12
 Progress = Callable[[str, float], None]
 """Told the current stage's name, and how much of the whole call is done, from 0 to 1."""
 
+EDIT_KINDS = ("substitute", "deform", "add", "remove")
+MATERIAL_MODES = ("unify", "own", "target")
+
+
+@dataclass(frozen=True)
+class Motif:
+    """In one result, the exemplar's `element` became the part with this `role`, such as "leg".
+
+    `thickness` is in the target's units. Motifs hold for one analysis, and are not for storing.
+    """
+
+    role: str
+    element: int
+    thickness: float
+
 
 @dataclass(frozen=True)
 class Settings:
     """`alternatives` is the most results to return, the best included.
 
     `preset` is a shipped preset's name or a preset file's path; None stands for the default.
+    `strength` runs from 0, the safest change, to 1, the boldest that still works.
+    `max_triangles` limits each result. `edits` are those of `EDIT_KINDS` that may be made.
+    `materials`: "unify" gives the target the borrowed parts' finish, "own" leaves each part its
+    own, and "target" gives borrowed parts the target's.
+    `keep_dimensions` holds the footprint and the working height exactly.
+    `motifs`, from other pieces of a room, make the same roles get the same parts.
     """
 
     alternatives: int = 3
     preset: str | None = None
+    strength: float = 0.75
+    max_triangles: int | None = None
+    edits: tuple[str, ...] = EDIT_KINDS
+    materials: str = "unify"
+    keep_dimensions: bool = False
+    motifs: tuple[Motif, ...] = ()
 
     def __post_init__(self) -> None:
         if not 1 <= self.alternatives <= MAX_ALTERNATIVES:
             raise InputError(f"alternatives must be from 1 to {MAX_ALTERNATIVES}")
+        if not 0 <= self.strength <= 1:
+            raise InputError("strength must be from 0 to 1")
+        if self.max_triangles is not None and self.max_triangles < 1:
+            raise InputError("max triangles must be at least 1")
+        if not self.edits or not set(self.edits) <= set(EDIT_KINDS):
+            raise InputError(f"edits must be one or more of {', '.join(EDIT_KINDS)}")
+        if self.materials not in MATERIAL_MODES:
+            raise InputError(f"materials must be one of {', '.join(MATERIAL_MODES)}")
 
 
 @dataclass(frozen=True)
@@ -33,11 +69,16 @@ class Alternative:
 
     `gain` is the share of the target's style distance to the exemplar that is gone, 0 to 1.
     `changes` says what was done, in plain words: "Replace 4 legs".
+    `face_parts` (F,) indexes `part_names`; part 0 is what is left of the target. Those faces keep
+    their `face_tags`, and borrowed ones have -1.
     """
 
     mesh: Mesh
     gain: float
     changes: tuple[str, ...]
+    part_names: tuple[str, ...] = ()
+    face_parts: Ints | None = None
+    motifs: tuple[Motif, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,15 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 
+from ..analysis.overrides import Overrides
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
 from .picks import Pick, Picks, Skip
-from .results import Alternative, Settings, Transfer
+from .results import Alternative, Motif, Settings, Transfer
 
 
 @dataclass(frozen=True)
@@ -87,9 +88,18 @@ _TYPES: dict[str, Any] = {
     for group in (
         (TransferRequest, PickRequest, LearnRequest, FileRequest, Wanted, Status, Failure),
         (Settings, Transfer, Alternative, Picks, Pick, Skip, Mesh, Material),
+        (Motif, Overrides),
     )
     for each in group
 }
+
+_Message = TypeVar("_Message", bound=type)
+
+
+def message(kind: _Message) -> _Message:
+    """Lets a dataclass travel. Both ends must have imported its module."""
+    _TYPES[kind.__name__] = kind
+    return kind
 
 
 class Mailbox:

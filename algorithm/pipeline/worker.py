@@ -1,50 +1,31 @@
 """Runs the algorithm in a process of its own: `python -m algorithm.pipeline.worker FOLDER`."""
 
 import sys
-from collections import OrderedDict
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..measures.parameters import find_preset, preset_text
-from .api import Shape, analyze, transfer
+from . import slider_service, workbench_service
+from .api import Shape, transfer
 from .learning import learn
 from .picking import pick
 from .picks import Entry, Picks, Skip
-from .results import Progress, Transfer
+from .results import Progress
 from .serving import Client, failure_of
-from .wire import Failure, LearnRequest, PickRequest, Status, TransferRequest, Wanted, digest
+from .shape_cache import ShapeCache
+from .wire import Failure, LearnRequest, PickRequest, Status, Wanted
 
 FIRST_SHARE = 0.1
 """Of the progress bar, for getting a request's models ready."""
 
 
-class ShapeCache:
-    """The latest Shapes by their mesh's content. The newest two stay, however large."""
-
-    def __init__(self, max_shapes: int = 32, max_triangles: int = 1_000_000) -> None:
-        self._max_shapes = max_shapes
-        self._max_triangles = max_triangles
-        self._entries: OrderedDict[str, tuple[Shape, int]] = OrderedDict()
-
-    def shape(self, mesh: Mesh) -> Shape:
-        key = digest(mesh)
-        if key not in self._entries:
-            self._entries[key] = analyze(mesh), mesh.triangle_count
-        self._entries.move_to_end(key)
-        while len(self._entries) > 2 and self._overfull():
-            self._entries.popitem(last=False)
-        return self._entries[key][0]
-
-    def _overfull(self) -> bool:
-        triangles = sum(count for _, count in self._entries.values())
-        return len(self._entries) > self._max_shapes or triangles > self._max_triangles
-
-
-def answer(
-    request: TransferRequest | PickRequest | LearnRequest, cache: ShapeCache, client: Client
-) -> Transfer | Picks | str | Failure:
+def answer(request: Any, cache: ShapeCache, client: Client) -> object:
+    for service in (workbench_service, slider_service):
+        if isinstance(request, service.REQUESTS):
+            return service.answer(request, cache, client)
     if isinstance(request, LearnRequest):
         return _learn(request, client)
     preset = request.preset if isinstance(request, PickRequest) else request.settings.preset

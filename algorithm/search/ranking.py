@@ -1,7 +1,7 @@
 """Choose the solutions to show: the best, and alternatives that visibly differ from it."""
 
 from ..geometry.sampling import thin
-from .tabu import Solution
+from .trials import Solution
 
 APART = 0.012
 LEAST_DIFFERENCE = 0.06

@@ -5,42 +5,32 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from ..assembly.assembly import Assembly
 from ..edits.edit import Edit, Refusal
-from ..measures.guard import Guard
-from ..measures.style import StyleMeasure
+from .trials import LEAST_IMPROVEMENT, Solution, Trials
 
-LEAST_IMPROVEMENT = 0.01
-LEAST_FURTHER_IMPROVEMENT = 0.015
-"""Every edit adds joints, so one that follows another has to be worth them."""
 FIRST_TRIES = 36
 """Edits tried on the untouched target; what they gain there guides the rest of the search."""
 LATER_TRIES = 4
 MOST_SEEDS = 7
 
-
-@dataclass(frozen=True, eq=False)
-class Solution:
-    edits: tuple[Edit, ...]
-    assembly: Assembly
-    distance: float
+Veto = Callable[[Solution], str | None]
+"""Why the user would not have a solution, to follow "it would", or None."""
 
 
 @dataclass
 class TabuSearch:
     """`solutions` gathers all that passed the guard, `refusals` why the others did not."""
 
-    style: StyleMeasure
-    guard: Guard
+    trials: Trials
+    veto: Veto
     on_try: Callable[[int], None]
     solutions: list[Solution] = field(default_factory=list)
     refusals: Counter[str] = field(default_factory=Counter)
     _tabu: set[frozenset[Edit]] = field(default_factory=set)
     _gains: dict[Edit, float] = field(default_factory=dict)
 
-    def run(self, phases: Sequence[Sequence[Edit]]) -> None:
+    def run(self, start: Solution, phases: Sequence[Sequence[Edit]]) -> None:
         """Exhaust one kind of edit, then go on from the results with the next kind."""
-        start = Solution((), Assembly(self.style.target.shape), self.style.distance)
         for edits in phases:
             seeds = [(s.distance, n, s) for n, s in enumerate(self.solutions)] + [(-1.0, -1, start)]
             heapq.heapify(seeds)
@@ -70,15 +60,11 @@ class TabuSearch:
         self.on_try(len(self._tabu))
         self._gains.setdefault(edit, 0.0)
         try:
-            assembly = edit.apply(seed.assembly)
-            distance = self.style.distance_to(assembly)
-            least = LEAST_FURTHER_IMPROVEMENT if seed.edits else LEAST_IMPROVEMENT
-            if seed.distance - distance < least:
-                raise Refusal("look no more like the exemplar")
-            if objection := self.guard.objection(assembly):
+            solution = self.trials.improved(seed, edit)
+            if objection := self.veto(solution):
                 raise Refusal(objection)
         except Refusal as refusal:
             self.refusals[str(refusal)] += 1
             return None
-        self._gains[edit] = max(self._gains[edit], seed.distance - distance)
-        return Solution((*seed.edits, edit), assembly, distance)
+        self._gains[edit] = max(self._gains[edit], seed.distance - solution.distance)
+        return solution

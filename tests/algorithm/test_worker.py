@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Material, Mesh, Settings
-from shape_style.algorithm.pipeline import worker
+from shape_style.algorithm.pipeline import shape_cache, worker
 from shape_style.algorithm.pipeline.serving import failure_of
 from shape_style.algorithm.pipeline.wire import (
     Failure,
@@ -77,7 +77,7 @@ def test_any_change_changes_the_digest():
 
 @pytest.mark.parametrize("limit", [{"max_shapes": 3}, {"max_triangles": 9}])
 def test_the_cache_drops_the_least_recently_used(monkeypatch, limit):
-    monkeypatch.setattr(worker, "analyze", lambda mesh: object())
+    monkeypatch.setattr(shape_cache, "analyze", lambda mesh, overrides: object())
     cache = worker.ShapeCache(**limit)
     first, second, _, again, _ = (cache.shape(random_mesh(seed)) for seed in (0, 1, 2, 0, 3))
     assert first is again is cache.shape(random_mesh(0))
@@ -89,12 +89,12 @@ def test_the_cache_drops_the_least_recently_used(monkeypatch, limit):
     [(InputError("too flat"), "too flat"), (KeyError(3), "internal error, KeyError: 3")],
 )
 def test_a_fault_in_the_target_is_not_blamed_on_the_exemplar(monkeypatch, error, message):
-    def analyze(mesh):
+    def analyze(mesh, overrides):
         if mesh is EMPTY:
             raise error
         return mesh
 
-    monkeypatch.setattr(worker, "analyze", analyze)
+    monkeypatch.setattr(shape_cache, "analyze", analyze)
     request = TransferRequest(random_mesh(0), EMPTY, Settings())
     with pytest.raises(type(error)):
         worker.answer(request, worker.ShapeCache(), SimpleNamespace(send=[].append))

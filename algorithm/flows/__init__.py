@@ -1,0 +1,1 @@
+"""Semantic deformation flows (Yumer and Mitra 2016)."""

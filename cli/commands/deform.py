@@ -1,0 +1,9 @@
+from argparse import ArgumentParser, Namespace
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    pass
+
+
+def run(arguments: Namespace) -> int:
+    raise NotImplementedError
