@@ -14,17 +14,19 @@ THICKEST_GRIP = 0.11
 THICKEST_STANDING_END = 0.065
 
 THIRD = PIXELS // 3
+END_OVER_END = np.diag([-1.0, 1, -1])
+FACE_ABOUT = np.diag([-1.0, -1, 1])
 
 
-def cutlery_turn(mesh: Mesh, points: Floats) -> Floats | None:
+def cutlery_turn(mesh: Mesh, points: Floats, certain: bool = False) -> Floats | None:
     """(3, 3) the turn that stands cutlery head up and face to the front; None for anything else.
 
     Cutlery is long, has a slim grip at one end, and a sheet or a bowl at the other.
-    `points` (n, 3) cover the surface.
+    `points` (n, 3) cover the surface. If `certain`, anything counts as cutlery.
     """
     turn = _long_pose(mesh)
     standing = abs(turn[2, 2]) > 0.7
-    if not _has_grip(np.concatenate([points, mesh.points]) @ turn.T, standing):
+    if not (certain or _has_grip(np.concatenate([points, mesh.points]) @ turn.T, standing)):
         return None
     views = look_at(unit_sized(mesh, turn)[0])
     widths, thicknesses, centers = _sections(views)
@@ -34,11 +36,21 @@ def cutlery_turn(mesh: Mesh, points: Floats) -> Floats | None:
     sheet = thicknesses[head].mean() < 0.3 * widths[head].max()
     bowl = not standing and abs(upper - lower) > 0.5 and widths.max() > 4 * widths.min()
     plank = np.ptp(widths) < 0.1 * widths.max() and np.ptp(thicknesses) < 0.1 * thicknesses.max()
-    if plank or not (sheet or bowl):
+    if not certain and (plank or not (sheet or bowl)):
         return None
     if head is ends[0]:
-        turn = np.diag([-1.0, 1, -1]) @ turn
-    return np.diag([-1.0, -1, 1]) @ turn if _shows_its_back(views, head) else turn
+        turn = END_OVER_END @ turn
+    return FACE_ABOUT @ turn if _shows_its_back(views, head) else turn
+
+
+def as_told(turn: Floats, up_is_known: bool, front: Floats | None) -> Floats:
+    """`turn`, put right where it has the head down, or the head or back to the `front` (3,)."""
+    standing = abs(turn[2, 2]) > 0.7
+    _, back, head = np.zeros(3) if front is None else turn @ front
+    if head > 0.5 or (up_is_known and standing and turn[2, 2] < 0):
+        turn = END_OVER_END @ turn
+    face_down = up_is_known and turn[1, 2] > 0.7
+    return FACE_ABOUT @ turn if face_down or (standing and back > 0.5) else turn
 
 
 def _long_pose(mesh: Mesh) -> Floats:

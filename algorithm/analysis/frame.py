@@ -8,10 +8,10 @@ import numpy as np
 from ..geometry.arrays import Bools, Floats
 from ..geometry.mesh import Mesh
 from .classes import CLASSES, Classifier, load_classifier, turned_features
-from .cutlery import cutlery_turn
+from .cutlery import as_told, cutlery_turn
 from .handles import handle_turn
 from .heading import QUARTER, about_z, find_heading
-from .overrides import Overrides
+from .overrides import Overrides, direction
 from .views import surface_points, unit_sized
 
 Category = Literal["furniture", "lamp", "cutlery", "vessel"]
@@ -39,6 +39,15 @@ ODDS_OF_FACING_FRONT = 10.0
 ODDS_TO_TURN = 200.0
 NEVER_TURNED = ("other", "standing", "ceiling")
 UPSIDE_DOWN = np.diag([-1.0, 1, -1])
+# The turn that takes each up axis to Z. A Y-up model's usual front, +Z, goes to -Y.
+UPRIGHT = {
+    "+X": np.array([[0.0, 0, -1], [0, 1, 0], [1, 0, 0]]),
+    "-X": np.array([[0.0, 0, 1], [0, 1, 0], [-1, 0, 0]]),
+    "+Y": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]]),
+    "-Y": np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]),
+    "+Z": np.eye(3),
+    "-Z": UPSIDE_DOWN,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,21 +69,33 @@ class Frame:
 def find_frame(
     mesh: Mesh, classifier: Classifier | None = None, overrides: Overrides | None = None
 ) -> Frame:
-    """Infer the frame of a Z-up mesh from its geometry alone."""
+    """Infer from a mesh's geometry alone what `overrides` leave open."""
+    said = overrides or Overrides()
     mesh = mesh.bare()
-    small, _ = unit_sized(mesh, np.eye(3))
+    upright = UPRIGHT[said.up or "+Z"]
+    small, _ = unit_sized(mesh, upright)
+    front = None if said.front is None else upright @ direction(said.front)
     points = surface_points(small)
-    turn = cutlery_turn(small, points)
-    if turn is not None:
-        return Frame(unit_sized(mesh, turn)[1], "cutlery", "hand", "cutlery")
+    if said.kind in (None, "cutlery"):
+        turn = cutlery_turn(small, points, certain=said.kind is not None)
+        if turn is not None:
+            turn = as_told(turn, said.up is not None, front)
+            return Frame(unit_sized(mesh, turn @ upright)[1], "cutlery", "hand", "cutlery")
     heading = find_heading(small, points)
     aligned = unit_sized(small, about_z(heading))[0] if heading else small
     chances = (classifier or load_classifier()).chances(turned_features(aligned))
-    name, quarters = _class_and_front(chances, came_aligned=not heading)
-    front = handle_turn(aligned) if name == "vessel" else quarters * QUARTER
-    turn = about_z(heading + front)
+    name, quarters = _class_and_front(_among(chances, said.kind, front), came_aligned=not heading)
+    by_handle = name == "vessel" and front is None
+    turn = about_z(heading + (handle_turn(aligned) if by_handle else quarters * QUARTER))
     turn = UPSIDE_DOWN @ turn if name == "ceiling" else turn
-    return Frame(unit_sized(mesh, turn)[1], *MEANINGS[name])
+    return Frame(unit_sized(mesh, turn @ upright)[1], *MEANINGS[name])
+
+
+def _among(chances: Floats, kind: str | None, front: Floats | None) -> Floats:
+    """`chances` (4, classes), zero for any other kind and any turn that hides the `front` (3,)."""
+    classes = [kind in (None, name) for name in CLASSES]
+    turns = [front is None or about_z(k * QUARTER)[1] @ front < -0.5 for k in range(4)]
+    return np.maximum(chances, 1e-300) * np.outer(turns, classes)
 
 
 def _class_and_front(chances: Floats, came_aligned: bool) -> tuple[str, int]:
@@ -86,7 +107,7 @@ def _class_and_front(chances: Floats, came_aligned: bool) -> tuple[str, int]:
     kin = max(map(_kin, CLASSES), key=lambda members: by_class[members].sum())
     by_turn = chances @ kin * [ODDS_TO_TURN if came_aligned else 1.5, 1, 1, 1]
     stays = came_aligned and CLASSES[np.argmax(by_class * kin)] in NEVER_TURNED
-    quarters = 0 if stays else int(np.argmax(by_turn))
+    quarters = 0 if stays and by_turn[0] else int(np.argmax(by_turn))
     return CLASSES[np.argmax(chances[quarters] * kin)], quarters
 
 

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from shape_style.algorithm import InputError, Mesh
+from shape_style.algorithm import InputError, Mesh, Overrides
 from shape_style.algorithm.analysis.classes import CLASSES, Classifier, load_classifier
-from shape_style.algorithm.analysis.frame import find_frame
+from shape_style.algorithm.analysis.frame import UPRIGHT, find_frame
 from shape_style.algorithm.analysis.handles import handle_turn
 from shape_style.algorithm.analysis.heading import about_z
+from shape_style.algorithm.analysis.overrides import AXES, KINDS
 from shape_style.algorithm.analysis.views import describe, look_at, unit_sized
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.learning import classifier as training
@@ -142,6 +143,42 @@ def test_a_handle_goes_to_plus_x_and_a_spout_opposite(make, quarters):
 def test_a_spoon_face_down_is_turned_over():
     over = np.diag([-1.0, 1, -1])
     np.testing.assert_allclose(turn_of(find_frame(placed(spoon(), over))) @ over, STAND_UP)
+
+
+@pytest.mark.parametrize("make", [chair, pendant, mug, spoon])
+@pytest.mark.parametrize("up", AXES)
+def test_a_given_up_axis_is_obeyed(make, up):
+    lying = UPRIGHT[up].T
+    assert AXES[np.flatnonzero(np.outer(lying[:, 2], [1, -1]) == 1)[0]] == up
+    frame, plain = find_frame(placed(make(), lying), None, Overrides(up=up)), find_frame(make())
+    assert frame.kind == plain.kind
+    np.testing.assert_allclose(turn_of(frame) @ lying, turn_of(plain), atol=1e-9)
+
+
+@pytest.mark.parametrize("make", [chair, table_lamp, mug])
+@pytest.mark.parametrize(
+    ("front", "goes"), [("+X", (1, 0, 0)), ("-X", (-1, 0, 0)), ("+Y", (0, 1, 0))]
+)
+def test_a_given_front_is_obeyed(make, front, goes):
+    frame = find_frame(make(), overrides=Overrides(front=front))
+    np.testing.assert_allclose(turn_of(frame) @ goes, [0, -1, 0], atol=1e-9)
+
+
+def test_a_given_front_is_the_nearest_axis_of_a_turned_model():
+    turn = about_z(np.radians(110))
+    frame = find_frame(placed(chair(), turn), overrides=Overrides(front="+X"))
+    np.testing.assert_allclose(turn_of(frame) @ turn, np.eye(3), atol=1e-6)
+
+
+def test_the_front_of_cutlery_is_its_handle():
+    frame = find_frame(knife(), overrides=Overrides(front="+Y"))
+    np.testing.assert_allclose(turn_of(frame) @ [0, 1, 0], [0, 0, -1], atol=1e-9)
+
+
+@pytest.mark.parametrize("make", [chair, spoon])
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_given_kind_is_obeyed(make, kind):
+    assert find_frame(make(), overrides=Overrides(kind=kind)).kind == kind
 
 
 def test_winding_split_vertices_and_strays_change_nothing():
