@@ -83,7 +83,7 @@ def find_levels(surface: Surface, category: Category) -> Levels:
     profile = Profile(surface)
     top = float(surface.size[2])
     if category == "furniture":
-        work, above = _deck(surface)
+        work, above = find_deck(surface)
         # Only what is this thin all the way up to the deck counts, so stretchers do not.
         under = np.minimum.accumulate(profile.girth[profile.band(work) :: -1])[::-1]
         proposals = [above, *_undersides(profile, under, work), *_leg_tops(under, profile.step)]
@@ -107,7 +107,7 @@ def find_levels(surface: Surface, category: Category) -> Levels:
     return Levels(work, tuple(sorted(cuts[:MOST_LEVELS])))
 
 
-def _deck(surface: Surface) -> tuple[float, float]:
+def find_deck(surface: Surface) -> tuple[float, float]:
     """The height of what is sat or put on, and the height that clears all of it."""
     (left, front, _), (right, back, top) = surface.mesh.bounds
     across, along = grid(left, right, DECK_GRID), grid(front, back, DECK_GRID)

@@ -42,6 +42,11 @@ class Shape:
     _remains: dict[frozenset[int], Mesh] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
+    def unit(self) -> float:
+        """The length, in the model's own units, that the canonical frame calls one."""
+        return float(1 / np.linalg.norm(self.frame.matrix[:3, 0]))
+
+    @cached_property
     def overlap(self) -> Floats:
         """(n, n) the share of each row's element that lies in each column's."""
         return overlaps(self.surface, self.elements)

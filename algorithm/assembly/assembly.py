@@ -20,7 +20,7 @@ LEVEL = Stretch.upright([0, 1], [0, 1])
 
 
 def warped(mesh: Mesh, warps: tuple[Warp, ...]) -> Mesh:
-    return reduce(lambda result, warp: warp.apply(result), warps, mesh)
+    return reduce(lambda result, warp: warp.apply(result), warps if mesh.face_count else (), mesh)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +100,11 @@ class Change:
     words: str
     likeness: Likeness | None = None
 
+    @property
+    def fitness(self) -> float:
+        """A piece may be somewhat distorted or somewhat out of place, but not both."""
+        return self.compatibility * min((piece.fidelity for piece in self.pieces), default=1.0)
+
 
 @dataclass(frozen=True, eq=False)
 class Assembly:
@@ -138,14 +143,25 @@ class Assembly:
     def outgoing(self) -> list[Element]:
         return [self.target.elements[index] for index in self.removed]
 
-    def adapted(self, remains: Mesh) -> Mesh:
-        """What is left of the target, after the warps that make it meet the pieces."""
-        lift = () if self.lift is LEVEL else (self.lift,)
-        return warped(remains, (*lift, *self.adaptations)) if remains.face_count else remains
+    @property
+    def warps(self) -> tuple[Warp, ...]:
+        """All that acts on what is left of the target."""
+        return self.adaptations if self.lift is LEVEL else (self.lift, *self.adaptations)
+
+    @cached_property
+    def risk(self) -> float:
+        """How much of the target has changed, counting more what fits less well. From 0 up."""
+        risk = 0.0 if self.lift is LEVEL else 0.1
+        for change in self.changes:
+            gone = sum(self.target.elements[index].area for index in change.removed)
+            reshaped = 0.3 * change.likeness.own.area if change.likeness else 0
+            share = (gone + reshaped) / self.target.surface.samples.areas.sum()
+            risk += (share + 0.1) * (1.5 - change.fitness)
+        return float(risk)
 
     @cached_property
     def remains(self) -> Mesh:
-        return self.adapted(self.target.sketch_without(frozenset(self.removed)))
+        return warped(self.target.sketch_without(frozenset(self.removed)), self.warps)
 
     @cached_property
     def sketch(self) -> Mesh:

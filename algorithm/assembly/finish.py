@@ -1,5 +1,6 @@
 """Turn an assembly into a finished mesh, with both models' attributes."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -10,29 +11,57 @@ from ..geometry.mesh import Mesh, join
 from ..geometry.rays import Caster
 from ..geometry.sampling import exposure, sample
 from ..geometry.topology import loose_parts, unpaired
-from .assembly import Assembly, warped
-from .materials import unified
+from .assembly import Assembly
+from .dimensions import with_dimensions
+from .grain import tiling_materials, warped_with_grain
+from .materials import Finish, painted, unified
+from .scale import model_scale
 
 LINING = 6e-4
 
 
-def finish(assembly: Assembly, exemplar: Shape) -> tuple[Mesh, Ints]:
+def finish(
+    assembly: Assembly, exemplar: Shape, materials: str = "unify", keep_dimensions: bool = False
+) -> tuple[Mesh, Ints]:
     """The result, where the target stood and at its scale, and (F,) each face's part.
 
-    Part 0 is what remains of the target, and the pieces follow.
+    Part 0 is what remains of the target, and the pieces follow. The options are `Settings`'.
     """
     target = assembly.target
-    remains = assembly.adapted(target.extract(assembly.outgoing, keep_inside=False))
-    parts = [unified(remains, assembly, exemplar) if remains.face_count else remains]
-    elements = dict.fromkeys(piece.element for piece in assembly.pieces)
-    sources = {element: exemplar.extract([element], keep_inside=True) for element in elements}
-    for piece in assembly.pieces:
-        mesh = warped(replace(sources[piece.element], face_tags=None), piece.warps)
-        if target.frame.category == "furniture":
-            mesh = join([mesh, _lining(mesh, assembly.caster)])
-        parts.append(mesh)
+    remains = target.extract(assembly.outgoing, keep_inside=False)
+    remains = warped_with_grain(remains, assembly.warps, tiling_materials(target.mesh))
+    if materials == "unify" and remains.face_count:
+        remains = unified(remains, assembly, exemplar)
+    parts = [remains, *_pieces(assembly, exemplar, repaint=materials == "target")]
+    if keep_dimensions:
+        parts = with_dimensions(parts, target)
     whole = _used_materials_only(join(parts)).transformed(np.linalg.inv(target.frame.matrix))
     return whole, np.repeat(np.arange(len(parts)), [part.face_count for part in parts])
+
+
+def estimated_triangles(assembly: Assembly, exemplar: Shape) -> float:
+    """The finished mesh's count, from the sketches: without linings, and rough for dense models."""
+
+    def density(shape: Shape) -> float:
+        return shape.mesh.triangle_count / shape.surface.mesh.triangle_count
+
+    borrowed = sum(piece.sketch.triangle_count for piece in assembly.pieces)
+    return density(assembly.target) * assembly.remains.triangle_count + density(exemplar) * borrowed
+
+
+def _pieces(assembly: Assembly, exemplar: Shape, repaint: bool) -> Iterator[Mesh]:
+    target = assembly.target
+    tiling, scale = tiling_materials(exemplar.mesh), model_scale(exemplar, target)
+    elements = dict.fromkeys(piece.element for piece in assembly.pieces)
+    sources = {e: replace(exemplar.extract([e], True), face_tags=None) for e in elements}
+    for change in assembly.changes:
+        replaced = target.elements[(*change.removed, 0)[0]]
+        own_finish = Finish.of(target, replaced) if repaint else None
+        for piece in change.pieces:
+            mesh = warped_with_grain(sources[piece.element], piece.warps, tiling, scale)
+            if target.frame.category == "furniture":
+                mesh = join([mesh, _lining(mesh, assembly.caster)])
+            yield painted(mesh, np.ones(mesh.face_count, bool), own_finish) if own_finish else mesh
 
 
 def _lining(mesh: Mesh, scene: Caster) -> Mesh:

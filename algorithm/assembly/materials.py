@@ -12,6 +12,7 @@ from ..geometry.mesh import Mesh
 from ..geometry.sampling import exposure, pick, sample
 from .assembly import Assembly
 from .paint import ALIKE, color_gaps, face_colors, tiles, uv_areas
+from .scale import model_scale
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +27,7 @@ class Finish:
     uv_scale: float | None
 
     @classmethod
-    def of(cls, shape: Shape, element: Element) -> "Finish":
+    def of(cls, shape: Shape, element: Element, enlarged: float = 1.0) -> "Finish":
         mesh = shape.extract([element], keep_inside=True)
         spots = sample(mesh, 400)
         seen = exposure(shape.surface.caster, spots.points + 1e-3 * spots.normals, spots.normals)
@@ -36,7 +37,7 @@ class Finish:
         most = alike[alike.sum(axis=1).argmax()]
         slot, faces = slots[most][0], faces[most]
         scale = np.sqrt(np.median(uv_areas(mesh)[faces] / mesh.face_areas[faces]))
-        uv_scale = float(scale) if tiles(shape.mesh, slot) else None
+        uv_scale = float(scale / enlarged) if tiles(shape.mesh, slot) else None
         return cls(mesh.materials[slot], colors[most].mean(axis=0), uv_scale)
 
     @property
@@ -77,22 +78,23 @@ def unified(remains: Mesh, assembly: Assembly, exemplar: Shape) -> Mesh:
     exchanges = [
         (target.elements[change.removed[0]], change.pieces[0].element)
         for change in assembly.changes
-        if change.pieces
+        if change.pieces and change.removed
     ]
     exchanges += [(each.own, each.source) for each in assembly.likenesses]
+    scale = model_scale(exemplar, target)
     original, done = remains, np.zeros(remains.face_count, dtype=bool)
     for outgoing, incoming in sorted(exchanges, key=lambda pair: pair[0].box[0, 2]):
-        old, new = Finish.of(target, outgoing), Finish.of(exemplar, incoming)
+        old, new = Finish.of(target, outgoing), Finish.of(exemplar, incoming, scale)
         faces = old.shown_by(original) & ~done
         soft = exemplar.holds_deck(incoming) and exemplar.frame.kind in ("chair", "sofa", "bed")
         minor = outgoing.area < 0.1 * original.face_areas[faces].sum() and not outgoing.mounted
         if faces.any() and old.opaque and new.opaque and not (soft or minor):
-            remains = _painted(remains, faces, new)
+            remains = painted(remains, faces, new)
             done |= faces
     return remains
 
 
-def _painted(mesh: Mesh, faces: Bools, finish: Finish) -> Mesh:
+def painted(mesh: Mesh, faces: Bools, finish: Finish) -> Mesh:
     corners = faces[mesh.corner_faces, None]
     uvs = dict(mesh.uvs)
     if finish.uv_scale is not None:

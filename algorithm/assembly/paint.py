@@ -29,10 +29,15 @@ def face_colors(mesh: Mesh) -> Floats:
     return (totals[:, :3] / totals[:, 3:])[islands]
 
 
-def _islands(mesh: Mesh) -> Ints:
-    """(F,) a label for faces that share vertices, with the same UVs and material there."""
+def uv_vertices(mesh: Mesh) -> Ints:
+    """(C,) a label for the corners at one vertex with the same UVs and material."""
     marks = np.column_stack([mesh.main_uvs, mesh.face_materials[mesh.corner_faces]])
-    spots = renumbered(renumbered(grid_cells(marks, 1e-3)) * len(mesh.vertices) + mesh.corners)
+    return renumbered(renumbered(grid_cells(marks, 1e-3)) * len(mesh.vertices) + mesh.corners)
+
+
+def _islands(mesh: Mesh) -> Ints:
+    """(F,) a label for each UV island."""
+    spots = uv_vertices(mesh)
     labels = components(spots.max() + 1, spots, spots[mesh.next_corners])
     return renumbered(labels[spots[mesh.face_starts]])
 

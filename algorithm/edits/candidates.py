@@ -7,11 +7,11 @@ import numpy as np
 
 from ..analysis.element import Element
 from ..analysis.shape import Shape
+from ..assembly.scale import model_scale
 from ..geometry.arrays import Floats
 from ..measures.compatibility import best_pair, similarities, to_distance
 from ..measures.guard import Guard
 from ..measures.style import StyleMeasure
-from .fitting import model_scale
 from .pairing import can_stand_in
 from .substitute import Joint, Substitution
 

@@ -10,6 +10,7 @@ from ..analysis.shape import Shape
 from ..analysis.slots import Slot
 from ..assembly.assembly import Piece
 from ..assembly.repeating import repetitions
+from ..assembly.scale import model_scale
 from ..assembly.stretching import Goal, stretch_into
 from ..assembly.warps import Place, Tile
 from ..geometry.arrays import Floats
@@ -17,18 +18,9 @@ from ..geometry.sampling import box_of
 from .edit import Refusal
 from .vacancy import Vacancy, joints
 
-LEAST_FIDELITY = 0.55
+LEAST_FIDELITY = 0.5
 OVERHANG = 0.06
 """How far a piece may stand out from the target's outline, as a share of its width."""
-
-
-def model_scale(exemplar: Shape, target: Shape) -> float:
-    """The scale at which the exemplar's detail suits the target. Units are never trusted."""
-    sizes = [np.append(s.surface.size[:2], max(s.levels.work, 0.1)) for s in (exemplar, target)]
-    if target.frame.category in ("cutlery", "vessel"):
-        return float(sizes[1][2] / sizes[0][2])
-    ratios = (sizes[1] + 1e-3) / (sizes[0] + 1e-3)
-    return float(min(np.median(ratios), 1.6 * ratios[2]))
 
 
 def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy, thickness: float = 1) -> Piece:

@@ -11,13 +11,9 @@ from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly, Change
 from ..assembly.warps import Place, Reach, Stretch
 from .alignment import Cover, adapt_neighbors, align
-from .edit import Refusal
 from .fitting import fit
 from .naming import name_of
 from .vacancy import Vacancy
-
-LEAST_FITNESS = 0.53
-"""A piece may be somewhat distorted or somewhat out of place, but not both."""
 
 
 @dataclass(frozen=True)
@@ -69,8 +65,6 @@ class Substitution:
             assembly = replace(assembly, lift=self.joint.lift)
         vacancy = Vacancy(assembly, leader)
         piece = fit(self.exemplar, self.exemplar.elements[self.incoming], vacancy, self.thickness)
-        if piece.fidelity * self.compatibility < LEAST_FITNESS:
-            raise Refusal("get parts that do not suit it")
         emptying = Change(self.outgoing, (), (), self.compatibility, self._words(target))
         piece = align(piece, vacancy, Cover(assembly.with_change(emptying)))
         reaches = adapt_neighbors(piece, vacancy)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..analysis.shape import Shape
-from ..assembly.finish import finish
+from ..assembly.finish import estimated_triangles, finish
 from ..edits.candidates import substitutions
 from ..edits.deformations import deformations
 from ..edits.edit import Edit
@@ -15,9 +15,10 @@ from ..measures.guard import Guard
 from ..measures.looks import Looks
 from ..measures.parameters import Preset, preset_text
 from ..measures.style import StyleMeasure
-from ..search.ranking import distinct_best
-from ..search.tabu import FIRST_TRIES, TabuSearch, Veto
-from ..search.trials import Solution, Trials
+from ..search.motifs import as_thick, follows, motifs_of
+from ..search.ranking import alternatives, least_fitness
+from ..search.tabu import FIRST_TRIES, TabuSearch
+from ..search.trials import Solution, Trials, Veto
 from .results import EDIT_KINDS, Alternative, Progress, Settings, Transfer
 
 CATEGORY_WORDS = {
@@ -83,24 +84,51 @@ class Pair:
         def report(tries: int) -> None:
             progress("Trying edits", 0.3 + 0.6 * min(tries / (1.5 * FIRST_TRIES), 1))
 
-        search = TabuSearch(self.trials, veto, report)
+        def any_veto(solution: Solution) -> str | None:
+            return self.objection(solution, settings, len(begin.edits)) or veto(solution)
+
+        begin = start or self.trials.start
         kinds = [kind for kind in EDIT_KINDS if kind in settings.edits]
-        phases = [[e for e in self.edits if e.kind == kind and allowed(e)] for kind in kinds]
-        search.run(start or self.trials.start, phases)
-        best = distinct_best(search.solutions, settings.alternatives)
-        return best, None if best else _reason(search.refusals)
+        # A piece that cannot have the room's parts is still restyled.
+        for motifs in dict.fromkeys((settings.motifs, ())):
+            edits = [e for e in self.edits if allowed(e) and follows(e, motifs, self.exemplar)]
+            search = TabuSearch(self.trials, any_veto, report)
+            search.run(begin, [[edit for edit in edits if edit.kind == kind] for kind in kinds])
+            if best := self._chosen(search.solutions, settings):
+                return best, None
+        return [], _reason(search.refusals)
+
+    def objection(self, solution: Solution, settings: Settings, given: int = 0) -> str | None:
+        """Why the settings rule a solution out. Its first `given` edits are the user's choice."""
+        changes = solution.assembly.changes[given:]
+        if any(change.fitness < least_fitness(settings.strength) for change in changes):
+            return "get parts that do not suit it"
+        limit = settings.max_triangles
+        if limit and estimated_triangles(solution.assembly, self.exemplar) > limit:
+            return f"have over {limit:,} triangles"
+        return None
+
+    def _chosen(self, solutions: list[Solution], settings: Settings) -> list[Solution]:
+        best = alternatives(solutions, settings.strength, settings.alternatives)
+        final = [as_thick(each, settings.motifs, self.trials) for each in best]
+        if limit := settings.max_triangles:  # Only a built result has an exact count.
+            counts = (self.built(each, settings).mesh.triangle_count for each in final)
+            if over := [each for each, count in zip(best, counts, strict=True) if count > limit]:
+                return self._chosen([each for each in solutions if each not in over], settings)
+        return final
 
     def built(self, solution: Solution, settings: Settings) -> Alternative:
         """The solution in full detail, with its materials."""
-        assembly = solution.assembly
-        mesh, face_parts = finish(assembly, self.exemplar)
-        names = (name_of(self.exemplar, piece.element) for piece in assembly.pieces)
+        assembly, exemplar = solution.assembly, self.exemplar
+        mesh, face_parts = finish(assembly, exemplar, settings.materials, settings.keep_dimensions)
+        names = (name_of(exemplar, piece.element) for piece in assembly.pieces)
         return Alternative(
             mesh,
             self.trials.gain(solution),
             tuple(change.words for change in assembly.changes),
             ("Body", *(name.removeprefix("the ").capitalize() for name in names)),
             face_parts,
+            tuple(motifs_of(solution, exemplar)),
         )
 
 

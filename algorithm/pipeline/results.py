@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..edits.motif import Motif
 from ..geometry.arrays import Ints
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
@@ -14,18 +15,6 @@ Progress = Callable[[str, float], None]
 
 EDIT_KINDS = ("substitute", "deform", "add", "remove")
 MATERIAL_MODES = ("unify", "own", "target")
-
-
-@dataclass(frozen=True)
-class Motif:
-    """In one result, the exemplar's `element` became the part with this `role`, such as "leg".
-
-    `thickness` is in the target's units. Motifs hold for one analysis, and are not for storing.
-    """
-
-    role: str
-    element: int
-    thickness: float
 
 
 @dataclass(frozen=True)

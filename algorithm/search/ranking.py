@@ -1,20 +1,46 @@
-"""Choose the solutions to show: the best, and alternatives that visibly differ from it."""
+"""Choose the solutions to show: the one that Strength asks for, and others that span its range."""
+
+import numpy as np
 
 from ..geometry.sampling import thin
 from .trials import Solution
 
+USUAL_STRENGTH = 0.75
+"""Here the result is the nearest to the exemplar whose parts all fit well."""
+USUAL_FITNESS, BOLDEST_FITNESS = 0.53, 0.42
 APART = 0.012
 LEAST_DIFFERENCE = 0.06
 """The share of two results' surfaces that must lie `APART` for a viewer to tell them apart."""
 
 
-def distinct_best(solutions: list[Solution], count: int) -> list[Solution]:
-    """At most `count` solutions, nearest the exemplar first."""
-    chosen: list[Solution] = []
-    for solution in sorted(solutions, key=lambda each: each.distance):
-        if len(chosen) < count and all(_differ(solution, other) for other in chosen):
-            chosen.append(solution)
-    return chosen
+def least_fitness(strength: float) -> float:
+    """Above the usual strength, parts may be more distorted or further out of place."""
+    return float(np.interp(strength, [USUAL_STRENGTH, 1], [USUAL_FITNESS, BOLDEST_FITNESS]))
+
+
+def alternatives(solutions: list[Solution], strength: float, count: int) -> list[Solution]:
+    """At most `count` that visibly differ: the choice for `strength`, then the others by gain.
+
+    The others are sought at the bold end, at the safe end, and then ever more finely between.
+    """
+    if not solutions:
+        return []
+    by_gain = sorted(solutions, key=lambda each: each.distance)
+    risks = np.array([each.assembly.risk for each in by_gain])
+
+    def within(boldness: float) -> list[Solution]:
+        limit = risks.min() + min(boldness, 1) * (risks[0] - risks.min()) + 1e-12
+        return [each for each, risk in zip(by_gain, risks, strict=True) if risk <= limit]
+
+    chosen = within(strength / USUAL_STRENGTH)[:1]
+    for boldness in (1, 0.2, 0.6, 0.8, 0.4, 0):
+        if len(chosen) < count:
+            new = (each for each in within(boldness) if all(_differ(each, c) for c in chosen))
+            chosen += filter(None, [next(new, None)])
+    rest = (each for each in by_gain if all(_differ(each, other) for other in chosen))
+    while len(chosen) < count and (another := next(rest, None)):
+        chosen.append(another)
+    return [chosen[0], *sorted(chosen[1:], key=lambda each: each.distance)]
 
 
 def _words(solution: Solution) -> list[str]:

@@ -6,15 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ..edits.edit import Edit, Refusal
-from .trials import LEAST_IMPROVEMENT, Solution, Trials
+from .trials import LEAST_IMPROVEMENT, Solution, Trials, Veto
 
 FIRST_TRIES = 36
 """Edits tried on the untouched target; what they gain there guides the rest of the search."""
 LATER_TRIES = 4
 MOST_SEEDS = 7
-
-Veto = Callable[[Solution], str | None]
-"""Why the user would not have a solution, to follow "it would", or None."""
 
 
 @dataclass
@@ -60,9 +57,7 @@ class TabuSearch:
         self.on_try(len(self._tabu))
         self._gains.setdefault(edit, 0.0)
         try:
-            solution = self.trials.improved(seed, edit)
-            if objection := self.veto(solution):
-                raise Refusal(objection)
+            solution = self.trials.improved(seed, edit, self.veto)
         except Refusal as refusal:
             self.refusals[str(refusal)] += 1
             return None

@@ -1,5 +1,6 @@
 """One edit made on one solution, measured and guarded. No trial is made twice."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -20,11 +21,16 @@ class Solution:
     distance: float
 
 
+Veto = Callable[[Solution], str | None]
+"""Why the user would not have a solution, to follow "it would", or None."""
+
+
 @dataclass(frozen=True, eq=False)
 class Trials:
     style: StyleMeasure
     guard: Guard
     _known: dict[tuple[Edit, ...], Solution | str] = field(default_factory=dict)
+    _sound: set[tuple[Edit, ...]] = field(default_factory=set)
 
     @cached_property
     def start(self) -> Solution:
@@ -40,22 +46,27 @@ class Trials:
         assembly = edit.apply(seed.assembly)
         return Solution((*seed.edits, edit), assembly, self.style.distance_to(assembly))
 
-    def improved(self, seed: Solution, edit: Edit) -> Solution:
+    def improved(self, seed: Solution, edit: Edit, veto: Veto = lambda solution: None) -> Solution:
         """`seed` with `edit`. Raises `Refusal` unless that is nearer the exemplar and works."""
         edits = (*seed.edits, edit)
         if edits not in self._known:
-            try:
-                self._known[edits] = self._checked(seed, self.made(seed, edit))
-            except Refusal as refusal:
-                self._known[edits] = str(refusal)
-        if isinstance(known := self._known[edits], str):
-            raise Refusal(known)
-        return known
-
-    def _checked(self, seed: Solution, solution: Solution) -> Solution:
-        least = LEAST_FURTHER_IMPROVEMENT if seed.edits else LEAST_IMPROVEMENT
-        if seed.distance - solution.distance < least:
-            raise Refusal("look no more like the exemplar")
-        if objection := self.guard.objection(solution.assembly):
+            self._known[edits] = self._nearer(seed, edit)
+        if isinstance(solution := self._known[edits], str):
+            raise Refusal(solution)
+        if objection := veto(solution):
             raise Refusal(objection)
+        if edits not in self._sound:
+            if objection := self.guard.objection(solution.assembly):
+                self._known[edits] = objection
+                raise Refusal(objection)
+            self._sound.add(edits)
         return solution
+
+    def _nearer(self, seed: Solution, edit: Edit) -> Solution | str:
+        try:
+            solution = self.made(seed, edit)
+        except Refusal as refusal:
+            return str(refusal)
+        least = LEAST_FURTHER_IMPROVEMENT if seed.edits else LEAST_IMPROVEMENT
+        nearer = seed.distance - solution.distance >= least
+        return solution if nearer else "look no more like the exemplar"

@@ -1,0 +1,65 @@
+"""Warp a mesh so that its tiling textures keep their scale, as if cut from a larger board."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import splu
+
+from ..geometry.arrays import Bools, Floats
+from ..geometry.material import Material
+from ..geometry.mesh import Mesh
+from .assembly import warped
+from .paint import tiles, uv_vertices
+from .warps import Warp
+
+_REST = "\0rest"
+"""A passing color layer: it takes each corner's first position through every cut and mirror."""
+
+
+def tiling_materials(mesh: Mesh) -> list[Material]:
+    return [material for slot, material in enumerate(mesh.materials) if tiles(mesh, slot)]
+
+
+def warped_with_grain(
+    mesh: Mesh, warps: tuple[Warp, ...], tiling: list[Material], scale: float = 1.0
+) -> Mesh:
+    """`mesh` after `warps`, with the textures of `tiling` materials evenly `scale` times as large.
+
+    Baked textures and atlases keep their UVs, as do all maps but the main one.
+    """
+    if not (warps and tiling and mesh.uvs):
+        return warped(mesh, warps)
+    marked = warped(replace(mesh, colors={**mesh.colors, _REST: scale * mesh.points}), warps)
+    result = replace(marked, colors={n: c for n, c in marked.colors.items() if n != _REST})
+    faces = np.array([each in tiling for each in result.materials])[result.face_materials]
+    if not faces.any():
+        return result
+    uvs = _relaxed(result, marked.colors[_REST], faces)
+    return replace(result, uvs={**result.uvs, next(iter(result.uvs)): uvs})
+
+
+def _relaxed(mesh: Mesh, rest: Floats, faces: Bools) -> Floats:
+    """(C, 2) UVs whose steps along the edges of `faces` are nearest to what they were at `rest`."""
+    corners = mesh.triangle_corners[faces[mesh.triangle_faces]]
+    old, new, steps = (
+        v[corners[:, 1:]] - v[corners[:, :1]] for v in (rest, mesh.points, mesh.main_uvs)
+    )
+    # Each triangle is turned back into its old plane, where the old gradient applies.
+    undo = np.linalg.pinv(old, rcond=1e-6)
+    left, _, right = np.linalg.svd(undo @ new)
+    wanted = new @ (left @ right).transpose(0, 2, 1) @ undo @ steps
+    wanted = np.concatenate([wanted, wanted[:, 1:] - wanted[:, :1]], axis=1).reshape(-1, 2)
+
+    spots = uv_vertices(mesh)
+    starts, ends = spots[corners[:, [0, 0, 1]]].ravel(), spots[corners[:, [1, 2, 2]]].ravel()
+    before = np.zeros((spots.max() + 1, 2))
+    before[spots] = mesh.main_uvs
+    rows = np.tile(np.arange(len(starts)), 2)
+    edges = sparse.csr_matrix(
+        (np.repeat([-1.0, 1.0], len(starts)), (rows, np.append(starts, ends))),
+        (len(starts), len(before)),
+    )
+    system = (edges.T @ edges + 1e-9 * sparse.identity(len(before))).tocsc()
+    shifts = splu(system, "MMD_AT_PLUS_A").solve(edges.T @ (wanted - edges @ before))
+    return mesh.main_uvs + shifts[spots]

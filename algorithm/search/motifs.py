@@ -1,0 +1,76 @@
+"""What keeps a room consistent: the same role gets the same part, at the same thickness."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from ..analysis.levels import slimness
+from ..analysis.shape import Shape
+from ..edits.edit import Edit, Refusal
+from ..edits.motif import Motif
+from ..edits.substitute import Substitution
+from .trials import Solution, Trials
+
+SUPPORT = "support"
+MOST_THICKENING = 1.6
+UNRELATED = 4.0
+"""Thicknesses this far apart are in different units, or for very different loads."""
+
+
+def role_of(exemplar: Shape, index: int) -> str:
+    element = exemplar.elements[index]
+    if exemplar.holds_deck(element):
+        return "deck"
+    if element.mounted:
+        return SUPPORT
+    if element.origin == "ornament":
+        return "fitting"
+    return "upper" if element.box[1, 2] > exemplar.levels.work + 0.03 else "rail"
+
+
+def motifs_of(solution: Solution, exemplar: Shape) -> Iterator[Motif]:
+    unit = solution.assembly.target.unit
+    for edit, change in zip(solution.edits, solution.assembly.changes, strict=True):
+        if isinstance(edit, Substitution):
+            thickness = slimness(change.pieces[0].caster) * unit
+            yield Motif(role_of(exemplar, edit.incoming), edit.incoming, thickness)
+
+
+def follows(edit: Edit, motifs: Sequence[Motif], exemplar: Shape) -> bool:
+    """Whether an edit brings the part that the room has for its role, some of it, or more."""
+    if not isinstance(edit, Substitution):
+        return True
+    role = role_of(exemplar, edit.incoming)
+    given = [motif.element for motif in motifs if motif.role == role]
+    twins = exemplar.members(exemplar.groups[edit.incoming])
+    nested = np.maximum(exemplar.overlap, exemplar.overlap.T)[np.ix_(given, twins)] > 0.9
+    return not given or bool(nested.any())
+
+
+def as_thick(solution: Solution, motifs: Sequence[Motif], trials: Trials) -> Solution:
+    """With its legs as near the room's thickness as the guard allows."""
+    exemplar = trials.style.exemplar.shape
+    wanted = next((motif.thickness for motif in motifs if motif.role == SUPPORT), None)
+    own = {m.element: m.thickness for m in motifs_of(solution, exemplar) if m.role == SUPPORT}
+    if wanted is None or not own:
+        return solution
+
+    def thickened(edit: Edit, share: float) -> Edit:
+        if not isinstance(edit, Substitution) or edit.incoming not in own:
+            return edit
+        ratio = wanted / own[edit.incoming]
+        if not 1 / UNRELATED < ratio < UNRELATED:
+            return edit
+        ratio = float(np.clip(ratio, 1 / MOST_THICKENING, MOST_THICKENING))
+        return replace(edit, thickness=edit.thickness * ratio**share)
+
+    for share in (1, 0.5):
+        with suppress(Refusal):
+            remade = trials.start
+            for edit in solution.edits:
+                remade = trials.made(remade, thickened(edit, share))
+            if not trials.guard.objection(remade.assembly):
+                return remade
+    return solution
