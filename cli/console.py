@@ -4,9 +4,10 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TextIO
 
-from ..algorithm import Progress
+from ..algorithm import InputError, Progress
 
 NAME = "shape-style"
 CRASHED = 1
@@ -24,6 +25,15 @@ def say(line: str, stream: TextIO | None = None) -> None:
 
 def complain(message: str) -> None:
     say(f"{NAME}: {message}", sys.stderr)
+
+
+@contextmanager
+def about(name: Path | str) -> Iterator[None]:
+    """Name the model in the algorithm's complaints about it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from error
 
 
 class Warnings(logging.Handler):

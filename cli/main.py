@@ -37,11 +37,24 @@ def build_parser() -> Parser:
     return parser
 
 
+def _with_axes_joined(argv: Sequence[str]) -> list[str]:
+    """argparse would take the value in `--front -y` for an option."""
+    joined: list[str] = []
+    for word in argv:
+        if word.lower() in ("-x", "-y", "-z") and joined and joined[-1].startswith("--"):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     log, handler = logging.getLogger(__package__), Warnings()
     log.addHandler(handler)
     try:
-        arguments = build_parser().parse_args(argv)
+        arguments = build_parser().parse_args(
+            _with_axes_joined(sys.argv[1:] if argv is None else argv)
+        )
         return int(COMMANDS[arguments.command].run(arguments))
     except (InputError, OSError) as error:
         complain(str(error))

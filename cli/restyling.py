@@ -1,14 +1,14 @@
 """One target's way from mesh to files, and the report on it."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from ..algorithm import Alternative, InputError, Mesh, Settings, Shape, Transfer, transfer
-from .console import progress_bar, say
+from ..algorithm import Alternative, Mesh, Settings, Shape, Transfer, transfer
+from .console import about, progress_bar, say
 from .files import Saver, encode_mesh
+from .files.parts import named_parts
 
 
 @dataclass(frozen=True)
@@ -46,28 +46,25 @@ def print_json(exemplar: str, outcomes: Sequence[Outcome], sheet: Path | None) -
     print(json.dumps(report, indent=2))
 
 
-@contextmanager
-def about(name: Path | str) -> Iterator[None]:
-    """Name the model in the algorithm's complaints about it."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
-
-
-def restyle(exemplar: Shape, target: Mesh, name: str, settings: Settings) -> Transfer:
+def restyle(exemplar: Shape, target: Mesh | Shape, name: str, settings: Settings) -> Transfer:
     with about(name), progress_bar(name) as progress:
         return transfer(exemplar, target, settings, progress)
 
 
 def save(
-    name: str, target: Mesh, result: Transfer, paths: Sequence[Path], up: str | None, saver: Saver
+    name: str,
+    target: Mesh,
+    result: Transfer,
+    paths: Sequence[Path],
+    up: str | None,
+    saver: Saver,
+    as_parts: bool = False,
 ) -> Outcome:
     """Write the alternatives to `paths`, all or none; with none to write, the target itself."""
-    files: dict[Path, bytes] = {}
-    meshes = [each.mesh for each in result.alternatives] or [target]
-    for mesh, path in zip(meshes, paths, strict=False):
-        files |= encode_mesh(mesh, path, up)
+    files = {} if result.alternatives else encode_mesh(target, paths[0], up)
+    for each, path in zip(result.alternatives, paths, strict=False):
+        parts = named_parts(each.part_names, each.face_parts) if as_parts else None
+        files |= encode_mesh(each.mesh, path, up, parts)
     saver.save(files)
     written = tuple(
         Written(str(path), round(float(each.gain), 4), each.changes, each.mesh.triangle_count)

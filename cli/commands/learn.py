@@ -9,9 +9,8 @@ from pathlib import Path
 from ...algorithm import InputError, Mesh
 from ...algorithm.measures.parameters import GENERAL, preset_text
 from ..catalogue import CATALOGUE, Member, find_sets
-from ..console import NAME, complain, progress_bar, say
+from ..console import NAME, about, complain, progress_bar, say
 from ..files import Saver, read_mesh
-from ..restyling import about
 
 
 def add_arguments(parser: ArgumentParser) -> None:

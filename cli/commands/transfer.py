@@ -2,15 +2,17 @@
 
 import traceback
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ...algorithm import InputError, Mesh, Settings, Shape, analyze
+from ...algorithm import InputError, Mesh, Settings, Shape, Transfer
 from ...algorithm.measures.parameters import find_preset
 from ..console import BAD_INPUT, CRASHED, complain, progress_bar
-from ..files import FORMATS, Saver, read_mesh
+from ..files import FORMATS, Saver
+from ..options import add_hints, add_settings, exemplar_hints, hints_of, settings_of
 from ..outputs import output_paths
-from ..restyling import Outcome, about, print_json, restyle, save
+from ..restyling import Outcome, print_json, restyle, save
 
 if TYPE_CHECKING:
     from ..comparison import Sheet
@@ -21,32 +23,34 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("exemplar", type=Path, metavar="EXEMPLAR", help="the model with the style")
     add("targets", type=Path, nargs="+", metavar="TARGET", help="the models to restyle")
     add("-o", "--output", required=True, metavar="OUT", help="a model file, or a folder")
-    add("--alternatives", type=int, default=1, metavar="N", help="write the N best (default: 1)")
-    add("--preset", metavar="PRESET", help="a preset's name or file (default: by the classes)")
-    add("--sheet", type=Path, metavar="PNG", help="draw the exemplar, targets and results")
     add("--format", type=str.lower, choices=FORMATS, help="in a folder (default: each target's)")
-    axis: dict[str, Any] = {"type": str.lower, "choices": ("y", "z")}
-    add("--up", **axis, help="the up axis of the targets, and of other files in their format")
-    add("--exemplar-up", **axis, help="the up axis of the exemplar")
+    add("--parts", action="store_true", help="write named parts, not one object")
+    add("--room", action="store_true", help="make the targets match each other")
+    add("--sheet", type=Path, metavar="PNG", help="draw the exemplar, targets and results")
+    add_settings(parser)
+    add_hints(parser, "each target's", exemplar=True)
 
 
 def run(arguments: Namespace) -> int:
-    count = Settings(alternatives=arguments.alternatives).alternatives
+    settings = settings_of(arguments)
+    count = settings.alternatives
     find_preset(arguments.preset)  # A bad one is refused once, not for each target.
     outputs = output_paths(arguments.targets, arguments.output, arguments.format, count)
     saver = Saver([arguments.exemplar, *arguments.targets])
     _check_outputs(outputs, arguments.sheet, saver)
 
-    up = arguments.exemplar_up or _up(arguments, arguments.exemplar)
-    mesh = read_mesh(arguments.exemplar, up, saver.inputs)
-    with about(arguments.exemplar), progress_bar(str(arguments.exemplar)):
-        exemplar = analyze(mesh)
+    hints = exemplar_hints(arguments, arguments.exemplar, arguments.targets)
+    mesh = hints.read(arguments.exemplar, saver.inputs)
+    with progress_bar(str(arguments.exemplar)):
+        exemplar = hints.analyze(arguments.exemplar, mesh)
     sheet = _sheet(arguments.exemplar, mesh) if arguments.sheet else None
 
     status, outcomes = 0, []
     for target, paths in zip(arguments.targets, outputs, strict=True):
         try:
-            outcome = _transfer(exemplar, target, paths, arguments, saver, sheet)
+            outcome, result = _transfer(exemplar, target, paths, settings, arguments, saver, sheet)
+            if arguments.room and result.alternatives and not settings.motifs:
+                settings = replace(settings, motifs=result.alternatives[0].motifs)
         except InputError as error:
             status, outcome = BAD_INPUT, _failed(target, str(error))
         except Exception as error:  # A fault of ours on one target must not cost the others.
@@ -78,22 +82,19 @@ def _transfer(
     exemplar: Shape,
     path: Path,
     outputs: list[Path],
+    settings: Settings,
     arguments: Namespace,
     saver: Saver,
     sheet: "Sheet | None",
-) -> Outcome:
-    target = read_mesh(path, arguments.up, saver.inputs)
-    result = restyle(exemplar, target, str(path), Settings(len(outputs), arguments.preset))
-    outcome = save(str(path), target, result, outputs, _up(arguments, outputs[0]), saver)
+) -> tuple[Outcome, Transfer]:
+    hints = hints_of(arguments)
+    target = hints.read(path, saver.inputs)
+    result = restyle(exemplar, hints.analyze(path, target), str(path), settings)
+    up = hints.up_of(outputs[0], arguments.targets)
+    outcome = save(str(path), target, result, outputs, up, saver, arguments.parts)
     if sheet:
         sheet.add(path.name, target, result)
-    return outcome
-
-
-def _up(arguments: Namespace, path: Path) -> str | None:
-    """`--up` speaks for the targets' formats; a file of another format keeps its usual axis."""
-    same = any(each.suffix.lower() == path.suffix.lower() for each in arguments.targets)
-    return arguments.up if same else None
+    return outcome, result
 
 
 def _sheet(path: Path, exemplar: Mesh) -> "Sheet":

@@ -11,18 +11,15 @@ import numpy as np
 
 from ...algorithm import InputError, Mesh
 from ...algorithm.geometry.arrays import unit
+from .axes import to_z_up
+from .parts import Parts
 from .saving import Saver
 from .source import Source
-
-TO_Z_UP = {
-    "y": np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]]),
-    "z": np.eye(4),
-}
 
 
 @dataclass(frozen=True)
 class Format:
-    """`module` has `read(source) -> Mesh` and `encode(mesh, path) -> {path: bytes}`."""
+    """`module` has `read(source) -> Mesh` and `encode(mesh, path, parts) -> {path: bytes}`."""
 
     name: str
     module: str
@@ -73,13 +70,16 @@ def read_mesh(path: Path | str, up: str | None = None, opened: set[Path] | None 
         raise InputError(f"{path}: not a readable {kind.name} file ({cause})") from error
     for warning in source.warnings:
         logging.getLogger(__name__).warning("%s", warning)
-    return mesh.transformed(TO_Z_UP[up or kind.up])
+    return mesh.transformed(to_z_up(up or kind.up))
 
 
-def encode_mesh(mesh: Mesh, path: Path, up: str | None = None) -> dict[Path, bytes]:
+def encode_mesh(
+    mesh: Mesh, path: Path, up: str | None = None, parts: Parts | None = None
+) -> dict[Path, bytes]:
     """The content of `path`, and of the files that go beside it."""
     kind = format_of(path)
-    files: dict[Path, bytes] = kind.codec.encode(mesh.transformed(TO_Z_UP[up or kind.up].T), path)
+    turned = mesh.transformed(to_z_up(up or kind.up).T)
+    files: dict[Path, bytes] = kind.codec.encode(turned, path, parts or {})
     return files
 
 

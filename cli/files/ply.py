@@ -12,6 +12,7 @@ from ...algorithm import InputError, Material, Mesh
 from ...algorithm.geometry.arrays import Floats, Ints, runs
 from .materials import base_color_map, file_material, in_full
 from .paint import Paint
+from .parts import Parts
 from .rows import distinct_rows
 from .source import COLORS, UV_MAPS, Source
 from .textures import Texture, to_bytes, to_linear
@@ -50,7 +51,7 @@ def read(source: Source) -> Mesh:
     )
 
 
-def encode(mesh: Mesh, path: Path) -> dict[Path, bytes]:
+def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
     layers: dict[tuple[str, ...], np.ndarray] = {POSITION: mesh.points.astype("<f4")}
     if mesh.normals is not None:
         layers[NORMAL] = mesh.normals.astype("<f4")

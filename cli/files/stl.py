@@ -8,6 +8,7 @@ import trimesh
 from trimesh.exchange import stl
 
 from ...algorithm import InputError, Mesh
+from .parts import Parts
 from .rows import distinct_rows
 from .source import Source
 
@@ -23,5 +24,5 @@ def read(source: Source) -> Mesh:
     return Mesh(points[first].astype(float), corners, np.full(count, 3), np.zeros(count, dtype=int))
 
 
-def encode(mesh: Mesh, path: Path) -> dict[Path, bytes]:
+def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
     return {path: stl.export_stl(trimesh.Trimesh(mesh.vertices, mesh.triangles, process=False))}

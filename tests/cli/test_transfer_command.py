@@ -24,7 +24,9 @@ def raising(exemplar, target, settings, progress):
 @pytest.fixture(autouse=True)
 def analyzed(monkeypatch, box, in_empty_folder):
     meshes = []
-    monkeypatch.setattr("shape_style.cli.commands.transfer.analyze", meshes.append)
+    monkeypatch.setattr(
+        "shape_style.algorithm.analyze", lambda mesh, _: meshes.append(mesh) or mesh
+    )
     monkeypatch.setattr("shape_style.cli.restyling.transfer", raising)
     monkeypatch.setattr("shape_style.cli.comparison.TILE", 40)
     for name in ("chair.glb", "table.glb", "desk.obj"):
@@ -74,7 +76,7 @@ def test_a_folder_run_analyzes_once_and_survives_a_bad_target(run, box, analyzed
     write_mesh(box, "more/TABLE.GLB")
     targets = ["table.glb", "gone.stl", "desk.obj", "more/TABLE.GLB"]
     done = run("transfer", "chair.glb", *targets, "-o", "set", "--json")
-    assert (done.status, len(done.errors), len(analyzed)) == (2, 1, 1)
+    assert (done.status, len(done.errors), len(analyzed)) == (2, 1, 4)
     outputs = [each["output"] for each in json.loads(done.out)["targets"]]
     assert outputs == ["set/table.glb", None, "set/desk.obj", "set/TABLE-2.GLB"]
     assert [lift(each) for each in outputs if each] == [1, 1, 1]
@@ -103,7 +105,7 @@ def test_up_is_for_the_targets_format(run, box, analyzed):
         assert lift(output, up) == 1
     run("transfer", "cad.obj", "desk.obj", "-o", "new.obj", "--exemplar-up", "z")
     assert lift("new.obj") == 1
-    assert [mesh.bounds.tolist() for mesh in analyzed] == [box.bounds.tolist()] * 3
+    assert [mesh.bounds.tolist() for mesh in analyzed] == [box.bounds.tolist()] * 6
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from gltflib import GLTF, Base64Resource, GLBResource, GLTFModel
 from ....algorithm import Mesh
 from ....algorithm.geometry.arrays import Floats, Ints, unit
 from ..materials import Json, in_full, swap_textures
+from ..parts import Parts, about_own_centers
 from ..rows import distinct_rows
 from ..source import UV_MAPS
 from ..textures import Texture
@@ -22,18 +23,14 @@ VERTEX_BUFFER, INDEX_BUFFER = 34962, 34963
 TYPES = {width: name for name, width in WIDTHS.items()}
 
 
-def encode(mesh: Mesh, path: Path) -> dict[Path, bytes]:
+def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
     builder = _Builder()
-    attributes = _attributes(mesh)
-    slots = mesh.face_materials[mesh.triangle_faces]
-    primitives = []
-    for slot in np.unique(slots):
-        primitive = builder.primitive(attributes, mesh.triangle_corners[slots == slot].ravel())
-        definition = swap_textures(in_full(mesh.materials[slot]).definition, builder.texture)
-        primitives.append({**primitive, "material": builder.entry("materials", definition)})
-    builder.entry("meshes", {"name": path.stem, "primitives": primitives})
-    builder.entry("nodes", {"name": path.stem, "mesh": 0})
-    builder.entry("scenes", {"nodes": [0]})
+    children = [
+        builder.entry("nodes", {**builder.node(name, part), "translation": origin.tolist()})
+        for name, part, origin in about_own_centers(mesh, parts)
+    ]
+    root = {"name": path.stem, "children": children} if parts else builder.node(path.stem, mesh)
+    builder.entry("scenes", {"nodes": [builder.entry("nodes", root)]})
     return {path: builder.file(binary=path.suffix.lower() == ".glb")}
 
 
@@ -64,6 +61,19 @@ class _Builder:
         if entry not in entries:
             entries.append(entry)
         return entries.index(entry)
+
+    def node(self, name: str, mesh: Mesh) -> Json:
+        attributes = _attributes(mesh)
+        slots = mesh.face_materials[mesh.triangle_faces]
+        primitives = []
+        for slot in np.unique(slots):
+            primitive = self.primitive(attributes, mesh.triangle_corners[slots == slot].ravel())
+            definition = swap_textures(in_full(mesh.materials[slot]).definition, self.texture)
+            primitives.append({**primitive, "material": self.entry("materials", definition)})
+        return {
+            "name": name,
+            "mesh": self.entry("meshes", {"name": name, "primitives": primitives}),
+        }
 
     def primitive(self, attributes: dict[str, Floats], corners: Ints) -> Json:
         first, indices = distinct_rows(np.hstack(list(attributes.values()))[corners])

@@ -4,28 +4,33 @@ from pathlib import Path
 
 import numpy as np
 
-from ....algorithm import Material, Mesh
+from ....algorithm import Mesh
 from ....algorithm.geometry.arrays import Floats, Ints
 from ..names import unused_name
+from ..parts import Parts
 from ..rows import distinct_rows
 from ..textures import to_srgb
 from .mtl_writing import encode_library
 from .statements import one_word
 
 
-def encode(mesh: Mesh, path: Path) -> dict[Path, bytes]:
+def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
     library = path.with_suffix(".mtl")
-    lines = [f"mtllib {library.name}", f"o {one_word(path.stem)}"]
+    lines = [f"mtllib {library.name}"]
     corners = _list_corners(mesh, lines)
-    materials: dict[str, Material] = {}
     taken: set[str] = set()
-    for slot in np.unique(mesh.face_materials):
-        name = unused_name(one_word(mesh.materials[slot].name), taken)
-        materials[name] = mesh.materials[slot]
-        lines.append(f"usemtl {name}")
-        own = mesh.face_materials == slot
-        spans = zip(mesh.face_starts[own].tolist(), mesh.face_sizes[own].tolist(), strict=True)
-        lines += ["f " + " ".join(corners[start : start + size]) for start, size in spans]
+    names = {
+        slot: unused_name(one_word(mesh.materials[slot].name), taken)
+        for slot in np.unique(mesh.face_materials)
+    }
+    for title, faces in (parts or {path.stem: np.ones(mesh.face_count, dtype=bool)}).items():
+        lines.append(f"o {one_word(title)}")
+        for slot in np.unique(mesh.face_materials[faces]):
+            lines.append(f"usemtl {names[slot]}")
+            own = faces & (mesh.face_materials == slot)
+            spans = zip(mesh.face_starts[own].tolist(), mesh.face_sizes[own].tolist(), strict=True)
+            lines += ["f " + " ".join(corners[start : start + size]) for start, size in spans]
+    materials = {name: mesh.materials[slot] for slot, name in names.items()}
     text = "\n".join([*lines, ""]).encode(errors="surrogateescape")
     return {**encode_library(materials, library), path: text}
 
