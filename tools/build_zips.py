@@ -18,6 +18,8 @@ SOURCES = [
     "__init__.py",
     "LICENSE",
     "algorithm/**/*.py",
+    "cli/**/*.py",
+    "headless/**/*.py",
     "operators/**/*.py",
     "panels/**/*.py",
     "scene/**/*.py",
