@@ -1,7 +1,7 @@
 """A mesh, analysed once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -29,7 +29,8 @@ class Shape:
     """A model in its canonical frame, with its elements (section 4).
 
     `mesh` has the artist's attributes. `surface` holds its sketch, which `proxy` relates to it.
-    `groups` (n,) is each element's symmetry group.
+    `groups` (n,) is each element's symmetry group. `source` is the mesh as it was given, and
+    `source_faces` (F,) the face of it that each of `mesh` is, or for a cap, lies beside.
     """
 
     frame: Frame
@@ -39,6 +40,8 @@ class Shape:
     levels: Levels
     elements: tuple[Element, ...]
     groups: Ints
+    source: Mesh
+    source_faces: Ints
     _remains: dict[frozenset[int], Mesh] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -122,10 +125,13 @@ class Shape:
 def find_shape(source: Mesh, overrides: Overrides | None = None) -> Shape:
     """Analyse a valid, Z-up mesh."""
     frame = find_frame(source, overrides=overrides)
-    outward = face_outward(source.transformed(frame.matrix))
+    numbered = replace(source, face_tags=np.arange(source.face_count))
+    outward = face_outward(numbered.transformed(frame.matrix))
     mesh = close_hidden_holes(outward, seen_from_below=frame.category == "lamp")
+    faces = np.asarray(mesh.face_tags)
+    mesh = replace(mesh, face_tags=None if source.face_tags is None else source.face_tags[faces])
     proxy = find_proxy(sketch_of(mesh, outward.face_count))
     surface = Surface(proxy.sketch)
     levels = find_levels(surface, frame.category)
     elements, groups = find_elements(surface, levels, frame)
-    return Shape(frame, mesh, proxy, surface, levels, elements, groups)
+    return Shape(frame, mesh, proxy, surface, levels, elements, groups, source, faces)

@@ -1,10 +1,11 @@
 """Turn an assembly into a finished mesh, with both models' attributes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ..analysis.element import Element
 from ..analysis.shape import Shape
 from ..geometry.arrays import Ints, sum_by, unit
 from ..geometry.mesh import Mesh, join
@@ -14,6 +15,7 @@ from ..geometry.topology import loose_parts, unpaired
 from .assembly import Assembly
 from .dimensions import with_dimensions
 from .grain import tiling_materials, warped_with_grain
+from .locks import locked_faces
 from .materials import Finish, painted, unified
 from .scale import model_scale
 
@@ -21,20 +23,29 @@ LINING = 6e-4
 
 
 def finish(
-    assembly: Assembly, exemplar: Shape, materials: str = "unify", keep_dimensions: bool = False
+    assembly: Assembly,
+    exemplar: Shape,
+    materials: str = "unify",
+    keep_dimensions: bool = False,
+    locked: Sequence[Element] = (),
 ) -> tuple[Mesh, Ints]:
     """The result, where the target stood and at its scale, and (F,) each face's part.
 
     Part 0 is what remains of the target, and the pieces follow. The options are `Settings`'.
+    They leave the target's `locked` elements as they are.
     """
     target = assembly.target
     remains = target.extract(assembly.outgoing, keep_inside=False)
     remains = warped_with_grain(remains, assembly.warps, tiling_materials(target.mesh))
+    remains, spared = locked_faces(remains, target, locked)
     if materials == "unify" and remains.face_count:
-        remains = unified(remains, assembly, exemplar)
+        remains = unified(remains, assembly, exemplar, spared)
     parts = [remains, *_pieces(assembly, exemplar, repaint=materials == "target")]
     if keep_dimensions:
         parts = with_dimensions(parts, target)
+        held = np.bincount(remains.corners, spared[remains.corner_faces], len(remains.vertices))
+        vertices = np.where(held[:, None] > 0, remains.vertices, parts[0].vertices)
+        parts[0] = replace(parts[0], vertices=vertices)
     whole = _used_materials_only(join(parts)).transformed(np.linalg.inv(target.frame.matrix))
     return whole, np.repeat(np.arange(len(parts)), [part.face_count for part in parts])
 

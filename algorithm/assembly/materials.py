@@ -69,10 +69,11 @@ def _look_alike(one: Material, other: Material) -> bool:
     )
 
 
-def unified(remains: Mesh, assembly: Assembly, exemplar: Shape) -> Mesh:
+def unified(remains: Mesh, assembly: Assembly, exemplar: Shape, spared: Bools) -> Mesh:
     """A finish that was on replaced parts becomes, everywhere, the one that replaced it.
 
     What stands on the floor speaks first, so a new cushion does not upholster wooden legs.
+    The faces `spared` (F,) stay as they are.
     """
     target = assembly.target
     exchanges = [
@@ -82,7 +83,7 @@ def unified(remains: Mesh, assembly: Assembly, exemplar: Shape) -> Mesh:
     ]
     exchanges += [(each.own, each.source) for each in assembly.likenesses]
     scale = model_scale(exemplar, target)
-    original, done = remains, np.zeros(remains.face_count, dtype=bool)
+    original, done = remains, spared.copy()
     for outgoing, incoming in sorted(exchanges, key=lambda pair: pair[0].box[0, 2]):
         old, new = Finish.of(target, outgoing), Finish.of(exemplar, incoming, scale)
         faces = old.shown_by(original) & ~done

@@ -1,10 +1,11 @@
 """An exemplar and a target, matched once for any number of searches and steps."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from ..analysis.element import Element
 from ..analysis.shape import Shape
 from ..assembly.finish import estimated_triangles, finish
 from ..edits.candidates import substitutions
@@ -62,6 +63,7 @@ class Pair:
         start: Solution | None = None,
         allowed: Callable[[Edit], bool] = lambda edit: True,
         veto: Veto = lambda solution: None,
+        locked: Sequence[Element] = (),
     ) -> Transfer:
         """Search on from `start`, or from the untouched target, and build the best results."""
         if self.mismatch:
@@ -69,7 +71,7 @@ class Pair:
         progress("Matching parts", 0.2)
         solutions, reason = self.search(settings, progress, start, allowed, veto)
         progress("Building results", 0.9)
-        return Transfer(tuple(self.built(each, settings) for each in solutions), reason)
+        return Transfer(tuple(self.built(each, settings, locked) for each in solutions), reason)
 
     def search(
         self,
@@ -117,10 +119,14 @@ class Pair:
                 return self._chosen([each for each in solutions if each not in over], settings)
         return final
 
-    def built(self, solution: Solution, settings: Settings) -> Alternative:
-        """The solution in full detail, with its materials."""
+    def built(
+        self, solution: Solution, settings: Settings, locked: Sequence[Element] = ()
+    ) -> Alternative:
+        """The solution in full detail, with its materials; `locked` elements keep their own."""
         assembly, exemplar = solution.assembly, self.exemplar
-        mesh, face_parts = finish(assembly, exemplar, settings.materials, settings.keep_dimensions)
+        mesh, face_parts = finish(
+            assembly, exemplar, settings.materials, settings.keep_dimensions, locked
+        )
         names = (name_of(exemplar, piece.element) for piece in assembly.pieces)
         return Alternative(
             mesh,

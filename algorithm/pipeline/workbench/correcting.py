@@ -1,0 +1,126 @@
+"""A shape with the artist's corrections among its elements."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from ...analysis.element import Element
+from ...analysis.hierarchy import LEAST_SAMPLES
+from ...analysis.shape import Shape
+from ...analysis.symmetry import symmetry_groups
+from ...geometry.arrays import Floats
+from ...geometry.cutting import Region, divide, slab
+from ...geometry.errors import InputError
+from ...geometry.mesh import Mesh
+from ...geometry.topology import renumbered
+from .locating import locator
+from .marks import Part
+
+SLIVER = 0.1
+"""An element that holds no more than this share of another, or all but it, does not split it."""
+NEAR_MISS = 0.75
+"""An element that is this like a correction is the mistake that it corrects."""
+MOST_MISFIT = 0.05
+REACH = 0.004
+
+
+@lru_cache(maxsize=4)
+def corrected(shape: Shape, corrections: tuple[tuple[Part, ...], ...]) -> Shape:
+    """Each correction is an element, as are its mirror images, and no other element splits it."""
+    if not corrections:
+        return shape
+    elements = list(shape.elements)
+    for parts in corrections:
+        made = _element_of(shape, parts)
+        for each in _with_images(shape, made):
+            elements = [elements[0], *(e for e in elements[1:] if _spares(e, each)), each]
+    return replace(shape, elements=tuple(elements), groups=_groups(shape, elements))
+
+
+def _element_of(shape: Shape, parts: tuple[Part, ...]) -> Element:
+    regions = [locator(shape).element(part).region for part in parts]
+    region = regions[0] if len(regions) == 1 else _union(shape.surface.mesh, regions)
+    mask = shape.surface.mask(region)
+    if mask.sum() < LEAST_SAMPLES or not shape.surface.seen[mask].any():
+        raise InputError("that is too small or too hidden to be a part of its own")
+    if shape.surface.share(mask) > 0.99:
+        raise InputError("that is the whole model, which is a part already")
+    # What an edit may do with an element depends on how it was found.
+    likeness = locator(shape).likeness(mask)
+    kin = shape.elements[int(likeness.argmax())].origin
+    if likeness.max() > 0.3 and kin not in ("whole", "convex"):
+        return Element(shape.surface, region, kin)
+    return Element(shape.surface, region, "plane cut" if region.planes else "loose part")
+
+
+def _union(mesh: Mesh, regions: list[Region]) -> Region:
+    """One region for several. It has a single box, so each face takes the role that fits best."""
+    pieces, parents, wanted = divide(mesh, regions)
+    boxes = np.array([region.box for region in regions if region.planes] or [slab()])
+    hull = np.array([boxes[:, 0].min(axis=0), boxes[:, 1].max(axis=0)])
+    probes = [Region.in_box(mesh, box) for box in (hull, *boxes)]
+    pieces, halves, _ = divide(pieces, [Region.in_box(pieces, each.box) for each in probes])
+    parents, wanted = parents[halves], wanted[halves]
+
+    def misfits(probe: Region) -> Floats:
+        """(3, F) the area that is wrong if a face is left out, taken whole, or clipped."""
+        inside = probe.holds(parents, pieces.face_centers, pieces.face_normals)
+        wrong = (wanted, ~wanted, wanted != inside)
+        return np.array([np.bincount(parents, pieces.face_areas * each) for each in wrong])
+
+    errors, box = min(((misfits(p), p.box) for p in probes), key=lambda e: e[0].min(axis=0).sum())
+    if errors.min(axis=0).sum() > MOST_MISFIT * pieces.face_areas[wanted].sum():
+        raise InputError("those parts are cut in ways that cannot be joined; select faces instead")
+    roles = errors.argmin(axis=0)
+    return Region(roles == 1, roles == 2, box if (roles == 2).any() else slab())
+
+
+def _with_images(shape: Shape, element: Element) -> list[Element]:
+    """A symmetric model must stay so, which one corrected leg of four would not allow."""
+    found = [element]
+    for axis in shape.mirrors:
+        images = [replace(each, region=_mirrored(shape, each.region, axis)) for each in found]
+        for image in images:
+            alike = 0.75 < image.area / element.area < 1.33
+            if alike and not any(_shared(image, each) > SLIVER * each.area for each in found):
+                found.append(image)
+    return found
+
+
+def _mirrored(shape: Shape, region: Region, axis: int) -> Region:
+    mesh, flip = shape.surface.mesh, 1 - 2 * np.eye(3)[axis]
+    normals = mesh.face_normals * flip
+    twins, best = np.full(mesh.face_count, -1), np.full(mesh.face_count, REACH)
+    for lead in (1e-5, REACH):  # From close by first, so that a part that touches is not hit.
+        distances, faces = shape.surface.caster.cast(
+            mesh.face_centers * flip + lead * normals, -normals
+        )
+        nearer = np.abs(distances - lead) < best
+        twins[nearer], best[nearer] = faces[nearer], np.abs(distances - lead)[nearer]
+    whole, clipped = (faces[twins] & (twins >= 0) for faces in (region.whole, region.clipped))
+    return Region(whole, clipped, np.sort(region.box * flip, axis=0))
+
+
+def _shared(one: Element, other: Element) -> float:
+    return float(one.surface.samples.areas[one.mask & other.mask].sum())
+
+
+def _spares(element: Element, correction: Element) -> bool:
+    shared = _shared(element, correction)
+    if shared > NEAR_MISS * (element.area + correction.area - shared):
+        return False
+    return not SLIVER < shared / correction.area < 1 - SLIVER
+
+
+def _groups(shape: Shape, elements: list[Element]) -> np.ndarray:
+    """Groups that lost no member stay; the other elements are matched anew."""
+    group_of = dict(zip(shape.elements, shape.groups, strict=True))
+    labels = np.array([group_of.get(element, -1) for element in elements])
+    count = len(shape.elements)
+    whole = np.bincount(labels[labels >= 0], minlength=count) == np.bincount(
+        shape.groups, minlength=count
+    )
+    loose = np.flatnonzero((labels < 0) | ~whole[labels])
+    labels[loose] = count + symmetry_groups([elements[index] for index in loose])
+    return renumbered(labels)

@@ -1,0 +1,57 @@
+"""Marks and steps as the JSON text that is saved."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from ...geometry.errors import InputError
+from .marks import Marks, Part, Step
+
+FORMAT_VERSION = 1
+
+
+def marks_text(marks: Marks) -> str:
+    return json.dumps({"format_version": FORMAT_VERSION, **asdict(marks)})
+
+
+def steps_text(steps: tuple[Step, ...]) -> str:
+    return json.dumps({"format_version": FORMAT_VERSION, "steps": list(map(asdict, steps))})
+
+
+def parse_marks(text: str) -> Marks:
+    """Raises `InputError`."""
+    return _parse(text, "marks", _marks)
+
+
+def parse_steps(text: str) -> tuple[Step, ...]:
+    """Raises `InputError`."""
+    return _parse(text, "steps", lambda saved: tuple(map(_step, saved["steps"])))
+
+
+def _parse(text: str, what: str, read: Any) -> Any:
+    try:
+        saved = json.loads(text)
+        if saved["format_version"] <= FORMAT_VERSION:
+            return read(saved)
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"its saved {what} are damaged") from error
+    raise InputError(f"its {what} were saved by a newer version of Shape Style")
+
+
+def _marks(saved: dict[str, Any]) -> Marks:
+    corrections = tuple(map(_parts, saved["corrections"]))
+    return Marks(corrections, _parts(saved["locks"]), _parts(saved["bans"]))
+
+
+def _step(saved: dict[str, Any]) -> Step:
+    incoming = saved["incoming"] and _part(saved["incoming"])
+    return Step(**{**saved, "outgoing": _parts(saved["outgoing"]), "incoming": incoming})
+
+
+def _parts(saved: list[dict[str, Any]]) -> tuple[Part, ...]:
+    return tuple(map(_part, saved))
+
+
+def _part(saved: dict[str, Any]) -> Part:
+    cuts = tuple(map(tuple, saved["cuts"]))
+    return Part(**{**saved, "landmarks": tuple(saved["landmarks"]), "cuts": cuts})

@@ -1,0 +1,100 @@
+"""An exemplar and a target with their marks: what is corrected, locked and banned."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from ...analysis.element import Element
+from ...analysis.shape import Shape
+from ...assembly.locks import is_untouched
+from ...edits.edit import Edit
+from ...geometry.errors import InputError
+from ...measures.parameters import find_preset
+from ...search.trials import Solution
+from ..pair import Pair, pair_of
+from ..results import Progress, Settings, Transfer
+from .correcting import SLIVER, corrected
+from .locating import locator
+from .marks import Marks
+
+CHANGES_A_LOCK = "change a locked part"
+BORROWS_A_BAN = "borrow a banned part"
+
+
+@dataclass(frozen=True, eq=False)
+class MarkedPair:
+    pair: Pair
+    locks: tuple[Element, ...]
+    bans: tuple[Element, ...]
+
+    @classmethod
+    def of(
+        cls,
+        exemplar: Shape,
+        target: Shape,
+        preset: str | None,
+        exemplar_marks: Marks,
+        target_marks: Marks,
+    ) -> "MarkedPair":
+        """Raises `InputError` if marks were made on other faces."""
+        with blaming("exemplar"):
+            exemplar = corrected(exemplar, exemplar_marks.corrections)
+            bans = tuple(locator(exemplar).element(part) for part in exemplar_marks.bans)
+        with blaming("target"):
+            target = corrected(target, target_marks.corrections)
+            locks = tuple(locator(target).element(part) for part in target_marks.locks)
+        return cls(pair_of(exemplar, target, find_preset(preset)), locks, bans)
+
+    def obstacle(self, edit: Edit) -> str | None:
+        """Why the marks rule an edit out before it is tried, to follow "it would"."""
+        exemplar, target = self.pair.exemplar, self.pair.target
+        if edit.incoming is not None:
+            incoming = exemplar.elements[edit.incoming]
+            for ban in self.bans:
+                shared = exemplar.surface.samples.areas[incoming.mask & ban.mask].sum()
+                if shared > SLIVER * min(ban.area, incoming.area):
+                    return BORROWS_A_BAN
+        # A deformation may leave some of its element where it is; `veto` sees whether it does.
+        for index in edit.outgoing if edit.kind != "deform" else ():
+            shown = target.elements[index].mask & (target.surface.seen > 0)
+            if any(lock.mask[shown].any() for lock in self.locks):
+                return CHANGES_A_LOCK
+        return None
+
+    def allows(self, edit: Edit) -> bool:
+        return self.obstacle(edit) is None
+
+    def veto(self, solution: Solution) -> str | None:
+        untouched = all(is_untouched(solution.assembly, lock) for lock in self.locks)
+        return None if untouched else CHANGES_A_LOCK
+
+    def transfer(self, settings: Settings, progress: Progress) -> Transfer:
+        pair = self.pair
+        result = pair.transfer(settings, progress, None, self.allows, self.veto, self.locks)
+        if result.alternatives or pair.mismatch or any(map(self.allows, pair.edits)):
+            return result
+        return Transfer((), "The locks and bans leave nothing to change.") if pair.edits else result
+
+
+def marked_transfer(
+    exemplar: Shape,
+    target: Shape,
+    settings: Settings | None = None,
+    progress: Progress | None = None,
+    exemplar_marks: Marks | None = None,
+    target_marks: Marks | None = None,
+) -> Transfer:
+    """A transfer that obeys both models' marks. Raises `InputError`."""
+    settings = settings or Settings()
+    marks = exemplar_marks or Marks(), target_marks or Marks()
+    marked = MarkedPair.of(exemplar, target, settings.preset, *marks)
+    return marked.transfer(settings, progress or (lambda stage, done: None))
+
+
+@contextmanager
+def blaming(role: str) -> Iterator[None]:
+    """Says which of the two models a complaint is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"the {role}: {error}") from error

@@ -1,0 +1,95 @@
+"""What an artist says about a model, in a form that outlasts any one analysis of it."""
+
+import base64
+import hashlib
+import zlib
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...geometry.arrays import Bools
+from ...geometry.errors import InputError
+from ...geometry.mesh import Mesh
+from ..wire import message
+
+THICKNESS_RANGE = (0.25, 4.0)
+
+
+@message
+@dataclass(frozen=True)
+class Part:
+    """Some of a mesh: its `whole` faces, and what is behind all `cuts` of its `clipped` ones.
+
+    `mesh` is the mesh's `fingerprint`, and the faces are `packed`. A cut is a plane, given as how
+    far behind it each of the vertices `landmarks` lies. So a part stays the same part when its
+    model is moved, turned, scaled or mirrored.
+    """
+
+    mesh: str
+    whole: str
+    clipped: str = ""
+    landmarks: tuple[int, ...] = ()
+    cuts: tuple[tuple[float, ...], ...] = ()
+
+    @classmethod
+    def of_faces(cls, mesh: Mesh, faces: Bools) -> "Part":
+        """The part of `mesh` that is these faces (F,)."""
+        if np.shape(faces) != (mesh.face_count,):
+            raise InputError("a part needs one truth value for each face of its model")
+        return cls(fingerprint(mesh), packed(faces))
+
+
+@message
+@dataclass(frozen=True)
+class Marks:
+    """Each of `corrections` lists the parts that together are one element; later ones prevail.
+
+    A target's `locks` never change, and an exemplar's `bans` are never borrowed.
+    """
+
+    corrections: tuple[tuple[Part, ...], ...] = ()
+    locks: tuple[Part, ...] = ()
+    bans: tuple[Part, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.corrections or self.locks or self.bans)
+
+
+@message
+@dataclass(frozen=True)
+class Step:
+    """One edit: the target's `outgoing` parts, and the exemplar's `incoming` one.
+
+    `kind` is one of `EDIT_KINDS`, and `variant` tells it from others between the same parts.
+    `thickness` scales the cross-sections of a substitution. `words` are only for showing.
+    """
+
+    outgoing: tuple[Part, ...]
+    incoming: Part | None
+    kind: str = "substitute"
+    variant: str = ""
+    thickness: float = 1.0
+    words: str = ""
+
+    def __post_init__(self) -> None:
+        low, high = THICKNESS_RANGE
+        if not low <= self.thickness <= high:
+            raise InputError(f"thickness must be from {low} to {high:g}")
+
+
+def fingerprint(mesh: Mesh) -> str:
+    """A hash of which vertices each face has. While it holds, face numbers mean what they did."""
+    squares = np.add.reduceat(mesh.corners.astype("<i8") ** 2, mesh.face_starts).astype("<i8")
+    return hashlib.sha256(squares.tobytes()).hexdigest()[:16]
+
+
+def packed(faces: Bools) -> str:
+    """One bit for each face (F,), deflated and in Base64; empty if none is set."""
+    bits = np.packbits(faces).tobytes()
+    return base64.b64encode(zlib.compress(bits)).decode() if np.any(faces) else ""
+
+
+def unpacked(text: str, count: int) -> Bools:
+    """(count,) the faces that were `packed`."""
+    bits = zlib.decompressobj().decompress(base64.b64decode(text), count // 8 + 1)
+    return np.unpackbits(np.frombuffer(bits or b"\0" * count, np.uint8), count=count) > 0
