@@ -5,8 +5,7 @@ Each is a short vector and each distance is Euclidean, which keeps the kernel po
 
 import numpy as np
 
-from ..geometry.arrays import Floats, boxes_by
-from ..geometry.sampling import box_of
+from ..geometry.arrays import Floats, box_of, boxes_by
 from ..geometry.topology import renumbered
 
 WIDTHS = {
@@ -55,7 +54,7 @@ def in_context(points: Floats, size: Floats, work: float, clearance: float | Non
     # What sits right on the floor has no legs to stretch.
     levels = [0, LEG_LEVEL * min(legs / (0.06 * work), 1), WORK_LEVEL, TOP_LEVEL]
     heights = np.interp(points[:, 2], stops, levels)
-    return np.column_stack([points[:, :2] / np.maximum(size[:2], 1e-3), heights])
+    return np.array([*(points[:, a] / max(size[a], 1e-3) for a in (0, 1)), heights]).T
 
 
 def describe(
@@ -70,8 +69,10 @@ def describe(
     if two_sided and placed[:, 0].mean() < 0:
         placed[:, 0] *= -1
     center, box = placed.mean(axis=0), box_of(placed)
+    offsets = points - points.mean(axis=0)
+    covariance = offsets.T @ offsets / len(points) + 1e-9 * np.eye(3)
     # The covariance, squared to favor its major axis: no sign, and no jump for a round plate.
-    major = np.linalg.matrix_power(np.cov(points.T, bias=True) + 1e-9 * np.eye(3), 2)
+    major = covariance @ covariance
     return np.concatenate(
         [
             center,

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..geometry.arrays import Bools, Floats
 from ..geometry.mesh import Mesh
+from ..geometry.topology import slivers
 from .classes import CLASSES, Classifier, load_classifier, turned_features
 from .cutlery import as_told, cutlery_turn
 from .handles import handle_turn
@@ -71,7 +72,8 @@ def find_frame(
 ) -> Frame:
     """Infer from a mesh's geometry alone what `overrides` leave open."""
     said = overrides or Overrides()
-    mesh = mesh.bare()
+    thin = slivers(mesh)
+    mesh = mesh.bare().select(~thin) if thin.any() and not thin.all() else mesh.bare()
     upright = UPRIGHT[said.up or "+Z"]
     small, _ = unit_sized(mesh, upright)
     front = None if said.front is None else upright @ direction(said.front)

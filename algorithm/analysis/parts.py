@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Floats, Ints, boxes_by, sum_by
+from ..geometry.arrays import Bools, Floats, Ints, boxes_by, marked, rows
 from ..geometry.cutting import Region, divide
 from ..geometry.topology import components, renumbered
 from .surface import Surface
@@ -30,9 +30,7 @@ class Fragments:
         faces, vertices = parents[divided.corner_faces[corners]], divided.corners[corners]
         count = mesh.face_count + len(divided.vertices)
         labels = components(count, faces, mesh.face_count + vertices)[: mesh.face_count]
-        used = np.zeros(mesh.face_count, dtype=bool)
-        used[faces] = True
-        return renumbered(np.where(used, labels, count))
+        return renumbered(np.where(marked(faces, mesh.face_count), labels, count))
 
     @cached_property
     def count(self) -> int:
@@ -48,16 +46,14 @@ class Fragments:
 
     @cached_property
     def _areas(self) -> Floats:
-        return sum_by(self._owners, self.surface.samples.areas[self._members, None], self.count)[
-            :, 0
-        ]
+        return np.bincount(self._owners, self.surface.samples.areas[self._members], self.count)
 
     @cached_property
     def _boxes(self) -> Floats:
         """(2, count, 3); a fragment too small to hold a sample has the box of its faces."""
-        mesh, points = self.surface.mesh, self.surface.samples.points[self._members]
+        mesh, points = self.surface.mesh, rows(self.surface.samples.points, self._members)
         unsampled = self._areas[self.labels] == 0
-        points = np.concatenate([points, mesh.face_centers[unsampled]])
+        points = np.concatenate([points, rows(mesh.face_centers, unsampled)])
         return boxes_by(np.append(self._owners, self.labels[unsampled]), points)
 
     @cached_property
@@ -67,7 +63,7 @@ class Fragments:
         other = shared.row != shared.col
         guests, hosts = shared.row[other], shared.col[other]
         specks = np.flatnonzero(self._areas == 0)
-        if len(self._members):
+        if len(self._members) and len(specks):
             samples = self.surface.samples[self._members]
             nearest = self._owners[samples.tree.query(self._boxes[:, specks].mean(axis=0))[1]]
             guests, hosts = np.append(guests, specks), np.append(hosts, nearest)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, box_of
 from ..geometry.cutting import Region
-from ..geometry.sampling import box_of, thin
+from ..geometry.sampling import thin
 from ..geometry.topology import components
 from .surface import Surface
 

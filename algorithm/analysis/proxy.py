@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-import fast_simplification
 import numpy as np
 from scipy.spatial import cKDTree
 
 from ..geometry.arrays import Ints
 from ..geometry.cutting import Region
 from ..geometry.mesh import Mesh, join
+from ..geometry.ordering import with_sorted_vertices
 from ..geometry.sampling import sample
 from ..geometry.topology import loose_parts
 
@@ -35,6 +35,7 @@ class Proxy:
 
 def find_proxy(sketch: Mesh) -> Proxy:
     """Decimate part by part, so that parts that touch are never mixed up."""
+    sketch = with_sorted_vertices(sketch)
     if sketch.triangle_count <= MOST_TRIANGLES:
         return Proxy(sketch)
     parts = loose_parts(sketch)
@@ -56,6 +57,8 @@ def _decimated(part: Mesh, share: float) -> Mesh:
     wanted = max(round(share * len(part.triangles)), LEAST_PER_PART)
     if len(part.triangles) <= 1.5 * wanted:
         return part
+    import fast_simplification  # Slow to load, and few models need it.
+
     # The library's thresholds are absolute, and suit a part of about this size.
     scale = 10 / np.ptp(part.bounds, axis=0).max()
     vertices, triangles = fast_simplification.simplify(

@@ -4,48 +4,65 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Bools, sum_by
+from ..geometry.arrays import Bools, dots, rows, sum_by
 from ..geometry.caps import cap_faces, with_caps
 from ..geometry.mesh import Mesh
+from ..geometry.ordering import spatial_order, with_sorted_vertices
 from ..geometry.rays import Caster
 from ..geometry.sampling import exposure, fan, sample
-from ..geometry.topology import chains, components, twins, unpaired, weld
-
-VOTERS = 3000
+from ..geometry.topology import (
+    WELD,
+    chains,
+    edge_numbers,
+    face_keys,
+    first_alike,
+    grid_cells,
+    is_first,
+    loose_parts,
+    slivers,
+    unpaired,
+    weld,
+)
+from .winding import find_winding
 
 
 def face_outward(mesh: Mesh) -> Mesh:
-    """Weld, turn over each patch that is seen mostly from behind, and drop doubled faces."""
+    """Weld, drop what is doubled or has no area, turn faces outward, and sort them by place."""
     mesh = weld(mesh)
-    first, second = twins(mesh)
-    patches = components(mesh.face_count, mesh.corner_faces[first], mesh.corner_faces[second])
-    areas = np.bincount(patches, mesh.face_areas) + TINY
-    voters = sample(mesh, VOTERS, areas[patches] ** -0.5)
-    caster = Caster(mesh)
-    front, back = (
-        np.bincount(patches[voters.faces], exposure(caster, voters.points, side, 4), len(areas))
-        for side in (voters.normals, -voters.normals)
-    )
-    mesh = mesh.rewound((back > 3 * front + 0.5)[patches])
-    mesh = _with_outward_normals(mesh)
-    return mesh.select(_first_of_its_kind(mesh))
+    faces = np.flatnonzero(_needed(mesh))
+    faces = faces[spatial_order(rows(mesh.face_centers, faces))]
+    bare = mesh.bare().select(faces)
+    # A face and its reverse vote as one. Both stay if both can be seen, or neither.
+    leaders = first_alike(face_keys(bare))
+    leading = leaders == np.arange(len(faces))
+    voting = bare if leading.all() else bare.select(leading)
+    inward, one_sided = (each[np.cumsum(leading)[leaders] - 1] for each in find_winding(voting))
+    paired = np.bincount(leaders)[leaders] > 1
+    kept = ~(paired & one_sided & (inward == leading))
+    return _with_outward_normals(mesh.select(faces[kept]).rewound((inward & ~paired)[kept]))
+
+
+def _needed(mesh: Mesh) -> Bools:
+    """(F,) false for a copy of a face or of a whole part, and for a sliver that seals no crack."""
+    parts = loose_parts(mesh)
+    places = first_alike(grid_cells(mesh.vertices, WELD))
+    needed = is_first(face_keys(mesh, directed=True))
+    part_keys = np.zeros(parts.max() + 1, dtype=np.int64)
+    np.add.at(part_keys, parts[needed], face_keys(mesh, places, directed=True)[needed])
+    needed &= is_first(part_keys)[parts]
+    thin = slivers(mesh)
+    if thin.any() and not thin.all():
+        edges = edge_numbers(mesh)
+        alone = np.bincount(edges, needed[mesh.corner_faces])[edges] == 1
+        needed &= ~(thin & mesh.any_corner(alone))
+    return needed
 
 
 def _with_outward_normals(mesh: Mesh) -> Mesh:
     if mesh.normals is None:
         return mesh
-    agreement = (mesh.normals * mesh.face_normals[mesh.corner_faces]).sum(axis=1)
-    inward = np.bincount(mesh.corner_faces, agreement) < 0
+    inward = dots(mesh.face_means(mesh.normals), mesh.face_normals) < 0
     return replace(mesh, normals=np.where(inward[mesh.corner_faces, None], -1, 1) * mesh.normals)
-
-
-def _first_of_its_kind(mesh: Mesh) -> Bools:
-    """(F,) false for a face whose directed edges an earlier face has too."""
-    leaving, arriving = np.random.default_rng(0).integers(2**63, size=(2, len(mesh.vertices)))
-    edges = leaving[mesh.corners] * arriving[mesh.corners[mesh.next_corners]]
-    first = np.zeros(mesh.face_count, dtype=bool)
-    first[np.unique(np.add.reduceat(edges, mesh.face_starts), return_index=True)[1]] = True
-    return first
 
 
 def close_hidden_holes(mesh: Mesh, seen_from_below: bool) -> Mesh:
@@ -57,7 +74,9 @@ def close_hidden_holes(mesh: Mesh, seen_from_below: bool) -> Mesh:
     faces = cap_faces(mesh, chains(mesh, np.flatnonzero(unpaired(mesh))))
     if not faces:
         return mesh
-    caps = mesh.from_corners(np.concatenate(faces), np.array([len(face) for face in faces]))
+    caps = mesh.bare().from_corners(np.concatenate(faces), np.array([len(face) for face in faces]))
+    order = spatial_order(caps.face_centers)
+    faces, caps = [faces[index] for index in order], with_sorted_vertices(caps.select(order))
     spots = sample(caps, min(24 * len(faces), 8000), 1 / (caps.face_areas + 1e-9))
     caster = Caster(mesh)
     origins, directions = fan(spots.points, -spots.normals, 4)

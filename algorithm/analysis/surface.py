@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from ..geometry.arrays import Bools, Floats, Ints, boxes_by
+from ..geometry.arrays import Bools, Floats, Ints, boxes_by, marked, rows
 from ..geometry.contact import touch_cells
 from ..geometry.cutting import Region
 from ..geometry.mesh import Mesh
@@ -69,14 +69,14 @@ class Surface:
 
     def touching(self, groups: Ints, members: Ints, count: int) -> sparse.csr_matrix:
         """(count, count) how many cells two groups share; sample `members[i]` is in `groups[i]`."""
-        occupied = sparse.csr_matrix(
-            (np.ones(2 * len(members), bool), (np.repeat(groups, 2), self.cells[members].ravel())),
-            (count, self.cells.max() + 1),
+        # Cell by cell, the lists that SciPy has to sort are short.
+        places = rows(self.cells, members).ravel(), np.repeat(groups, 2)
+        occupants = sparse.csr_matrix(
+            (np.ones(2 * len(members), bool), places), (self.cells.max() + 1, count)
         ).astype(np.int32)
-        return occupied @ occupied.T
+        return (occupants.T @ occupants).tocsr()
 
     def near(self, mask: Bools) -> Bools:
         """(n,) the samples outside `mask` that touch it."""
-        occupied = np.zeros(self.cells.max() + 1, dtype=bool)
-        occupied[self.cells[mask]] = True
-        return ~mask & occupied[self.cells].any(axis=1)
+        occupied = marked(rows(self.cells, mask), self.cells.max() + 1)
+        return ~mask & (occupied[self.cells[:, 0]] | occupied[self.cells[:, 1]])

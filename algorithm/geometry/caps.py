@@ -4,9 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from .arrays import TINY, Floats, Ints, unit
+from .arrays import TINY, Floats, Ints, rows, runs, unit
 from .material import Material
-from .mesh import Mesh, tile_rings
+from .mesh import Mesh
+from .polygons import tile_rings
 
 
 def cap_faces(mesh: Mesh, loops: list[Ints]) -> list[Ints]:
@@ -22,7 +23,9 @@ def cap_faces(mesh: Mesh, loops: list[Ints]) -> list[Ints]:
         if len(nest) == 1:
             faces += nest
         else:
-            tiles = tile_rings([mesh.points[ring] for ring in nest], outlines.face_normals[outer])
+            tiles = tile_rings(
+                [mesh.vertices[mesh.corners[ring]] for ring in nest], outlines.face_normals[outer]
+            )
             faces += list(np.concatenate(nest)[tiles])
     return faces
 
@@ -50,9 +53,11 @@ def with_caps(mesh: Mesh, faces: list[Ints], material: Material | None = None) -
     picked = np.concatenate(faces)
     sizes = np.array([len(face) for face in faces])
     beside = mesh.corner_faces[[face[0] for face in faces]]
+    theirs = runs(mesh.face_starts[beside], mesh.face_sizes[beside])
+    neighbors = mesh.bare().select(beside)
 
     def carry(values: Floats) -> Floats:
-        means = mesh.face_means(values)[beside]
+        means = neighbors.face_means(rows(values, theirs))
         return np.concatenate([values, np.repeat(means, sizes, axis=0)])
 
     capped = mesh.rebuilt(

@@ -4,11 +4,24 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-import mapbox_earcut
 import numpy as np
 
-from .arrays import Bools, Floats, Ints, runs, sum_by, unit
+from .arrays import (
+    Bools,
+    Floats,
+    Ints,
+    box_of,
+    crosses,
+    dots,
+    marked,
+    norms,
+    rows,
+    runs,
+    sum_by,
+    unit,
+)
 from .material import Material
+from .polygons import tile_rings
 
 UNTAGGED = -1
 
@@ -76,26 +89,25 @@ class Mesh:
     @cached_property
     def points(self) -> Floats:
         """(C, 3) each corner's position."""
-        return self.vertices[self.corners]
+        return rows(self.vertices, self.corners)
 
     @cached_property
     def bounds(self) -> Floats:
         """(2, 3) the box round the faces; stray vertices do not count."""
-        return np.array([self.points.min(axis=0), self.points.max(axis=0)])
+        return box_of(rows(self.vertices, marked(self.corners, len(self.vertices))))
 
     @cached_property
     def face_vectors(self) -> Floats:
         """(F, 3) each face's normal, as long as its area."""
         if self.triangle_count == self.face_count:
-            first, second, third = self.points.reshape(-1, 3, 3).transpose(1, 0, 2)
-            return np.cross(second - first, third - first) / 2
-        spokes = self.points - self.points[self.face_starts][self.corner_faces]
-        fans = np.cross(spokes, spokes[self.next_corners])
-        return sum_by(self.corner_faces, fans, self.face_count) / 2
+            return self.triangle_vectors
+        fans = self._fans(self.face_sizes - 2)
+        vectors = _area_vectors(self.vertices, self.corners[fans])
+        return sum_by(self.corner_faces[fans[:, 0]], vectors, self.face_count)
 
     @cached_property
     def face_areas(self) -> Floats:
-        return np.linalg.norm(self.face_vectors, axis=1)
+        return norms(self.face_vectors)
 
     @cached_property
     def face_normals(self) -> Floats:
@@ -113,7 +125,7 @@ class Mesh:
     @property
     def corner_normals(self) -> Floats:
         """(C, 3) the shading normals, flat where the mesh has none."""
-        return self.face_normals[self.corner_faces] if self.normals is None else self.normals
+        return rows(self.face_normals, self.corner_faces) if self.normals is None else self.normals
 
     @cached_property
     def concave(self) -> Bools:
@@ -123,44 +135,62 @@ class Mesh:
             if polygons.any():
                 polygons[polygons] = self.bare().select(polygons).concave
             return polygons
-        sides = unit(self.points[self.next_corners] - self.points)
-        turns = np.cross(sides, sides[self.next_corners]) * self.face_normals[self.corner_faces]
-        return self.any_corner(turns.sum(axis=1) < -1e-4)
+        sides = unit(rows(self.points, self.next_corners) - self.points)
+        turns = crosses(sides, rows(sides, self.next_corners))
+        return self.any_corner(dots(turns, rows(self.face_normals, self.corner_faces)) < -1e-4)
 
     @cached_property
     def triangle_corners(self) -> Ints:
         """(T, 3) corner numbers of triangles that tile the faces, concave ones too."""
-        counts = np.where(self.concave, 0, self.face_sizes - 2)
-        second = runs(self.face_starts + 1, counts)
-        tiles = [np.stack([np.repeat(self.face_starts, counts), second, second + 1], axis=1)]
+        if self.triangle_count == self.face_count:
+            return np.arange(len(self.corners)).reshape(-1, 3)
+        tiles = [self._fans(np.where(self.concave, 0, self.face_sizes - 2))]
         for face in np.flatnonzero(self.concave):
             start = self.face_starts[face]
-            ring = self.points[start : start + self.face_sizes[face]]
+            ring = self.vertices[self.corners[start : start + self.face_sizes[face]]]
             tiles.append(start + tile_rings([ring], self.face_normals[face]))
         return np.concatenate(tiles)
+
+    def _fans(self, counts: Ints) -> Ints:
+        """(T, 3) corner numbers of `counts` (F,) triangles round each face's first corner."""
+        second = runs(self.face_starts + 1, counts)
+        return np.stack([np.repeat(self.face_starts, counts), second, second + 1], axis=1)
 
     @cached_property
     def triangles(self) -> Ints:
         """(T, 3) vertex numbers."""
+        if self.triangle_count == self.face_count:
+            return self.corners.reshape(-1, 3)
         return self.corners[self.triangle_corners]
 
     @cached_property
     def triangle_faces(self) -> Ints:
         """(T,) the face that each triangle tiles."""
+        if self.triangle_count == self.face_count:
+            return np.arange(self.face_count)
         return self.corner_faces[self.triangle_corners[:, 0]]
 
-    def any_corner(self, marked: Bools) -> Bools:
-        """(F,) which faces have a corner among `marked` (C,)."""
-        return np.bincount(self.corner_faces[marked], minlength=self.face_count) > 0
+    @cached_property
+    def triangle_vectors(self) -> Floats:
+        """(T, 3) each triangle's normal, as long as its area."""
+        return _area_vectors(self.vertices, self.triangles)
+
+    def any_corner(self, among: Bools) -> Bools:
+        """(F,) which faces have a corner `among` (C,)."""
+        return marked(self.corner_faces[among], self.face_count)
+
+    def vertices_of(self, faces: Bools) -> Bools:
+        """(V,) which vertices `faces` (F,) use."""
+        return marked(self.corners[faces[self.corner_faces]], len(self.vertices))
 
     def grown(self, faces: Bools) -> Bools:
         """(F,) `faces`, and those that share a vertex with them."""
-        reached = np.zeros(len(self.vertices), dtype=bool)
-        reached[self.corners[faces[self.corner_faces]]] = True
-        return self.any_corner(reached[self.corners])
+        return self.any_corner(self.vertices_of(faces)[self.corners])
 
     def face_means(self, values: Floats) -> Floats:
         """(F, d) the mean of a corner attribute (C, d)."""
+        if self.triangle_count == self.face_count:
+            return (values[0::3] + values[1::3] + values[2::3]) / 3
         return sum_by(self.corner_faces, values, self.face_count) / self.face_sizes[:, None]
 
     def rebuilt(
@@ -186,12 +216,14 @@ class Mesh:
 
     def from_corners(self, picked: Ints, face_sizes: Ints) -> "Mesh":
         """New faces made of this mesh's corners, without the vertices they leave unused."""
-        used = np.zeros(len(self.vertices), dtype=bool)
-        used[self.corners[picked]] = True
-        corners = (np.cumsum(used) - 1)[self.corners[picked]]
-        parents = self.corner_faces[picked[np.cumsum(face_sizes) - face_sizes]]
+        corners = self.corners[picked]
+        used = marked(corners, len(self.vertices))
         return self.rebuilt(
-            self.vertices[used], corners, face_sizes, parents, lambda values: values[picked]
+            rows(self.vertices, used),
+            (np.cumsum(used) - 1)[corners],
+            face_sizes,
+            self.corner_faces[picked[np.cumsum(face_sizes) - face_sizes]],
+            lambda values: rows(values, picked),
         )
 
     def select(self, faces: Ints | Bools) -> "Mesh":
@@ -200,16 +232,22 @@ class Mesh:
         return self.from_corners(runs(self.face_starts[faces], sizes), sizes)
 
     def rewound(self, faces: Bools) -> "Mesh":
-        """The corners of `faces` (F,) in reverse order; shading normals keep their direction."""
+        """The corners of `faces` (F,) in reverse order; shading normals keep their direction.
+
+        The first corner stays first, so a bent quad keeps the diagonal that it is folded along.
+        """
+        if not faces.any():
+            return self
         own = np.arange(len(self.corners))
-        mirrored = (2 * self.face_starts + self.face_sizes - 1)[self.corner_faces] - own
+        mirrored = (2 * self.face_starts + self.face_sizes)[self.corner_faces] - own
+        mirrored[self.face_starts] = self.face_starts
         order = np.where(faces[self.corner_faces], mirrored, own)
         return self.rebuilt(
             self.vertices,
             self.corners[order],
             self.face_sizes,
             np.arange(self.face_count),
-            lambda values: values[order],
+            lambda values: rows(values, order),
         )
 
     def transformed(self, matrix: Floats) -> "Mesh":
@@ -224,7 +262,7 @@ class Mesh:
     def triangulated(self, faces: Bools | None = None) -> "Mesh":
         """With `faces` (F,), or all, as triangles. The other faces come first."""
         faces = np.ones(self.face_count, dtype=bool) if faces is None else faces
-        tiles = self.triangle_corners[faces[self.triangle_faces]]
+        tiles = rows(self.triangle_corners, faces[self.triangle_faces])
         picked = np.append(np.flatnonzero(~faces[self.corner_faces]), tiles)
         return self.from_corners(picked, np.append(self.face_sizes[~faces], np.full(len(tiles), 3)))
 
@@ -233,15 +271,9 @@ class Mesh:
         return replace(self, normals=None, uvs={}, colors={}, face_tags=None)
 
 
-def tile_rings(rings: Sequence[Floats], normal: Floats) -> Ints:
-    """(T, 3) triangles that face `normal` and fill the first ring (n, 3) less the others."""
-    across = unit(np.cross(normal, np.eye(3)[np.argmin(np.abs(normal))]))
-    flat = np.concatenate(rings) @ np.stack([across, np.cross(normal, across)], axis=1)
-    ends = np.cumsum([len(ring) for ring in rings]).astype(np.uint32)
-    tiles = mapbox_earcut.triangulate_float64(flat, ends).reshape(-1, 3).astype(int)
-    first, second = (flat[tiles[:, side]] - flat[tiles[:, 0]] for side in (1, 2))
-    clockwise = (first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]).sum() < 0
-    return tiles[:, ::-1] if clockwise else tiles
+def _area_vectors(vertices: Floats, triangles: Ints) -> Floats:
+    first, second, third = (rows(vertices, column) for column in triangles.T)
+    return crosses(second - first, third - first) / 2
 
 
 def join(meshes: Sequence[Mesh]) -> Mesh:

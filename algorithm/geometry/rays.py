@@ -27,7 +27,7 @@ class Caster:
         """
         hits = self._scene.run(*_rays(origins, directions), output=1)
         hit = hits["primID"] >= 0
-        faces = np.where(hit, self.mesh.triangle_faces[hits["primID"]], -1)
+        faces = np.where(hit, self.mesh.triangle_faces.take(hits["primID"]), -1)
         return np.where(hit, hits["tfar"], np.inf).astype(float), faces
 
     def blocked(self, origins: Floats, directions: Floats) -> Bools:
@@ -48,7 +48,6 @@ class Caster:
 
 
 def _rays(origins: Floats, directions: Floats) -> tuple[Floats, Floats]:
-    return (
-        np.ascontiguousarray(origins, dtype=np.float32),
-        np.ascontiguousarray(np.broadcast_to(directions, origins.shape), dtype=np.float32),
-    )
+    rays = np.zeros((2, len(origins), 3), dtype=np.float32)
+    rays[0], rays[1] = origins, directions
+    return rays[0], rays[1]

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy.spatial import cKDTree
 
-from .arrays import TINY, Bools, Floats, Ints, unit
+from .arrays import TINY, Bools, Floats, Ints, box_of, norms, rows, unit
 from .mesh import Mesh
 from .rays import Caster
 
@@ -28,9 +28,9 @@ class Samples:
         return len(self.points)
 
     def __getitem__(self, which: Ints | Bools) -> "Samples":
-        return Samples(
-            self.points[which], self.normals[which], self.faces[which], self.areas[which]
-        )
+        which = np.arange(len(self))[which]
+        points, normals = rows(self.points, which), rows(self.normals, which)
+        return Samples(points, normals, self.faces[which], self.areas[which])
 
     @cached_property
     def tree(self) -> cKDTree:
@@ -42,12 +42,7 @@ class Samples:
 
     @cached_property
     def center(self) -> Floats:
-        return np.average(self.points, axis=0, weights=self.areas)
-
-
-def box_of(points: Floats) -> Floats:
-    """(2, d) the lowest and highest coordinates."""
-    return np.array([points.min(axis=0), points.max(axis=0)])
+        return self.areas @ self.points / self.areas.sum()
 
 
 @lru_cache(maxsize=32)
@@ -64,25 +59,30 @@ def pick(weights: Floats, count: int) -> Ints:
 
 def thin(count: int, most: int) -> Ints:
     """At most `most` evenly spaced indices below `count`."""
-    return np.linspace(0, count - 1, min(count, most)).astype(int)
+    return np.arange(min(count, most)) * (count - 1) // max(min(count, most) - 1, 1)
 
 
 def sample(mesh: Mesh, count: int, density: Floats | None = None) -> Samples:
     """`count` points, by area, or by area times each face's `density` (F,)."""
-    corners = mesh.vertices[mesh.triangles]
-    sides = corners[:, 1:] - corners[:, :1]
-    vectors = np.cross(sides[:, 0], sides[:, 1])
-    boost = np.ones(len(corners)) if density is None else density[mesh.triangle_faces]
-    weights = boost * np.linalg.norm(vectors, axis=1) / 2
+    boost = np.ones(len(mesh.triangles)) if density is None else density[mesh.triangle_faces]
+    weights = boost * norms(mesh.triangle_vectors)
     chosen = pick(weights, count)
-    shares = spread(count)
-    shares = np.where(shares.sum(axis=1, keepdims=True) > 1, 1 - shares, shares)
+    first, second, third = (rows(mesh.vertices, each) for each in rows(mesh.triangles, chosen).T)
+    along, across = _in_triangle(count)
     return Samples(
-        corners[chosen, 0] + np.einsum("nk,nkd->nd", shares, sides[chosen]),
-        unit(vectors[chosen]),
+        first + along * (second - first) + across * (third - first),
+        unit(rows(mesh.triangle_vectors, chosen)),
         mesh.triangle_faces[chosen],
         max(weights.sum(), TINY) / count / boost[chosen],
     )
+
+
+@lru_cache(maxsize=32)
+def _in_triangle(count: int) -> Floats:
+    """(2, count, 3) shares of a triangle's two sides that fill it evenly, once for each axis."""
+    shares = spread(count)
+    folded = np.where(shares.sum(axis=1, keepdims=True) > 1, 1 - shares, shares)
+    return np.repeat(folded.T[:, :, None], 3, axis=2)
 
 
 @lru_cache(maxsize=4)
@@ -95,9 +95,9 @@ def sphere_directions(count: int) -> Floats:
 
 def fan(points: Floats, normals: Floats, rays: int) -> tuple[Floats, Floats]:
     """Origins and directions (n * rays, 3) of rays that leave each point as diffuse light does."""
-    normals = np.repeat(normals, rays, axis=0)
-    directions = unit(normals + 0.98 * np.resize(sphere_directions(1009), normals.shape))
-    return np.repeat(points, rays, axis=0) + _CLEARANCE * normals, directions
+    scatter = np.resize(0.98 * sphere_directions(1009), (len(points) * rays, 3))
+    origins = np.repeat(points + _CLEARANCE * normals, rays, axis=0)
+    return origins, unit(np.repeat(normals, rays, axis=0) + scatter)
 
 
 def exposure(
@@ -106,4 +106,4 @@ def exposure(
     """(n,) the share of each point's view that is open. Views from below count `from_below`."""
     origins, directions = fan(points, normals, rays)
     worth = np.where(directions[:, 2] < -0.2, from_below, 1.0)
-    return (worth * ~caster.blocked(origins, directions)).reshape(-1, rays).mean(axis=1)
+    return (worth * ~caster.blocked(origins, directions)).reshape(-1, rays) @ np.ones(rays) / rays

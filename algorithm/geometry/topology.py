@@ -6,22 +6,30 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from .arrays import Bools, Floats, Ints
+from .arrays import Bools, Floats, Ints, dots, marked, rows
 from .mesh import Mesh
 
 WELD = 2e-6
 """Open vertices closer than this, in a mesh of unit size, are one."""
+_TABLE_PER_LABEL = 32
+"""Up to this many entries for each label, a table is quicker than sorting."""
 
 
 def components(count: int, first: Ints, second: Ints) -> Ints:
     """(count,) a label for each node, equal where the links `first`-`second` connect them."""
-    links = sparse.coo_matrix((np.ones(len(first), dtype=bool), (first, second)), (count, count))
-    return csgraph.connected_components(links, directed=False)[1].astype(int)
+    links = sparse.coo_array((np.ones(len(first)), (first, second)), (count, count))
+    links.has_canonical_format = True  # Repeated links do no harm, and sorting them out is slow.
+    return csgraph.connected_components(links.tocsr(), directed=False)[1].astype(int)
 
 
 def renumbered(labels: Ints) -> Ints:
     """The same grouping, numbered from zero without gaps."""
-    return np.unique(labels, return_inverse=True)[1]
+    if not len(labels) or labels.min() < 0 or labels.max() > _TABLE_PER_LABEL * len(labels):
+        return np.unique(labels, return_inverse=True)[1]
+    used = np.flatnonzero(marked(labels, labels.max() + 1))
+    numbers = np.zeros(used[-1] + 1, dtype=int)
+    numbers[used] = np.arange(len(used))
+    return numbers[labels]
 
 
 def grid_cells(points: Floats, size: float) -> Ints:
@@ -30,28 +38,64 @@ def grid_cells(points: Floats, size: float) -> Ints:
     return (cells[:, 0] << 42) + (cells[:, 1] << 21) + cells[:, 2]
 
 
+def _edge_keys(mesh: Mesh) -> Ints:
+    start, end = mesh.corners.astype(np.int64), mesh.corners[mesh.next_corners]
+    return np.minimum(start, end) * len(mesh.vertices) + np.maximum(start, end)
+
+
 def edge_numbers(mesh: Mesh) -> Ints:
     """(C,) the undirected edge that leaves each corner."""
-    start, end = mesh.corners.astype(np.int64), mesh.corners[mesh.next_corners]
-    return renumbered(np.minimum(start, end) * len(mesh.vertices) + np.maximum(start, end))
+    return renumbered(_edge_keys(mesh))
 
 
 def unpaired(mesh: Mesh, among: Bools | None = None) -> Bools:
     """(C,) corners whose edge no face runs back along. `among` (F,) limits the faces counted."""
-    edges = edge_numbers(mesh)
     direction = np.sign(mesh.corners[mesh.next_corners] - mesh.corners)
     if among is not None:
         direction = direction * among[mesh.corner_faces]
+    edges = edge_numbers(mesh)
     return np.bincount(edges, direction)[edges] * direction > 0
+
+
+def shared_edges(mesh: Mesh) -> tuple[Ints, Ints]:
+    """The two corners of each edge that has exactly two faces."""
+    keys = _edge_keys(mesh)
+    order = np.argsort(keys, kind="stable")
+    starts = np.flatnonzero(np.diff(keys[order], prepend=-1, append=-1))
+    pairs = starts[:-1][np.diff(starts) == 2]
+    return order[pairs], order[pairs + 1]
 
 
 def twins(mesh: Mesh) -> tuple[Ints, Ints]:
     """The two corners of each edge that has exactly two faces, wound alike."""
-    edges = edge_numbers(mesh)
-    shared = np.flatnonzero(np.bincount(edges)[edges] == 2)
-    first, second = shared[np.argsort(edges[shared], kind="stable")].reshape(-1, 2).T
+    first, second = shared_edges(mesh)
     opposed = mesh.corners[first] != mesh.corners[second]
     return first[opposed], second[opposed]
+
+
+def face_keys(mesh: Mesh, names: Ints | None = None, directed: bool = False) -> Ints:
+    """(F,) a hash of each face's edges. Vertices with equal `names` (V,) count as one."""
+    codes = np.random.default_rng(0).integers(2**63, size=(2, len(mesh.vertices)))
+    corners = mesh.corners if names is None else names[mesh.corners]
+    edges = codes[0][corners] * codes[int(directed)][corners[mesh.next_corners]]
+    return np.add.reduceat(edges, mesh.face_starts)
+
+
+def first_alike(keys: Ints) -> Ints:
+    """(n,) for each key, the index of the first that equals it."""
+    _, firsts, same = np.unique(keys, return_index=True, return_inverse=True)
+    return firsts[same]
+
+
+def is_first(keys: Ints) -> Bools:
+    """(n,) false for a key that came before."""
+    return first_alike(keys) == np.arange(len(keys))
+
+
+def slivers(mesh: Mesh) -> Bools:
+    """(F,) the faces that are mere lines or points."""
+    sides = rows(mesh.points, mesh.next_corners) - mesh.points
+    return mesh.face_areas <= 1e-6 * np.add.reduceat(dots(sides, sides), mesh.face_starts)
 
 
 def loose_parts(mesh: Mesh) -> Ints:
@@ -62,16 +106,19 @@ def loose_parts(mesh: Mesh) -> Ints:
 
 def weld(mesh: Mesh) -> Mesh:
     """Close the seams of a unit-sized mesh. Closed parts that only touch stay apart."""
-    seam = np.unique(mesh.corners[unpaired(mesh)])
-    cells = grid_cells(mesh.vertices[seam], WELD)
-    _, firsts, same = np.unique(cells, return_index=True, return_inverse=True)
+    # Neither the winding nor a doubled face says anything about whether an edge is open.
+    edges = edge_numbers(mesh)
+    counts = np.bincount(edges, is_first(face_keys(mesh))[mesh.corner_faces]).astype(int)
+    rim = np.flatnonzero((counts & 1)[edges])
+    ends = mesh.corners[np.append(rim, mesh.next_corners[rim])]
+    seam = np.flatnonzero(marked(ends, len(mesh.vertices)))
     merged = np.arange(len(mesh.vertices))
-    merged[seam] = seam[firsts][same]
-    welded = replace(mesh, corners=merged[mesh.corners])
-    distinct = welded.corners != welded.corners[mesh.next_corners]
+    merged[seam] = seam[first_alike(grid_cells(rows(mesh.vertices, seam), WELD))]
+    corners = merged[mesh.corners]
+    distinct = corners != corners[mesh.next_corners]
     sizes = np.bincount(mesh.corner_faces[distinct], minlength=mesh.face_count)
     kept = np.flatnonzero(distinct & (sizes >= 3)[mesh.corner_faces])
-    return welded.from_corners(kept, sizes[sizes >= 3])
+    return replace(mesh, corners=corners).from_corners(kept, sizes[sizes >= 3])
 
 
 def chains(mesh: Mesh, corners: Ints) -> list[Ints]:
