@@ -46,7 +46,8 @@ class Fragments:
 
     @cached_property
     def _areas(self) -> Floats:
-        return np.bincount(self._owners, self.surface.samples.areas[self._members], self.count)
+        areas = self.surface.samples.areas[self._members]
+        return np.bincount(self._owners, areas, self.count).astype(float)
 
     @cached_property
     def _boxes(self) -> Floats:

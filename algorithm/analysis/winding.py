@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Bools, Floats, Ints
+from ..geometry.arrays import TINY, Bools, Floats, Ints, sum_by
 from ..geometry.mesh import Mesh
 from ..geometry.rays import Caster
 from ..geometry.sampling import exposure, sample
@@ -29,15 +29,15 @@ def find_winding(mesh: Mesh) -> tuple[Bools, Bools]:
     count = min(max(VOTERS, VOTERS_PER_SHEET * len(sheet_areas)), MOST_VOTERS)
     voters = sample(mesh, count, (sheet_areas**-0.5)[sheets][patches])
     caster = Caster(mesh)
-    front, back = (
-        np.bincount(patches[voters.faces], exposure(caster, voters.points, side, 4), len(areas))
-        for side in (voters.normals, -voters.normals)
-    )
-    outer = np.bincount(sheets, np.where(against, back, front))
-    inner = np.bincount(sheets, np.where(against, front, back))
+    views = [exposure(caster, voters.points, side * voters.normals, 4) for side in (1, -1)]
+    seen = sum_by(patches[voters.faces], np.transpose(views), len(areas))
+    outer, inner = sum_by(
+        sheets, np.where(against[:, None], seen[:, ::-1], seen), sheets.max() + 1
+    ).T
     wrong, right = _outvotes(inner, outer, 0.5), _outvotes(outer, inner, 0.5)
     # What shows both sides or neither is wound as the rest of the model is.
     turned = wrong | (~right & (sheet_areas[wrong].sum() > 3 * sheet_areas[right].sum()))
+    front, back = seen.T
     flipped = (turned[sheets] != against) & ~_outvotes(front, back, 4) | _outvotes(back, front, 4)
     one_sided = np.minimum(inner, outer) < 0.05 * np.maximum(inner, outer)
     return flipped[patches], one_sided[sheets][patches]
