@@ -9,35 +9,60 @@ from .geometry.material import Material
 from .geometry.mesh import Mesh
 from .pipeline.picks import Entry, Pick, Picks, Skip
 from .pipeline.results import Alternative, Motif, Progress, Settings, Transfer
+from .pipeline.workbench.documents import marks_text, parse_marks, parse_steps, steps_text
+from .pipeline.workbench.marks import Marks, Part, Step
+from .pipeline.workbench.views import Choice, Choices, Compatibility, Segmentation
 
 if TYPE_CHECKING:
     from .pipeline.api import Shape, analyze, transfer
     from .pipeline.picking import pick
+    from .pipeline.workbench.api import Stepper, compatibility, marked_transfer, segment
 
 __all__ = [
     "Alternative",
+    "Choice",
+    "Choices",
+    "Compatibility",
     "Entry",
     "InputError",
+    "Marks",
     "Material",
     "Mesh",
     "Motif",
     "Overrides",
+    "Part",
     "Pick",
     "Picks",
     "Progress",
+    "Segmentation",
     "Settings",
     "Shape",
     "Skip",
+    "Step",
+    "Stepper",
     "Transfer",
     "analyze",
+    "compatibility",
+    "marked_transfer",
+    "marks_text",
+    "parse_marks",
+    "parse_steps",
     "pick",
+    "segment",
+    "steps_text",
     "transfer",
 ]
+
+_HOMES = {
+    "pipeline.api": ("Shape", "analyze", "transfer"),
+    "pipeline.picking": ("pick",),
+    "pipeline.workbench.api": ("Stepper", "compatibility", "marked_transfer", "segment"),
+}
 
 
 def __getattr__(name: str) -> object:
     # The functions load SciPy and Embree. Blender's own process needs only the types above.
-    if name in __all__:
-        module = {"pick": "picking"}.get(name, "api")
-        return getattr(import_module(f".pipeline.{module}", __name__), name)
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f".{module}", __name__), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,10 +1,52 @@
-from typing import Any
+"""The worker's answers to the workbench."""
 
+from ..analysis.shape import Shape
+from ..geometry.errors import InputError
 from .serving import Client
 from .shape_cache import ShapeCache
+from .wire import Status
+from .workbench.api import Stepper, compatibility, segment
+from .workbench.marked import blaming
+from .workbench.requests import (
+    CompatibilityRequest,
+    MarkedModel,
+    SegmentRequest,
+    Stepped,
+    StepRequest,
+)
 
-REQUESTS: tuple[type, ...] = ()
+REQUESTS = (SegmentRequest, CompatibilityRequest, StepRequest)
+ANALYSIS_SHARE = 0.4
 
 
-def answer(request: Any, cache: ShapeCache, client: Client) -> object:
-    raise NotImplementedError
+def answer(
+    request: SegmentRequest | CompatibilityRequest | StepRequest, cache: ShapeCache, client: Client
+) -> object:
+    def shape(model: MarkedModel, done: float) -> Shape:
+        client.send(Status(f"Analyzing {model.name}", done))
+        with blaming(model.name):
+            return cache.shape(model.mesh, model.overrides)
+
+    def progress(stage: str, done: float) -> None:
+        client.send(Status(stage, ANALYSIS_SHARE + (1 - ANALYSIS_SHARE) * done))
+
+    if isinstance(request, SegmentRequest):
+        analysed = shape(request.model, 0.0)
+        with blaming(request.model.name):
+            return segment(analysed, request.model.marks)
+    shapes = shape(request.exemplar, 0.0), shape(request.target, ANALYSIS_SHARE / 2)
+    marks = request.exemplar.marks, request.target.marks
+    progress("Matching parts", 0.0)
+    if isinstance(request, CompatibilityRequest):
+        return compatibility(*shapes, request.preset, *marks)
+    return _step(Stepper(*shapes, request.settings, request.steps, *marks, progress), request)
+
+
+def _step(stepper: Stepper, request: StepRequest) -> object:
+    if request.action == "list":
+        return stepper.choices()
+    if request.action == "apply":
+        stepper.apply(request.step)
+    if request.action == "finish" and not stepper.finish():
+        raise InputError("The search found nothing more to change.")
+    return Stepped(stepper.steps, stepper.result(), tuple(stepper.left_out))

@@ -8,7 +8,7 @@ from scipy.spatial import cKDTree
 
 from ...analysis.element import Element
 from ...analysis.shape import Shape
-from ...geometry.arrays import Bools, Floats, Ints
+from ...geometry.arrays import TINY, Bools, Floats, Ints
 from ...geometry.cutting import Region, slab
 from ...geometry.errors import InputError
 from ...geometry.sampling import thin
@@ -53,14 +53,16 @@ class Locator:
     def index(self, part: Part) -> int | None:
         """The element that is this part, if there is one."""
         likeness = self.likeness(self.element(part).mask)
-        return int(likeness.argmax()) if likeness.max() >= SAME else None
+        alike = [int(each) for each in np.argsort(-likeness) if likeness[each] >= SAME]
+        return min(alike, key=lambda index: self.part(index) != part, default=None)
 
     def likeness(self, mask: Bools) -> Floats:
         """(n,) the share of their joint area that each element and `mask` have in common."""
-        areas = self.shape.surface.samples.areas
+        samples = self.shape.surface.samples
+        # The source has no caps, so a part cannot tell which of them it holds.
+        areas = samples.areas * (self.shape.surface.mesh.face_materials[samples.faces] == 0)
         shared = self._masks[:, mask] @ areas[mask]
-        own = np.array([element.area for element in self.shape.elements])
-        return shared / (own + areas[mask].sum() - shared)
+        return (shared + TINY) / (self._masks @ areas + areas[mask].sum() - shared + TINY)
 
     @cached_property
     def fingerprint(self) -> str:

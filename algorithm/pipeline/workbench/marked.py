@@ -9,8 +9,10 @@ from ...analysis.shape import Shape
 from ...assembly.locks import is_untouched
 from ...edits.edit import Edit
 from ...geometry.errors import InputError
+from ...geometry.mesh import Mesh
 from ...measures.parameters import find_preset
 from ...search.trials import Solution
+from ..api import analyze
 from ..pair import Pair, pair_of
 from ..results import Progress, Settings, Transfer
 from .correcting import SLIVER, corrected
@@ -37,10 +39,10 @@ class MarkedPair:
         target_marks: Marks,
     ) -> "MarkedPair":
         """Raises `InputError` if marks were made on other faces."""
-        with blaming("exemplar"):
+        with blaming("the exemplar"):
             exemplar = corrected(exemplar, exemplar_marks.corrections)
             bans = tuple(locator(exemplar).element(part) for part in exemplar_marks.bans)
-        with blaming("target"):
+        with blaming("the target"):
             target = corrected(target, target_marks.corrections)
             locks = tuple(locator(target).element(part) for part in target_marks.locks)
         return cls(pair_of(exemplar, target, find_preset(preset)), locks, bans)
@@ -77,8 +79,8 @@ class MarkedPair:
 
 
 def marked_transfer(
-    exemplar: Shape,
-    target: Shape,
+    exemplar: Mesh | Shape,
+    target: Mesh | Shape,
     settings: Settings | None = None,
     progress: Progress | None = None,
     exemplar_marks: Marks | None = None,
@@ -87,14 +89,18 @@ def marked_transfer(
     """A transfer that obeys both models' marks. Raises `InputError`."""
     settings = settings or Settings()
     marks = exemplar_marks or Marks(), target_marks or Marks()
-    marked = MarkedPair.of(exemplar, target, settings.preset, *marks)
+    marked = MarkedPair.of(shape_of(exemplar), shape_of(target), settings.preset, *marks)
     return marked.transfer(settings, progress or (lambda stage, done: None))
 
 
+def shape_of(model: Mesh | Shape) -> Shape:
+    return model if isinstance(model, Shape) else analyze(model)
+
+
 @contextmanager
-def blaming(role: str) -> Iterator[None]:
-    """Says which of the two models a complaint is about."""
+def blaming(name: str) -> Iterator[None]:
+    """Says which model a complaint is about."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"the {role}: {error}") from error
+        raise InputError(f"{name}: {error}") from error

@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -61,7 +61,8 @@ class Step:
     """One edit: the target's `outgoing` parts, and the exemplar's `incoming` one.
 
     `kind` is one of `EDIT_KINDS`, and `variant` tells it from others between the same parts.
-    `thickness` scales the cross-sections of a substitution. `words` are only for showing.
+    `thickness` scales the cross-sections of a substitution. `words`, and the guard's `warning`,
+    are only for showing.
     """
 
     outgoing: tuple[Part, ...]
@@ -69,7 +70,8 @@ class Step:
     kind: str = "substitute"
     variant: str = ""
     thickness: float = 1.0
-    words: str = ""
+    words: str = field(default="", compare=False)
+    warning: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         low, high = THICKNESS_RANGE
@@ -91,5 +93,8 @@ def packed(faces: Bools) -> str:
 
 def unpacked(text: str, count: int) -> Bools:
     """(count,) the faces that were `packed`."""
-    bits = zlib.decompressobj().decompress(base64.b64decode(text), count // 8 + 1)
+    try:
+        bits = zlib.decompressobj().decompress(base64.b64decode(text), count // 8 + 1)
+    except (ValueError, zlib.error) as error:
+        raise InputError("a saved part of it is damaged") from error
     return np.unpackbits(np.frombuffer(bits or b"\0" * count, np.uint8), count=count) > 0

@@ -1,0 +1,31 @@
+"""The workbench's public functions. Each takes a `Mesh` or a `Shape`, and raises `InputError`."""
+
+from ...analysis.shape import Shape
+from ...geometry.mesh import Mesh
+from .correcting import corrected
+from .marked import MarkedPair, marked_transfer, shape_of
+from .marks import Marks
+from .segmenting import compatibility_of, segmentation_of
+from .stepping import Stepper
+from .views import Compatibility, Segmentation
+
+__all__ = ["Stepper", "compatibility", "marked_transfer", "segment"]
+
+
+def segment(model: Mesh | Shape, marks: Marks | None = None) -> Segmentation:
+    """A model's elements, with its corrections."""
+    marks = marks or Marks()
+    return segmentation_of(corrected(shape_of(model), marks.corrections), marks)
+
+
+def compatibility(
+    exemplar: Mesh | Shape,
+    target: Mesh | Shape,
+    preset: str | None = None,
+    exemplar_marks: Marks | None = None,
+    target_marks: Marks | None = None,
+) -> Compatibility:
+    """How well each of the exemplar's elements could do the job of each of the target's."""
+    marks = exemplar_marks or Marks(), target_marks or Marks()
+    pair = MarkedPair.of(shape_of(exemplar), shape_of(target), preset, *marks).pair
+    return compatibility_of(pair, *marks)

@@ -1,0 +1,93 @@
+"""Which edits could come next, tried as the search would try them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ...assembly.locks import faces_on
+from ...edits.edit import Edit, Refusal
+from ...search.tabu import FIRST_TRIES
+from ...search.trials import LEAST_IMPROVEMENT, Solution
+from ..results import Progress, Settings
+from .marked import MarkedPair
+from .replaying import step_of
+from .segmenting import painted
+from .views import Choice, Choices
+
+LATER_TRIES = 8
+MOST_CHOICES = 8
+MOST_ALIKE = 2
+"""Of the edits that have the same words, so that other kinds of change are listed too."""
+
+Outcomes = dict[Edit, Solution | str]
+"""The solution that each edit leads to, or why it is refused."""
+
+
+def outcomes(marked: MarkedPair, seed: Solution, settings: Settings, tell: Progress) -> Outcomes:
+    def veto(solution: Solution) -> str | None:
+        return marked.pair.objection(solution, settings, len(seed.edits)) or marked.veto(solution)
+
+    found: Outcomes = {}
+    edits = _hopeful(marked, seed, settings, tell)
+    for number, edit in enumerate(edits):
+        tell("Trying edits", number / len(edits))
+        try:
+            found[edit] = marked.obstacle(edit) or marked.pair.trials.improved(seed, edit, veto)
+        except Refusal as refusal:
+            found[edit] = str(refusal)
+    return found
+
+
+def by_gain(found: Outcomes) -> list[Solution]:
+    solutions = (each for each in found.values() if isinstance(each, Solution))
+    return sorted(solutions, key=lambda each: each.distance)
+
+
+def choices(marked: MarkedPair, seed: Solution, found: Outcomes) -> Choices:
+    pair = marked.pair
+    accepted = tuple(_accepted(marked, seed, by_gain(found)))
+    refused = {
+        (step.words, reason): Choice(step, refusal=f"It would {reason}.")
+        for edit, reason in reversed(found.items())
+        if isinstance(reason, str) and (step := step_of(pair, edit))
+    }
+    nothing = "No further edit" if seed.edits else "No edit"
+    reason = pair.mismatch or f"{nothing} would bring the target closer in style and keep it sound."
+    return Choices(accepted, tuple(reversed(refused.values())), None if accepted else reason)
+
+
+def _accepted(marked: MarkedPair, seed: Solution, solutions: list[Solution]) -> Iterator[Choice]:
+    pair = marked.pair
+    said: list[str] = []
+    for solution in solutions:
+        step = step_of(pair, solution.edits[-1], solution)
+        if len(said) < MOST_CHOICES and (alike := said.count(step.words)) < MOST_ALIKE:
+            said.append(step.words)
+            after = solution.assembly
+            new = ~faces_on(seed.assembly.caster, after.sketch)
+            new[: after.remains.face_count] &= step.kind != "substitute"  # Not what only adapts.
+            yield Choice(
+                replace(step, words=f"{step.words}, another way") if alike else step,
+                pair.trials.gain(solution) - pair.trials.gain(seed),
+                painted(pair.target, after.sketch, new),
+            )
+
+
+def _hopeful(marked: MarkedPair, seed: Solution, settings: Settings, tell: Progress) -> list[Edit]:
+    """The most promising. What an edit gained on the untouched target is its promise later."""
+    pair = marked.pair
+    if pair.mismatch:
+        return []
+    expected = {edit: edit.promise for edit in pair.edits if edit.kind in settings.edits}
+    if seed.edits:
+        start = pair.trials.start
+        expected = {edit: promise / 4 for edit, promise in expected.items()}
+        for edit, first in outcomes(marked, start, settings, tell).items():
+            if marked.allows(edit):
+                expected[edit] = 0 if isinstance(first, str) else start.distance - first.distance
+    ranked = sorted(expected, key=expected.__getitem__, reverse=True)
+    edits = [e for e in ranked if expected[e] > LEAST_IMPROVEMENT / 2 and e.is_open(seed.assembly)]
+    # Those that the marks rule out cost nothing, and take no other's turn.
+    turns = np.cumsum([marked.allows(edit) for edit in edits])
+    return edits[: np.searchsorted(turns, LATER_TRIES if seed.edits else FIRST_TRIES) + 1]

@@ -1,0 +1,67 @@
+"""What Blender asks the worker on the workbench's behalf."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ...analysis.overrides import Overrides
+from ...geometry.mesh import Mesh
+from ..results import Alternative, Settings
+from ..wire import message
+from .marks import Marks, Step
+
+Action = Literal["list", "show", "apply", "finish"]
+
+
+@message
+@dataclass(frozen=True)
+class MarkedModel:
+    """`name` is for complaints."""
+
+    name: str
+    mesh: Mesh
+    overrides: Overrides | None
+    marks: Marks
+
+
+@message
+@dataclass(frozen=True)
+class SegmentRequest:
+    """Answered by a `Segmentation`."""
+
+    model: MarkedModel
+
+
+@message
+@dataclass(frozen=True)
+class CompatibilityRequest:
+    """Answered by a `Compatibility`."""
+
+    exemplar: MarkedModel
+    target: MarkedModel
+    preset: str | None
+
+
+@message
+@dataclass(frozen=True)
+class StepRequest:
+    """After `steps`: "list" is answered by `Choices`, and the other actions by `Stepped`.
+
+    "apply" makes `step`, or without one the best.
+    """
+
+    exemplar: MarkedModel
+    target: MarkedModel
+    settings: Settings
+    steps: tuple[Step, ...]
+    action: Action
+    step: Step | None = None
+
+
+@message
+@dataclass(frozen=True)
+class Stepped:
+    """The history now, the target after it, and a sentence for each step that was left out."""
+
+    steps: tuple[Step, ...]
+    result: Alternative | None
+    left_out: tuple[str, ...]

@@ -1,0 +1,72 @@
+"""Models colored by their elements or by compatibility, and the files that they go to."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..algorithm import InputError, Material, Mesh, Segmentation
+from ..algorithm.geometry.arrays import Floats
+from .files import Saver, format_of
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+TILE = 400
+
+
+def colored(model: Segmentation, colors: Floats, names: list[str]) -> Mesh:
+    """With a material for each of the cells' `names`, in that cell's sRGB color (K, 3)."""
+    labels, firsts, slots = np.unique(names, return_index=True, return_inverse=True)
+    linear = np.where(colors <= 0.04045, colors / 12.92, ((colors + 0.055) / 1.055) ** 2.4)
+    materials = tuple(
+        Material(str(label), (red, green, blue, 1.0), roughness=0.9)
+        for label, (red, green, blue) in zip(labels, linear[firsts].tolist(), strict=True)
+    )
+    mesh, faces = model.surface.as_mesh(), slots[model.surface.labels]
+    return replace(mesh, materials=materials, face_materials=faces, face_tags=None)
+
+
+def element_label(model: Segmentation, element: int) -> str:
+    return "dressing" if element < 0 else f"{element} {model.names[element]}"
+
+
+def check_outputs(saver: Saver, outputs: list[Path]) -> None:
+    """Each is a picture or a model file, and none is an input."""
+    for path in outputs:
+        if not is_picture(path):
+            format_of(path)
+        saver.check(path)
+
+
+def checked_level(model: Segmentation, level: int | None) -> int:
+    if level is not None and not 0 <= level <= model.depth:
+        raise InputError(f"--level must be from 0 to {model.depth} for this model")
+    return model.clearest_level if level is None else level
+
+
+def is_picture(path: Path) -> bool:
+    return path.suffix.lower() == ".png"
+
+
+def with_legend(sheet: "Image") -> "Image":
+    """The scale of compatibility under a sheet, with the threshold marked."""
+    from PIL import Image, ImageDraw, ImageFont
+
+    from ..algorithm.pipeline.workbench.coloring import heat_colors
+    from ..algorithm.pipeline.workbench.views import THRESHOLD_SCORE
+    from .picture.sheet import INK
+
+    length, top = TILE, sheet.height + 8
+    left = (sheet.width - length) // 2
+    page = Image.new("RGB", (sheet.width, top + 56), sheet.getpixel((0, sheet.height - 1)))
+    page.paste(sheet)
+    bar = (255 * heat_colors(np.linspace(0, 1, length))).astype(np.uint8)
+    page.paste(Image.fromarray(np.tile(bar, (16, 1, 1))), (left, top))
+    pen, font = ImageDraw.Draw(page), ImageFont.load_default(14)
+    mark = left + THRESHOLD_SCORE * length
+    pen.line([(mark, top - 4), (mark, top + 20)], INK, 2)
+    for x, text in ((left, "Unsuited"), (mark, "Threshold"), (left + length, "Same job")):
+        pen.text((x, top + 24), text, INK, font, anchor="ma")
+    return page
