@@ -17,7 +17,7 @@ from .slots import MOUNT_BAND, Slot, find_roots, find_slots
 from .surface import Surface
 
 Origin = Literal[
-    "whole", "plane cut", "radial cut", "loose part", "ornament", "primitive", "convex"
+    "whole", "plane cut", "radial cut", "shade", "loose part", "ornament", "primitive", "convex"
 ]
 
 SAMPLES = 256
@@ -96,4 +96,4 @@ class Element:
     def slots(self) -> tuple[Slot, ...]:
         if self.origin == "radial cut" and not self.mounted:
             return find_roots(self.surface, self.mask)
-        return find_slots(self.surface, self.region, self.mask, self.sketch.bounds)
+        return find_slots(self.surface, self.region, self.mask, self.sketch)

@@ -15,6 +15,7 @@ from .levels import Levels
 from .parts import Fragments
 from .primitives import primitive_groups
 from .radial import radial_cuts
+from .shades import find_shades
 from .slabs import back_and_arms, layers, stacks
 from .surface import Surface
 from .symmetry import symmetry_groups
@@ -39,6 +40,9 @@ def find_elements(
     elements = elements[:1] + [each for each in elements[1:] if surface.seen[each.mask].sum() > 1]
     elements = [each for each in elements if each.origin != "convex" or _is_solid(each)]
     difference = _differences(surface, elements)
+    # A shade is fitted in its own way, so a cut that holds the same faces is no duplicate.
+    shades = np.array([each.origin == "shade" for each in elements])
+    difference[shades[:, None] != shades] = np.inf
     distinct = np.flatnonzero(~np.tril(difference < IDENTICAL, -1).any(axis=1))
     distinct = distinct[: 2 * MOST_ELEMENTS]
     groups = symmetry_groups([elements[index] for index in distinct])
@@ -60,6 +64,8 @@ def _proposals(
     loose = Fragments(surface, whole)
     if category == "vessel":
         yield "radial cut", radial_cuts(surface)
+    if category == "lamp":
+        yield "shade", find_shades(surface, levels)
     stacked = stacks(surface, levels)
     yield "plane cut", stacked + layers(surface, levels, all_pairs=category == "lamp")
     if category == "furniture":

@@ -8,7 +8,8 @@ import numpy as np
 from ..geometry.arrays import Bools, Floats
 from ..geometry.contact import TOUCH, clusters, touch_cells
 from ..geometry.cutting import Region
-from ..geometry.sampling import Samples, box_of, thin
+from ..geometry.mesh import Mesh
+from ..geometry.sampling import Samples, box_of, sample, thin
 from .surface import Surface
 
 MOUNT_BAND = 0.01
@@ -42,9 +43,9 @@ class Slot:
         return bool(self.direction @ other.direction > 0.7)
 
 
-def find_slots(surface: Surface, region: Region, mask: Bools, bounds: Floats) -> tuple[Slot, ...]:
-    """The slots of the element with this `region`, sample `mask` and exact `bounds` (2, 3)."""
-    samples, outside = surface.samples, surface.near(mask)
+def find_slots(surface: Surface, region: Region, mask: Bools, sketch: Mesh) -> tuple[Slot, ...]:
+    """The slots of the element with this `region`, sample `mask` and closed `sketch`."""
+    samples, outside, bounds = surface.samples, surface.near(mask), sketch.bounds
     slots = []
     for patch in _patches(samples[mask & (samples.points[:, 2] < MOUNT_BAND)]):
         slots.append(_slot(patch, -np.eye(3)[2], bounds, plug=True, mount=True))
@@ -61,7 +62,9 @@ def find_slots(surface: Surface, region: Region, mask: Bools, bounds: Floats) ->
         at_cut = np.abs(contact.points[:, axis] - region.box[side, axis]) < TOUCH
         at_cut &= beyond.tree.query(contact.points)[0] < 2 * TOUCH
         at_cut &= contact.normals @ direction > -0.5
-        slots += [_slot(patch, direction, bounds, plug=True) for patch in _patches(contact[at_cut])]
+        ends = _patches(contact[at_cut])
+        ends += _missed_ends(sketch, direction, region.box[side, axis], contact[at_cut], surface)
+        slots += [_slot(patch, direction, bounds, plug=True) for patch in ends]
         contact = contact[np.abs(contact.points[:, axis] - region.box[side, axis]) >= 1.5 * TOUCH]
     for patch in _patches(contact):
         cover = covers[covers.tree.query(patch.points, k=min(3, len(covers)))[1].ravel()]
@@ -73,6 +76,24 @@ def find_slots(surface: Surface, region: Region, mask: Bools, bounds: Floats) ->
         plug = at_end and (lengthwise or np.linalg.norm(theirs) >= np.linalg.norm(own))
         slots.append(_slot(patch, np.eye(3)[axis] * np.sign(toward[axis]), bounds, bool(plug)))
     return tuple(slots)
+
+
+def _missed_ends(
+    sketch: Mesh, direction: Floats, cut: float, found: Samples, surface: Surface
+) -> list[Samples]:
+    """The covered ends at a cut that are too thin for the model's samples to have `found`."""
+    at_cut = np.abs(sketch.face_centers @ np.abs(direction) - cut) < 0.002
+    ends = sketch.select(at_cut & (sketch.face_normals @ direction > 0.9))
+    if not ends.face_count:
+        return []
+    spots = sample(ends, 200, 1 / np.sqrt(ends.face_areas + 1e-9))
+    spots = spots[surface.caster.cast(spots.points + _INSET * direction, direction)[1] >= 0]
+    return [
+        patch
+        for patch in _patches(spots)
+        if np.ptp(patch.points, axis=0).max() < 0.06
+        and not (len(found) and found.tree.query(patch.points)[0].min() < 3 * TOUCH)
+    ]
 
 
 def find_roots(surface: Surface, mask: Bools) -> tuple[Slot, ...]:

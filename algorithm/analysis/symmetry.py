@@ -29,6 +29,8 @@ def symmetry_groups(elements: Sequence[Element]) -> Ints:
 
 
 def _congruent(one: Element, other: Element) -> bool:
+    if one.origin == other.origin == "shade":
+        return bool(np.allclose(one.size, other.size, rtol=0.15))
     slack = 0.012 + 0.06 * one.size[2]
     level = np.abs(one.box[:, 2] - other.box[:, 2]).max() < slack
     stacked = one.origin == other.origin == "ornament" and abs(one.size[2] - other.size[2]) < slack

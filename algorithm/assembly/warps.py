@@ -83,6 +83,19 @@ class Place:
 
 
 @dataclass(frozen=True, eq=False)
+class Copies:
+    """The whole of a piece in each of several places."""
+
+    places: tuple[Place, ...]
+
+    def apply(self, mesh: Mesh) -> Mesh:
+        return join([place.apply(mesh) for place in self.places])
+
+    def carry(self, slots: Slots) -> Slots:
+        return tuple(slot for place in self.places for slot in place.carry(slots))
+
+
+@dataclass(frozen=True, eq=False)
 class Stretch(PointWarp):
     """A monotone map of each axis, from its knots `before` to its knots `after`."""
 

@@ -12,12 +12,16 @@ from ..geometry.arrays import Floats
 from ..measures.compatibility import best_pair, similarities, to_distance
 from ..measures.guard import Guard
 from ..measures.style import StyleMeasure
+from .legs import is_leg, takes_legs
 from .pairing import can_stand_in
 from .substitute import Joint, Substitution
 
 PER_GROUP = 5
 DOUBT = 0.4
 """A piece right at the compatibility threshold counts this much less than a perfect match."""
+LEGS_TRIED = 2
+GUARDED_LEEWAY = 1.3
+"""Past the threshold, for parts whose job the guard can test: bases and shades."""
 MOST_SHORTENING = 0.25
 
 
@@ -35,9 +39,12 @@ def substitutions(style: StyleMeasure, guard: Guard) -> list[Substitution]:
             best_pair(distances, members, np.flatnonzero(exemplar.groups == other))
             for other in np.unique(exemplar.groups)
         ]
+        pairs.sort(key=lambda pair: distances[pair])
+        if takes_legs(target, target.elements[members[0]]):
+            found += _on_legs(style, int(members[0]), distances)
         pairs = [
             (p, q)
-            for p, q in sorted(pairs, key=lambda pair: distances[pair])
+            for p, q in pairs
             if distances[p, q] < _leeway(target, target.elements[p])
             and can_stand_in(exemplar, exemplar.elements[q], target, target.elements[p])
         ]
@@ -46,9 +53,29 @@ def substitutions(style: StyleMeasure, guard: Guard) -> list[Substitution]:
             # Runners-up wait, so that the search sees every group before any group's fifth choice.
             found += [
                 replace(edit, promise=edit.promise * 0.7**rank)
-                for edit in _variants(style, outgoing, q, 1 - DOUBT * distances[p, q] ** 4)
+                for edit in _variants(style, outgoing, q, _compatibility(distances[p, q]))
             ]
     return found
+
+
+def _compatibility(distance: float) -> float:
+    return 1 - DOUBT * min(distance, 1) ** 4
+
+
+def _on_legs(style: StyleMeasure, base: int, distances: Floats) -> Iterator[Substitution]:
+    """A base may give way to copies of a leg, which is as compatible as the base it is part of."""
+    exemplar = style.exemplar.shape
+    legs = [q for q, each in enumerate(exemplar.elements) if is_leg(exemplar, each)]
+    # The front legs are the ornate ones, and the longest has most to show.
+    legs.sort(
+        key=lambda q: (exemplar.elements[q].side[1] > 0, -round(exemplar.elements[q].size[2], 2))
+    )
+    firsts = {exemplar.groups[q]: q for q in reversed(legs)}.values()
+    for rank, q in enumerate([q for q in legs if q in firsts][:LEGS_TRIED]):
+        distance = distances[base, exemplar.overlap[q] > 0.9].min()
+        if distance < GUARDED_LEEWAY:
+            for edit in _variants(style, (base,), q, max(_compatibility(distance), 0.75)):
+                yield replace(edit, promise=edit.promise * 0.7**rank)
 
 
 def forced(style: StyleMeasure, outgoing: int, incoming: int) -> Substitution:
@@ -60,6 +87,8 @@ def forced(style: StyleMeasure, outgoing: int, incoming: int) -> Substitution:
 
 def _leeway(target: Shape, element: Element) -> float:
     """The share of the threshold that holds. The guard cannot tell a rail from a stretcher."""
+    if element.origin == "shade" or takes_legs(target, element):
+        return GUARDED_LEEWAY
     guarded = element.mounted or target.holds_deck(element) or "cut" in element.origin
     return 1.0 if guarded else 0.8
 
@@ -72,6 +101,11 @@ def _variants(
     old, new = target.elements[outgoing[0]], exemplar.elements[incoming]
     wanted = new.size * model_scale(exemplar, target)
     stake = compatibility * style.stake(new, [target.elements[index] for index in outgoing])
+    if new.origin == "shade":
+        yield Substitution(outgoing, incoming, None, exemplar, max(compatibility, 0.85), stake)
+        return
+    if takes_legs(target, old) and is_leg(exemplar, new):
+        wanted[:2] = old.size[:2]
     if target.frame.category == "lamp" and target.holds_deck(old):
         neck = _head_joint(exemplar, target)
         yield Substitution(outgoing, incoming, neck, exemplar, compatibility, stake)

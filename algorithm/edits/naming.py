@@ -18,6 +18,8 @@ def _noun(shape: Shape, element: Element) -> str:
     (low, high), work = element.box[:, 2], shape.levels.work
     if element.origin == "whole":
         return "whole frame"
+    if element.origin == "shade":
+        return "shade"
     match shape.frame.category:
         case "furniture":
             return _furniture_noun(shape, element)

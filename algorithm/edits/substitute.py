@@ -8,11 +8,13 @@ from ..analysis.element import Element
 from ..analysis.graph import DISJOINT
 from ..analysis.heading import about_z
 from ..analysis.shape import Shape
-from ..assembly.assembly import Assembly, Change
+from ..assembly.assembly import Assembly, Change, Piece
 from ..assembly.warps import Place, Reach, Stretch
 from .alignment import Cover, adapt_neighbors, align
 from .fitting import fit
+from .legs import is_leg, stand_on, takes_legs
 from .naming import name_of
+from .shade import hang
 from .vacancy import Vacancy
 
 
@@ -63,11 +65,9 @@ class Substitution:
         leader, *others = (target.elements[index] for index in self.outgoing)
         if self.joint is not None:
             assembly = replace(assembly, lift=self.joint.lift)
-        vacancy = Vacancy(assembly, leader)
-        piece = fit(self.exemplar, self.exemplar.elements[self.incoming], vacancy, self.thickness)
         emptying = Change(self.outgoing, (), (), self.compatibility, self._words(target))
-        piece = align(piece, vacancy, Cover(assembly.with_change(emptying)))
-        reaches = adapt_neighbors(piece, vacancy)
+        vacancy = Vacancy(assembly, leader, assembly.with_change(emptying))
+        piece, reaches = self._fitted(vacancy)
         images = [_symmetry_between(leader, other) for other in others]
         return assembly.with_change(
             replace(
@@ -77,11 +77,25 @@ class Substitution:
             )
         )
 
+    def _fitted(self, vacancy: Vacancy) -> tuple[Piece, tuple[Reach, ...]]:
+        incoming = self.exemplar.elements[self.incoming]
+        task = self.exemplar, incoming, vacancy, self.thickness
+        if incoming.origin == vacancy.element.origin == "shade":
+            return hang(*task), ()
+        if takes_legs(vacancy.target, vacancy.element) and is_leg(self.exemplar, incoming):
+            return stand_on(*task), ()
+        piece = align(fit(*task), vacancy, Cover(vacancy.rest))
+        return piece, adapt_neighbors(piece, vacancy)
+
     def _words(self, target: Shape) -> str:
         leader = target.elements[self.outgoing[0]]
         words = f"Replace {name_of(target, leader, len(self.outgoing))}"
         noun = name_of(self.exemplar, self.exemplar.elements[self.incoming]).removeprefix("the ")
-        if noun in ("legs", "base") and not words.endswith(noun):
+        if takes_legs(target, leader) and noun in ("leg", "foot"):
+            words += (
+                "" if words.endswith("legs") else " with feet" if noun == "foot" else " with legs"
+            )
+        elif noun in ("legs", "base") and not words.endswith(noun):
             words += " with legs" if noun == "legs" else " with a base"
         return f"{words}, taller" if self.joint and not target.holds_deck(leader) else words
 

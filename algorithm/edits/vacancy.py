@@ -25,10 +25,14 @@ def joints(slots: Slots) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Vacancy:
-    """Where `element` of the target is in `assembly`, whose neighbors may have changed."""
+    """Where `element` of the target is in `assembly`, whose neighbors may have changed.
+
+    `rest` is the assembly without the element and its symmetry group.
+    """
 
     assembly: Assembly
     element: Element
+    rest: Assembly
 
     @property
     def target(self) -> Shape:

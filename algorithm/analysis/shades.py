@@ -1,0 +1,98 @@
+"""A lamp's shades: hollow parts round an axis, however many there are and wherever they point."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..geometry.arrays import Floats, unit
+from ..geometry.cutting import Region
+from ..geometry.sampling import Samples, box_of
+from .levels import Levels
+from .surface import Surface
+
+LEAST_AREA = 0.02
+"""Of the whole lamp's."""
+MOST_SHADES = 12
+UPRIGHT = np.cos(np.radians(15))
+
+
+@dataclass(frozen=True, eq=False)
+class Hood:
+    """`axes` (3, 3) has a shade's directions as rows, the last from its mouth to its crown."""
+
+    center: Floats
+    axes: Floats
+    radius: float
+    height: float
+
+    @classmethod
+    def of(cls, samples: Samples, up: float = 1) -> "Hood":
+        """The crown is the narrower end; of a drum, the one that is `up` (+1 or -1) along Z."""
+        axis = _axis(samples)
+        axis = axis * (np.sign(axis[2] * up) or 1)
+        along = samples.points @ axis
+        spread = np.linalg.norm(np.cross(samples.points - samples.center, axis), axis=1)
+        upper = along > along.mean()
+        if upper.any() and spread[upper].mean() > 1.12 * spread[~upper].mean():
+            axis = -axis
+        across = unit(np.cross(np.eye(3)[1], axis) + 1e-9 * np.eye(3)[0])
+        axes = np.array([across, np.cross(axis, across), axis])
+        box = box_of(samples.points @ axes.T)
+        size = (box[1] - box[0]).clip(1e-4)
+        return cls(box.mean(axis=0) @ axes, axes, float(size[:2].max() / 2), float(size[2]))
+
+    def local(self, points: Floats) -> Floats:
+        """(n, 3) from the middle, along `axes`."""
+        return (points - self.center) @ self.axes.T
+
+
+def _axis(samples: Samples) -> Floats:
+    """(3,) the line that the normals come nearest to meeting; Z where that will do."""
+    normals = samples.normals
+    moments = np.cross(samples.points - samples.center, normals)
+    moments -= normals @ np.linalg.lstsq(normals, moments, rcond=1e-3)[0]
+    errors = moments.T @ moments
+    values, vectors = np.linalg.eigh(errors)
+    tilted = abs(vectors[2, 0]) < UPRIGHT and values[0] < 0.2 * errors[2, 2]
+    return vectors[:, 0] if tilted else np.eye(3)[2]
+
+
+def find_shades(surface: Surface, levels: Levels) -> list[Region]:
+    """The largest hollow loose part of the head and those like it, each with what it holds."""
+    owners = surface.parts[surface.samples.faces]
+    areas = np.bincount(owners, surface.samples.areas)
+    found: list[Region] = []
+    first = 0.0
+    for part in np.argsort(-areas, kind="stable")[: 2 * MOST_SHADES]:
+        own = surface.samples[owners == part]
+        if areas[part] < max(LEAST_AREA * areas.sum(), 0.8 * first):
+            break
+        if own.center[2] > 0.8 * levels.work and own.bounds[0, 2] > 0.02:
+            hood = Hood.of(own)
+            if _is_hollow(hood, own):
+                first = first or areas[part]
+                found.append(_within(surface, hood))
+    return found[:MOST_SHADES]
+
+
+def _is_hollow(hood: Hood, samples: Samples) -> bool:
+    """Whether it is a wall all round its axis, neither a disc nor a pole."""
+    local = hood.local(samples.points)
+    radii = np.linalg.norm(local[:, :2], axis=1)
+    outward = np.abs(((samples.normals @ hood.axes.T)[:, :2] * unit(local[:, :2])).sum(axis=1))
+    sectors, _ = np.histogram(np.arctan2(local[:, 1], local[:, 0]), 8, (-np.pi, np.pi))
+    return bool(
+        0.3 < hood.height / hood.radius < 5
+        and np.median(radii) > 0.5 * hood.radius
+        and outward.mean() > 0.4
+        and sectors.min() > 0.4 * sectors.mean()
+    )
+
+
+def _within(surface: Surface, hood: Hood) -> Region:
+    """The loose parts within a hood's reach: its wall, struts, trims and bulb."""
+    mesh = surface.mesh
+    local = hood.local(mesh.points)
+    radii, owners = np.linalg.norm(local[:, :2], axis=1), surface.parts[mesh.corner_faces]
+    beyond = (radii > 1.45 * hood.radius) | (np.abs(local[:, 2]) > 0.85 * hood.height)
+    return Region.of_faces((np.bincount(owners, beyond) == 0)[surface.parts])
