@@ -17,7 +17,15 @@ from .slots import MOUNT_BAND, Slot, find_roots, find_slots
 from .surface import Surface
 
 Origin = Literal[
-    "whole", "plane cut", "radial cut", "shade", "loose part", "ornament", "primitive", "convex"
+    "whole",
+    "plane cut",
+    "radial cut",
+    "shade",
+    "wall",
+    "loose part",
+    "ornament",
+    "primitive",
+    "convex",
 ]
 
 SAMPLES = 256

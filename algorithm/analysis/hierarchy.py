@@ -14,7 +14,7 @@ from .frame import Category, Frame
 from .levels import Levels
 from .parts import Fragments
 from .primitives import primitive_groups
-from .radial import radial_cuts
+from .radial import find_wall, radial_cuts
 from .shades import find_shades
 from .slabs import back_and_arms, layers, stacks
 from .surface import Surface
@@ -40,9 +40,9 @@ def find_elements(
     elements = elements[:1] + [each for each in elements[1:] if surface.seen[each.mask].sum() > 1]
     elements = [each for each in elements if each.origin != "convex" or _is_solid(each)]
     difference = _differences(surface, elements)
-    # A shade is fitted in its own way, so a cut that holds the same faces is no duplicate.
-    shades = np.array([each.origin == "shade" for each in elements])
-    difference[shades[:, None] != shades] = np.inf
+    # Shades and walls are fitted in their own ways, so a cut with the same faces is no duplicate.
+    special = np.array([each.origin in ("shade", "wall") for each in elements])
+    difference[special[:, None] != special] = np.inf
     distinct = np.flatnonzero(~np.tril(difference < IDENTICAL, -1).any(axis=1))
     distinct = distinct[: 2 * MOST_ELEMENTS]
     groups = symmetry_groups([elements[index] for index in distinct])
@@ -63,7 +63,9 @@ def _proposals(
     yield "whole", [whole]
     loose = Fragments(surface, whole)
     if category == "vessel":
-        yield "radial cut", radial_cuts(surface)
+        cuts = radial_cuts(surface)
+        yield "radial cut", cuts
+        yield "wall", [find_wall(surface, cuts)]
     if category == "lamp":
         yield "shade", find_shades(surface, levels)
     stacked = stacks(surface, levels)

@@ -17,6 +17,8 @@ DECK_GRID = 32
 MOST_LEVELS = 6
 LEAST_APART = 0.009
 SOLE = 0.012
+CORNICE = 0.08
+"""The deepest that a top with its mouldings is."""
 
 
 def grid(low: float, high: float, count: int) -> Floats:
@@ -94,6 +96,7 @@ def find_levels(surface: Surface, category: Category) -> Levels:
         # A body with no feet can still be given some.
         if under[0] > 0.7 * np.sqrt(surface.size[:2].prod()):
             proposals.insert(1, SOLE + 1.2 * profile.step)
+        proposals[1:1] = _cornice(profile, work)
     elif category == "vessel":
         work, proposals = top, []
     else:
@@ -113,6 +116,8 @@ def find_deck(surface: Surface) -> tuple[float, float]:
     across, along = grid(left, right, DECK_GRID), grid(front, back, DECK_GRID)
     heights = surface.caster.depths(2, -1, across, along)
     middle = heights[DECK_GRID // 5 : -DECK_GRID // 5, DECK_GRID // 8 : -DECK_GRID // 3]
+    if np.isfinite(middle).mean() < 0.1:  # A bare frame: its side rails carry the deck.
+        middle = heights[:, DECK_GRID // 3 : -DECK_GRID // 3]
     middle = middle[np.isfinite(middle)]
     if not len(middle):
         return float(top), float(top)
@@ -141,6 +146,20 @@ def _undersides(profile: Profile, girth: Floats, work: float) -> list[float]:
             found.append(height)
         heights, areas = heights[~peak], areas[~peak]
     return found
+
+
+def _cornice(profile: Profile, work: float) -> list[float]:
+    """Where the top of a solid body ends: under what overhangs, or else just under the deck."""
+    surface = profile.surface
+    depth = min(CORNICE, 0.25 * work)
+    body = profile.filled[:, profile.band(work - depth)]
+    if work < surface.size[2] - 0.1 or (body < 0.8 * surface.size[:2]).any():
+        return []
+    points = surface.mesh.vertices
+    reach = np.abs(surface.samples.points[:, 0])
+    wall = reach[np.abs(surface.samples.points[:, 2] - (work - depth)) < 0.01].max(initial=0)
+    over = (np.abs(points[:, 0]) > wall + 0.002) & (points[:, 2] > work - depth)
+    return [float(points[over, 2].min(initial=work - SOLE))]
 
 
 def _plate_bottoms(surface: Surface, work: float) -> list[float]:

@@ -6,13 +6,14 @@ import numpy as np
 from scipy import ndimage
 
 from ..geometry.arrays import Floats
-from ..geometry.cutting import Region
+from ..geometry.cutting import Region, slab
 from ..geometry.sampling import box_of
 from .levels import grid
 from .parts import Fragments
 from .surface import Surface
 
 BANDS = 96
+STEPS = 80
 # Handles and spouts lie along X, so the body is measured from the other two sides.
 ANGLES = np.radians([sign * angle for sign in (1, -1) for angle in range(50, 131, 8)])
 
@@ -44,6 +45,28 @@ def find_body(surface: Surface) -> Body:
     origins = outward + np.insert(np.tile(heights, len(ANGLES))[:, None], [0, 0], axis, axis=1)
     distances, _ = surface.caster.cast(origins, -outward)
     return Body(axis, heights, np.maximum(1 - distances, 0).reshape(len(ANGLES), BANDS))
+
+
+def find_profile(surface: Surface, body: Body) -> tuple[float, Floats]:
+    """The height of the rim, under any lid, and (STEPS,) the outer radius from the foot to it."""
+    radii = np.median(body.radii, axis=0)
+    points, main = surface.samples.points, surface.parts[surface.samples.faces]
+    on_wall = (main == np.bincount(main).argmax()) & (body.excess(points, 3) < 0.01)
+    top = min(points[on_wall, 2].max(initial=0), body.heights[radii >= 0.45 * radii.max()].max())
+    # A rounded lip or foot is the wall's own thickness, not its profile.
+    heights = np.linspace(0, top, STEPS).clip(0.02 * top, 0.98 * top)
+    return float(top), ndimage.gaussian_filter1d(np.interp(heights, body.heights, radii), 0.7)
+
+
+def find_wall(surface: Surface, cuts: list[Region]) -> Region:
+    """The body without its lid, given the `radial_cuts`."""
+    rim, _ = find_profile(surface, find_body(surface))
+    faces = cuts[-1].whole if cuts else np.ones(surface.mesh.face_count, dtype=bool)
+    low, high = surface.part_boxes[:, :, 2]
+    lid = (low + high) / 2 > 0.9 * rim
+    fused = high > rim + 0.02
+    faces = faces & ~lid[surface.parts]
+    return Region(faces & ~fused[surface.parts], faces & fused[surface.parts], slab(high=rim))
 
 
 def radial_cuts(surface: Surface) -> list[Region]:

@@ -12,16 +12,17 @@ from ..geometry.arrays import Floats
 from ..measures.compatibility import best_pair, similarities, to_distance
 from ..measures.guard import Guard
 from ..measures.style import StyleMeasure
+from .joint import Joint
 from .legs import is_leg, takes_legs
 from .pairing import can_stand_in
-from .substitute import Joint, Substitution
+from .substitute import Substitution
 
 PER_GROUP = 5
 DOUBT = 0.4
 """A piece right at the compatibility threshold counts this much less than a perfect match."""
 LEGS_TRIED = 2
 GUARDED_LEEWAY = 1.3
-"""Past the threshold, for parts whose job the guard can test: bases and shades."""
+"""Past the threshold, for parts whose job the guard can test: bases, shades and walls."""
 MOST_SHORTENING = 0.25
 
 
@@ -87,7 +88,7 @@ def forced(style: StyleMeasure, outgoing: int, incoming: int) -> Substitution:
 
 def _leeway(target: Shape, element: Element) -> float:
     """The share of the threshold that holds. The guard cannot tell a rail from a stretcher."""
-    if element.origin == "shade" or takes_legs(target, element):
+    if element.origin in ("shade", "wall") or takes_legs(target, element):
         return GUARDED_LEEWAY
     guarded = element.mounted or target.holds_deck(element) or "cut" in element.origin
     return 1.0 if guarded else 0.8
@@ -101,7 +102,7 @@ def _variants(
     old, new = target.elements[outgoing[0]], exemplar.elements[incoming]
     wanted = new.size * model_scale(exemplar, target)
     stake = compatibility * style.stake(new, [target.elements[index] for index in outgoing])
-    if new.origin == "shade":
+    if new.origin in ("shade", "wall"):
         yield Substitution(outgoing, incoming, None, exemplar, max(compatibility, 0.85), stake)
         return
     if takes_legs(target, old) and is_leg(exemplar, new):
@@ -113,6 +114,8 @@ def _variants(
     yield Substitution(
         outgoing, incoming, None, exemplar, compatibility, stake * _ease(wanted, old.size)
     )
+    if joint := _deeper_joint(target, old, wanted[2]):
+        yield Substitution(outgoing, incoming, joint, exemplar, compatibility, stake)
     if joint := _taller_joint(target, old, wanted[2]):
         ease = _ease(wanted, np.append(old.size[:2], joint.new))
         yield Substitution(outgoing, incoming, joint, exemplar, compatibility, stake * ease)
@@ -125,6 +128,16 @@ def _taller_joint(target: Shape, element: Element, wanted: float) -> Joint | Non
     if not liftable or joint < 1.25 * top + 0.01:
         return None
     return Joint(float(element.sketch.bounds[1, 2]), float(joint), work - 0.1 * (work - joint))
+
+
+def _deeper_joint(target: Shape, element: Element, wanted: float) -> Joint | None:
+    """A cabinet's body is shortened from above, for a top with deeper mouldings."""
+    old, top = element.sketch.bounds[:, 2]
+    lid = target.has_hard_top and target.holds_deck(element) and element.origin == "plane cut"
+    depth = min(wanted, 0.12 * top)
+    if not lid or target.frame.kind != "cabinet" or depth < 1.3 * (top - old):
+        return None
+    return Joint(float(old), float(top - depth), float(top))
 
 
 def _head_joint(exemplar: Shape, target: Shape) -> Joint:

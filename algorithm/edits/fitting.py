@@ -119,6 +119,10 @@ def _span(piece: Piece, vacancy: Vacancy, axis: int, detail: float) -> Floats:
     if not vacancy.held[axis]:
         about_plug = detail * (own - plug.mean())
         return _free_span(vacancy, axis, about_plug, detail * float(np.ptp(plug)), socket)
+    if axis != 2 and vacancy.is_cornice and np.ptp(plug) > 0.6 * np.ptp(own):
+        span = np.clip(socket + detail * (own - plug), *_limits(vacancy, axis, 0.7))
+        span = np.array([min(span[0], place[0]), max(span[1], place[1])])
+        return span - span.mean() if vacancy.centered[axis] else span
     if axis == 2 or vacancy.holds_deck or vacancy.is_head or vacancy.is_rail:
         return place
     if np.ptp(plug) < 0.4 * np.ptp(own):

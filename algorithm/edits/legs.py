@@ -112,7 +112,7 @@ def _scale(piece: Piece, vacancy: Vacancy, natural: float) -> float:
     size, height = np.ptp(piece.sketch.bounds, axis=0), vacancy.box[1, 2]
     scale = np.clip(height / size[2], 0.7 * natural, 1.5 * natural)
     needed = max(0.8 * vacancy.sturdy, 0.055 * height, 0.012) / slimness(piece.caster)
-    widest = WIDEST * vacancy.target.surface.size[:2].min() / size[:2].max()
+    widest = WIDEST * np.ptp(vacancy.cover, axis=0)[:2].min() / size[:2].max()
     return float(min(np.clip(needed, scale, 1.8 * scale), widest))
 
 
@@ -139,7 +139,7 @@ def _sites(vacancy: Vacancy, half: float) -> tuple[Floats, float]:
     # A frame is a better seat than the top that it carries.
     gaps = np.linalg.norm(spots - goals[:, None], axis=2) + rises.clip(0)
     chosen = gaps.argmin(axis=1)
-    if np.ptp(rises[chosen]) > 0.012 or pdist(spots[chosen]).min() < 3 * half:
+    if np.ptp(rises[chosen]) > 0.012 or pdist(spots[chosen]).min() < 2.5 * half:
         raise Refusal(OPEN_JOINT)
     return spots[chosen], float(rises[chosen].max())
 

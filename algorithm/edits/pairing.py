@@ -13,7 +13,7 @@ DECK_MARGIN = 0.03
 
 def can_stand_in(exemplar: Shape, incoming: Element, target: Shape, outgoing: Element) -> bool:
     """Whether both meet the same things: the floor, the deck, and the same side of it."""
-    if "shade" in (incoming.origin, outgoing.origin):
+    if {"shade", "wall"} & {incoming.origin, outgoing.origin}:
         return incoming.origin == outgoing.origin
     if situation(exemplar, incoming) != situation(target, outgoing):
         return False

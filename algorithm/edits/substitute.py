@@ -9,26 +9,15 @@ from ..analysis.graph import DISJOINT
 from ..analysis.heading import about_z
 from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly, Change, Piece
-from ..assembly.warps import Place, Reach, Stretch
+from ..assembly.warps import Place, Reach, Warp
 from .alignment import Cover, adapt_neighbors, align
 from .fitting import fit
+from .joint import Joint
 from .legs import is_leg, stand_on, takes_legs
 from .naming import name_of
 from .shade import hang
 from .vacancy import Vacancy
-
-
-@dataclass(frozen=True)
-class Joint:
-    """The target's height `old` moves to `new`. The floor stays, and all from `fixed` up."""
-
-    old: float
-    new: float
-    fixed: float
-
-    @property
-    def lift(self) -> Stretch:
-        return Stretch.upright([0, self.old, self.fixed], [0, self.new, self.fixed])
+from .wall import rewall
 
 
 @dataclass(frozen=True)
@@ -36,7 +25,7 @@ class Substitution:
     """The target's `outgoing` elements all become the exemplar's `incoming` one.
 
     The first is fitted and the others are its images, so the group stays symmetric. With a
-    `joint`, the target's heights first move to make room, which only a first edit may do.
+    `joint`, the target's heights first move to make room.
     `thickness` scales the piece's cross-sections.
     """
 
@@ -55,8 +44,10 @@ class Substitution:
         return "taller" if self.joint else ""
 
     def is_open(self, assembly: Assembly) -> bool:
-        if self.joint is not None:
+        if assembly.target.elements[self.outgoing[0]].origin == "wall":
             return not assembly.changes
+        if self.joint is not None and not self.joint.is_free(assembly):
+            return False
         overlap = np.maximum(assembly.target.overlap, assembly.target.overlap.T)
         return not (overlap[np.ix_(self.outgoing, assembly.removed)] > DISJOINT).any()
 
@@ -64,24 +55,25 @@ class Substitution:
         target = assembly.target
         leader, *others = (target.elements[index] for index in self.outgoing)
         if self.joint is not None:
-            assembly = replace(assembly, lift=self.joint.lift)
+            assembly = self.joint.moved(assembly)
         emptying = Change(self.outgoing, (), (), self.compatibility, self._words(target))
         vacancy = Vacancy(assembly, leader, assembly.with_change(emptying))
-        piece, reaches = self._fitted(vacancy)
+        piece, warps = self._fitted(vacancy)
         images = [_symmetry_between(leader, other) for other in others]
+        pieces = piece, *(piece.then(image) for image in images)
+        mirrored = (_image_of(w, image) for image in images for w in warps if isinstance(w, Reach))
         return assembly.with_change(
-            replace(
-                emptying,
-                pieces=(piece, *(piece.then(image) for image in images)),
-                adaptations=(*reaches, *(_image_of(r, image) for image in images for r in reaches)),
-            )
+            replace(emptying, pieces=pieces, adaptations=(*warps, *mirrored))
         )
 
-    def _fitted(self, vacancy: Vacancy) -> tuple[Piece, tuple[Reach, ...]]:
+    def _fitted(self, vacancy: Vacancy) -> tuple[Piece, tuple[Warp, ...]]:
         incoming = self.exemplar.elements[self.incoming]
         task = self.exemplar, incoming, vacancy, self.thickness
         if incoming.origin == vacancy.element.origin == "shade":
             return hang(*task), ()
+        if incoming.origin == vacancy.element.origin == "wall":
+            piece, follow = rewall(self.exemplar, incoming, vacancy)
+            return piece, (follow,)
         if takes_legs(vacancy.target, vacancy.element) and is_leg(self.exemplar, incoming):
             return stand_on(*task), ()
         piece = align(fit(*task), vacancy, Cover(vacancy.rest))

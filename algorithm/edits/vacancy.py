@@ -78,6 +78,11 @@ class Vacancy:
     def holds_deck(self) -> bool:
         return self.target.frame.category == "furniture" and self.target.holds_deck(self.element)
 
+    @property
+    def is_cornice(self) -> bool:
+        """Whether the element is a cabinet's top alone, which a new one may overhang."""
+        return self.holds_deck and self.target.frame.kind == "cabinet" and self.size[2] < 0.1
+
     @cached_property
     def is_head(self) -> bool:
         return self.target.is_head(self.element)

@@ -16,6 +16,8 @@ from ..geometry.topology import grid_cells, renumbered, twins
 BINS = 16
 NEIGHBORHOOD = 0.035
 PLAIN_SALIENCY = 0.3
+FITTING_SALIENCY = 3.0
+"""Knobs and finials are small, and the first things that a viewer compares."""
 HISTOGRAM_SAMPLES, CREASE_SAMPLES = 5000, 2000
 FLAT = 0.02
 """An edge that bends less, in radians, is no crease."""
@@ -83,7 +85,9 @@ class Looks:
     def interest(self) -> Floats:
         """(n,) how much each sample draws the eye, when it is seen."""
         ornate = self.bending * (1 + 2 * obliqueness(self.shape.surface.samples.normals))
-        return PLAIN_SALIENCY + ornate
+        fittings = [each.mask for each in self.shape.elements if each.origin == "ornament"]
+        fitting = np.any([np.zeros(len(ornate), dtype=bool), *fittings], axis=0)
+        return (PLAIN_SALIENCY + ornate) * np.where(fitting, FITTING_SALIENCY, 1)
 
     @cached_property
     def saliency(self) -> Floats:

@@ -42,7 +42,7 @@ class Soundness:
             return "tip over"
         if self._is_a_copy(assembly):
             return "be a mere copy of the exemplar"
-        if _far_share(self._visible, after) > MOST_FAR:
+        if _far_share(self._needed(assembly), after) > MOST_FAR:
             return "lose a large part"
         if _far_share(after, before.samples) > MOST_FAR:
             return "gain a large part that is in the way"
@@ -74,9 +74,14 @@ class Soundness:
         backs = exposure(assembly.caster, few.points, -few.normals, 2, from_below=0).mean()
         return bool(backs * assembly.samples.areas.sum() > 1.3 * allowed + 0.003)
 
-    @cached_property
-    def _visible(self) -> Samples:
-        return self.target.surface.samples[self.target.surface.seen > 0]
+    def _needed(self, assembly: Assembly) -> Samples:
+        """What is seen of the target, but for a base that another has relieved of its job."""
+        surface = self.target.surface
+        needed = surface.seen > 0
+        for element in assembly.outgoing:
+            if element.mounted and element.box[1, 2] < self.target.levels.work:
+                needed &= ~element.mask
+        return surface.samples[needed]
 
     @cached_property
     def _footing(self) -> float:

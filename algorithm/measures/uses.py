@@ -18,6 +18,8 @@ from ..geometry.sampling import box_of, spread, thin
 BACKWARD, UP = np.eye(3)[1:]
 LEVEL_SLACK = 0.03
 HEADROOM = 0.15
+PLINTH = 0.03
+"""So much of a front, at the floor or under the top, is no door."""
 
 
 class Use(Protocol):
@@ -103,8 +105,9 @@ def essential_samples(target: Shape) -> Bools:
         return (np.abs(points[:, 2] / size[2] - 0.4) < 0.15) & (
             np.abs(points[:, 1]) > 0.3 * size[1]
         )
-    fronts = (surface.samples.normals[:, 1] < -0.9) & (points[:, 1] < 0) & (surface.seen > 0.3)
-    fronts &= (points[:, 2] < target.levels.work) & (target.frame.kind in ("cabinet", "table"))
+    fronts = (surface.samples.normals[:, 1] < -0.9) & (surface.seen > 0.3)
+    fronts &= (points[:, 1] < -0.2 * size[1]) & (target.frame.kind in ("cabinet", "table"))
+    fronts &= (points[:, 2] > PLINTH) & (points[:, 2] < target.levels.work - PLINTH)
     # A door or a drawer is broad both ways, which a leg or a rail is not.
     for offset in np.array([[0.07, 0, 0], [-0.07, 0, 0], [0, 0, 0.055], [0, 0, -0.055]]):
         depths, _ = surface.caster.cast(points[fronts] + offset - 0.04 * BACKWARD, BACKWARD)
