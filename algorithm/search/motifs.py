@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -66,11 +67,18 @@ def as_thick(solution: Solution, motifs: Sequence[Motif], trials: Trials) -> Sol
         ratio = float(np.clip(ratio, 1 / MOST_THICKENING, MOST_THICKENING))
         return replace(edit, thickness=edit.thickness * ratio**share)
 
-    for share in (1, 0.5):
+    def error(version: Solution) -> float:
+        legs = (motif for motif in motifs_of(version, exemplar) if motif.role == SUPPORT)
+        return sum(abs(np.log(motif.thickness / wanted)) for motif in legs)
+
+    # Legs do not always thicken in proportion, so several amounts are tried.
+    versions = [solution]
+    for share in (1, 0.7, 0.4):
         with suppress(Refusal):
-            remade = trials.start
-            for edit in solution.edits:
-                remade = trials.made(remade, thickened(edit, share))
-            if not trials.guard.objection(remade.assembly):
-                return remade
-    return solution
+            edits = (thickened(edit, share) for edit in solution.edits)
+            versions.append(reduce(trials.made, edits, trials.start))
+    return next(
+        each
+        for each in sorted(versions, key=error)
+        if each is solution or not trials.guard.objection(each.assembly)
+    )

@@ -39,7 +39,7 @@ class Trials:
 
     def gain(self, solution: Solution) -> float:
         """The share of the target's style distance that is gone."""
-        return 1 - solution.distance / self.style.distance
+        return 1 - solution.distance / self.style.distance if self.style.distance else 0.0
 
     def made(self, seed: Solution, edit: Edit) -> Solution:
         """`seed` with `edit`, good or bad. Raises `Refusal` only if it cannot be built."""

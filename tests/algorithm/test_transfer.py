@@ -103,7 +103,7 @@ def test_a_mug_takes_the_jars_belly_and_stays_open(shapes):
     result = best(shapes["Jar"], shapes["Mug"])
     caster = Caster(result.mesh)
     foot, belly = caster.depths(1, -1, np.array([0.0]), np.array([0.3, 4.5]))[0]
-    assert "Reshape the body" in result.changes and belly > 1.4 * foot
+    assert "Replace the body" in result.changes and belly > 1.4 * foot
     assert caster.cast(np.array([[0, 0, 11.0]]), DOWN)[0] == pytest.approx(10.4, abs=0.01)
 
 
