@@ -5,7 +5,8 @@ from bpy.types import Context, Object, Operator, RegionView3D
 from mathutils import Euler
 
 from ..scene.materials import MaterialWriter
-from ..scene.meshes import MODEL_TYPES, new_object, world_box
+from ..scene.meshes import MODEL_TYPES, new_object
+from ..scene.transforms import world_box
 
 GAP = 0.45
 

@@ -8,6 +8,7 @@ from bpy.types import Context, Event
 
 from ..algorithm import InputError
 from ..algorithm.pipeline.wire import Status
+from ..scene import selection
 from ..scene.job import Job, Notice
 
 POLL_SECONDS = 0.03
@@ -98,6 +99,7 @@ class JobOperator:
         if context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")
         context.window_manager.shape_style_notices.clear()
+        selection.forget()
         try:
             return self.new_job(context)
         except InputError as error:

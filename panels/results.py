@@ -2,8 +2,8 @@
 
 from bpy.types import Context, Panel, UILayout
 
-from ..scene.properties import ShapeStyleResult
-from ..scene.results import is_readable, is_shown, ranks_left
+from ..scene.records import ShapeStyleResult
+from ..scene.results import is_readable, ranks_left, shown_rank
 from .sidebar import SidebarPanel, paragraph
 
 
@@ -21,7 +21,7 @@ class SHAPE_STYLE_PT_results(SidebarPanel, Panel):
                 continue
             ranks = ranks_left(result, context.scene)
             # With its alternatives deleted, a result stays listed until its original is back.
-            if any(ranks) or (ranks and result.took_from_render):
+            if any(ranks) or (ranks and result.original.hide_get()):
                 _draw_result(self.layout, context, index, result, ranks)
 
 
@@ -36,7 +36,7 @@ def _draw_result(
     for rank in ranks:
         column = body.column(align=True)
         alternative = result.alternatives[rank - 1] if rank else None
-        shown = is_shown(result, rank)
+        shown = shown_rank(result) == rank
         button = column.operator(
             "shape_style.show_alternative",
             text=f"#{rank}: {alternative.gain:.0%} closer in style" if alternative else "Original",

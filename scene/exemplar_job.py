@@ -2,12 +2,12 @@
 
 from bpy.types import Context
 
-from ..algorithm import InputError, Mesh
+from ..algorithm import InputError
 from ..algorithm.pipeline.wire import Failure
 from . import presets
 from .job import Job
 from .materials import MaterialReader
-from .meshes import read_again
+from .models import Model, read_again
 from .selection import exemplar_of
 
 
@@ -21,7 +21,7 @@ class ExemplarJob(Job):
         self._preset: str = context.scene.shape_style.preset_id
         self._materials = MaterialReader()
 
-    def _read_exemplar(self) -> Mesh:
+    def _read_exemplar(self) -> Model:
         try:
             return read_again(self._exemplar_uid, self._materials)
         except InputError as error:

@@ -12,11 +12,12 @@ from ..algorithm import InputError
 from ..algorithm.pipeline.wire import Failure, FileRequest, Status
 from . import results
 from .client import FileReader
-from .datablocks import by_uid
+from .datablocks import by_uid, in_scene
 from .job import Job, Notice, Steps
-from .meshes import MODEL_TYPES, world_box
+from .meshes import MODEL_TYPES
 from .properties import ShapeStylePick
-from .selection import exemplar_of, in_scene
+from .selection import exemplar_of
+from .transforms import world_box
 
 GAP = 0.25
 """Between the new model and its neighbor, as a share of the exemplar's size."""

@@ -63,5 +63,6 @@ def _buffers(path: Path) -> Iterator[Path]:
 
 @cache
 def _readers() -> bytes:
-    sources = (Path(__file__).with_name(name).read_bytes() for name in ("reader.py", "meshes.py"))
+    modules = "reader", "importing", "evaluation", "shapes", "meshes"
+    sources = (Path(__file__).with_name(f"{name}.py").read_bytes() for name in modules)
     return hashlib.sha256(bpy.app.version_string.encode() + b"".join(sources)).digest()

@@ -9,7 +9,7 @@ from ..algorithm import InputError, Mesh
 from ..algorithm.pipeline.wire import Failure, LearnRequest
 from . import presets
 from .job import BUSY, Job, Notice, Steps
-from .meshes import read_again
+from .models import read_again
 from .selection import sets_of
 
 
@@ -63,6 +63,6 @@ class LearnJob(Job):
     def _supply(self, place: int) -> Steps[Mesh | Failure]:
         yield BUSY
         try:
-            return read_again(self._uids[place])
+            return read_again(self._uids[place]).mesh
         except InputError as error:
             return Failure(str(error))

@@ -31,10 +31,10 @@ class MaterialReader:
 
 
 class MaterialWriter:
-    """Makes each plain material once, so that alternatives share it. Do not keep one around."""
+    """Makes each plain material once, so that alternatives share it."""
 
     def __init__(self) -> None:
-        self._made: dict[tuple[object, ...], bpy.types.Material] = {}
+        self._made: dict[tuple[object, ...], int] = {}
 
     def write(self, material: Material) -> bpy.types.Material | None:
         if material.key == EMPTY_SLOT.key:
@@ -42,9 +42,9 @@ class MaterialWriter:
         if material.key and (own := by_uid(bpy.data.materials, int(material.key))):
             return own
         look = material.name, material.color, material.metallic, material.roughness
-        if look not in self._made:
-            self._made[look] = _make_plain(material)
-        return self._made[look]
+        made = by_uid(bpy.data.materials, self._made.get(look, 0)) or _make_plain(material)
+        self._made[look] = made.session_uid
+        return made
 
 
 def _describe(material: bpy.types.Material) -> Material:

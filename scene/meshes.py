@@ -1,8 +1,4 @@
-"""Blender's objects to the algorithm's meshes and back.
-
-A mesh is read with the world's axes and scale, but measured from its object's origin. So it
-keeps its precision far from the world's origin, and its analysis is still good after a move.
-"""
+"""Blender's mesh data to the algorithm's meshes and back."""
 
 from dataclasses import replace
 from typing import Any
@@ -10,68 +6,42 @@ from typing import Any
 import bpy
 import numpy as np
 from bpy.types import Depsgraph, Object
-from mathutils import Matrix, Vector
 
-from ..algorithm import InputError, Material, Mesh
+from ..algorithm import Material, Mesh
 from ..algorithm.geometry.arrays import Floats, Ints
-from .datablocks import by_uid
 from .materials import MaterialReader, MaterialWriter
 
 MODEL_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
 
-def read_object(source: Object, depsgraph: Depsgraph, materials: MaterialReader | None) -> Mesh:
-    """What the viewport shows of an object, with its modifiers."""
-    evaluated = source.evaluated_get(depsgraph)
-    matrix = without_translation(evaluated.matrix_world)
-    return read_evaluated(evaluated, matrix, depsgraph, materials)
-
-
-def read_again(session_uid: int, materials: MaterialReader | None = None) -> Mesh:
-    """An object that was chosen earlier, as it is now."""
-    source = by_uid(bpy.data.objects, session_uid)
-    if source is None:
-        raise InputError("the model has been deleted")
-    return read_object(source, bpy.context.evaluated_depsgraph_get(), materials)
-
-
 def read_evaluated(
-    evaluated: Object, matrix: Floats, depsgraph: Depsgraph, materials: MaterialReader | None
-) -> Mesh:
-    """Moved by `matrix` (4, 4). With no `materials`, only the geometry is read."""
-    if not np.isfinite(matrix).all() or np.linalg.det(matrix) == 0:
-        raise InputError("the model has a scale of zero")
+    evaluated: Object, depsgraph: Depsgraph, materials: MaterialReader | None
+) -> Mesh | None:
+    """In its own coordinates; None if it has no faces. With no `materials`, only the geometry."""
     data = evaluated.to_mesh(preserve_all_data_layers=True, depsgraph=depsgraph)
     try:
         if data is None or not data.polygons:
-            raise InputError("the model has no faces")
+            return None
         slots = [slot.material for slot in evaluated.material_slots] or [None]
         if materials is None:
-            return _read_faces(data, tuple(Material() for _ in slots)).transformed(matrix)
-        faces = _read_faces(data, tuple(map(materials.read, slots)))
-        return _with_layers(faces, data).transformed(matrix)
+            return _read_faces(data, tuple(Material() for _ in slots))
+        return _with_layers(_read_faces(data, tuple(map(materials.read, slots))), data)
     finally:
         evaluated.to_mesh_clear()
 
 
-def world_box(model: Object) -> Floats:
-    """(2, 3) the lowest and highest corner."""
-    corners = np.array([model.matrix_world @ Vector(corner) for corner in model.bound_box])
-    return np.array([corners.min(axis=0), corners.max(axis=0)])
-
-
-def placement(source: Object) -> Matrix:
-    """An object's world matrix, less any shear from its parents, which no loose object can have."""
-    return Matrix.LocRotScale(*source.matrix_world.decompose())
-
-
-def without_translation(matrix: Matrix) -> Floats:
-    """(4, 4), from an object's own coordinates to those that its mesh is read in."""
-    return np.array(matrix.to_3x3().to_4x4(), dtype=float)
+def read_data(data: bpy.types.Mesh) -> Mesh:
+    """Without modifiers, and with a blank material for each slot."""
+    blanks = tuple(Material() for _ in range(max(len(data.materials), 1)))
+    return _with_layers(_read_faces(data, blanks), data)
 
 
 def new_object(name: str, mesh: Mesh, materials: MaterialWriter) -> Object:
     """An object that is in no collection yet."""
+    return bpy.data.objects.new(name, new_mesh(name, mesh, materials))
+
+
+def new_mesh(name: str, mesh: Mesh, materials: MaterialWriter) -> bpy.types.Mesh:
     data = bpy.data.meshes.new(name)
     data.vertices.add(len(mesh.vertices))
     data.loops.add(len(mesh.corners))
@@ -81,9 +51,10 @@ def new_object(name: str, mesh: Mesh, materials: MaterialWriter) -> Object:
     _set(data.polygons, "loop_start", mesh.face_starts)
     data.update(calc_edges=True)
     _write_materials(data, mesh, materials)
-    _write_layers(data, mesh)
+    write_layers(data, mesh)
+    _activate_first_layers(data, mesh)
     _validate_and_shade(data, mesh.normals)
-    return bpy.data.objects.new(name, data)
+    return data
 
 
 def _read_faces(data: bpy.types.Mesh, materials: tuple[Material, ...]) -> Mesh:
@@ -126,11 +97,18 @@ def _write_materials(data: bpy.types.Mesh, mesh: Mesh, materials: MaterialWriter
     _set(data.polygons, "material_index", np.array(list(map(slots.index, written)))[face_slots])
 
 
-def _write_layers(data: bpy.types.Mesh, mesh: Mesh) -> None:
+def write_layers(data: bpy.types.Mesh, mesh: Mesh) -> None:
+    """Its UV maps and colors, in place of those of the same names."""
     for name, uvs in mesh.uvs.items():
-        _set(data.attributes.new(name, "FLOAT2", "CORNER").data, "vector", uvs)
+        layer = data.attributes.get(name) or data.attributes.new(name, "FLOAT2", "CORNER")
+        _set(layer.data, "vector", uvs)
     for name, colors in mesh.colors.items():
+        if name in data.attributes:
+            data.attributes.remove(data.attributes[name])
         _set(data.color_attributes.new(name, "FLOAT_COLOR", "CORNER").data, "color", colors)
+
+
+def _activate_first_layers(data: bpy.types.Mesh, mesh: Mesh) -> None:
     if mesh.uvs:
         data.uv_layers.active_index = 0
         data.uv_layers[0].active_render = True

@@ -15,7 +15,7 @@ from .exemplar_job import ExemplarJob
 from .files import BLEND, IMPORTERS, Member, content_key, model_files
 from .folders import user_folder
 from .job import BUSY, Steps
-from .meshes import read_again
+from .models import read_again
 from .sources import Source
 from .wording import counted
 
@@ -64,7 +64,7 @@ class PickJob(ExemplarJob):
         return f"Best of {counted(self._picks.candidates, 'model')}: {listed[0].name}"
 
     def _run(self) -> Steps[None]:
-        exemplar = self._read_exemplar()
+        exemplar = self._read_exemplar().mesh
         try:
             yield from self._list_objects()
             if self._source.folder:
@@ -94,7 +94,7 @@ class PickJob(ExemplarJob):
                 f"Reading {name}", LISTING_SHARE * place / len(self._source.objects)
             )
             try:
-                self._candidates.append(Candidate(name, digest(read_again(uid)), uid))
+                self._candidates.append(Candidate(name, digest(read_again(uid).mesh), uid))
             except InputError as error:
                 self._skip(name, str(error))
             yield BUSY
@@ -149,7 +149,7 @@ class PickJob(ExemplarJob):
                 model = yield from self._ask(request, self._reader)
                 key = yield from content_key(Path(wanted.path))
             else:
-                model = read_again(wanted.object_uid)
+                model = read_again(wanted.object_uid).mesh
                 key = digest(model)
         except (InputError, OSError) as error:
             return Failure(str(error))

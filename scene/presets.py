@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from bpy.types import Context, PropertyGroup
 
-from .client import ADDON_FOLDER
+from ..algorithm.pipeline.client import PACKAGE_FOLDER
 from .folders import user_folder
 
 AUTOMATIC = "AUTOMATIC"
@@ -87,7 +87,7 @@ def _user_files() -> dict[str, Path]:
 
 @cache  # Blender keeps no copy of the items' text.
 def _items(user_names: tuple[str, ...], chosen: str) -> list[Item]:
-    learned = json.loads((ADDON_FOLDER / "presets" / "learned.json").read_bytes())
+    learned = json.loads((PACKAGE_FOLDER / "presets" / "learned.json").read_bytes())
     forced = "Use this shipped measure, whatever the models' shapes", "NONE"
     choices = {
         AUTOMATIC: ("Choose a shipped measure from the models' shapes", "NONE"),

@@ -1,6 +1,7 @@
 """What the add-on keeps: `scene.shape_style` in the .blend; notices and picks for now."""
 
 import bpy
+from bpy.app.handlers import persistent
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
@@ -12,13 +13,8 @@ from bpy.props import (
 )
 from bpy.types import Collection, Object, PropertyGroup
 
-from ..algorithm import Settings
-from ..algorithm.pipeline.results import MAX_ALTERNATIVES
-from . import presets
-from .selection import is_model
-
-FORMAT_VERSION = 1
-"""Of a saved result. Raise it when a release can no longer act on an older release's results."""
+from . import presets, records, selection
+from .settings import GROUPINGS, ShapeStyleModel, TransferSettings
 
 SOURCES = (
     ("SELECTION", "Selection", "The selected models, other than the exemplar"),
@@ -30,27 +26,11 @@ SOURCES = (
 RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 
 
-class ShapeStyleAlternative(PropertyGroup):
-    collection: PointerProperty(type=Collection)
-    gain: FloatProperty()
-    changes: StringProperty(description="One change per line")
-
-
-class ShapeStyleResult(PropertyGroup):
-    """One transfer onto one target, with its alternatives by rank."""
-
-    format_version: IntProperty()
-    original: PointerProperty(type=Object, description="Whose place the alternatives take")
-    exemplar_name: StringProperty()
-    alternatives: CollectionProperty(type=ShapeStyleAlternative)
-    took_from_render: BoolProperty(description="The original is to be rendered again when shown")
-
-
 def _pickable(_settings: PropertyGroup, candidate: Object) -> bool:
-    return is_model(candidate, bpy.context.scene)
+    return selection.is_model(candidate, bpy.context.scene)
 
 
-class ShapeStyleScene(PropertyGroup):
+class ShapeStyleScene(TransferSettings, PropertyGroup):
     exemplar: PointerProperty(
         type=Object,
         poll=_pickable,
@@ -63,25 +43,10 @@ class ShapeStyleScene(PropertyGroup):
         name="Target",
         description="The model to restyle. Leave empty to use all other selected objects",
     )
-    alternatives: IntProperty(
-        name="Alternatives",
-        description="The most results to make for each target",
-        default=Settings().alternatives,
-        min=1,
-        max=MAX_ALTERNATIVES,
-    )
-    preset: EnumProperty(
-        name="Preset",
-        description="The learned measure of which parts can stand in for each other",
-        items=presets.menu_items,
-        get=presets.chosen_number,
-        set=presets.choose_number,
-    )
-    preset_id: StringProperty(
-        description="The choice as text, which stays right when presets come and go",
-        default=presets.AUTOMATIC,
-    )
-    results: CollectionProperty(type=ShapeStyleResult)
+    results: CollectionProperty(type=records.ShapeStyleResult)
+    active_result: IntProperty(name="Result", description="Whose alternatives are listed below")
+    hidden: CollectionProperty(type=records.ShapeStyleHidden)
+    originals: PointerProperty(type=Collection, description="Where Keep puts originals away")
 
     pick_source: EnumProperty(name="From", description="Where to look for targets", items=SOURCES)
     pick_collection: PointerProperty(
@@ -151,20 +116,45 @@ class ShapeStylePick(PropertyGroup):
     member_name: StringProperty()
 
 
+@persistent
+def _after_load(*_: object) -> None:
+    for scene in bpy.data.scenes:
+        if scene.library is None:
+            records.upgrade(scene)
+        for each in scene.shape_style.hidden:
+            if each.model and each.model.library:  # Its own file says whether it renders.
+                each.model.hide_render = True
+
+
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    (ShapeStyleAlternative, ShapeStyleResult, ShapeStyleScene, ShapeStyleNotice, ShapeStylePick)
+    (*records.CLASSES, ShapeStyleModel, ShapeStyleScene, ShapeStyleNotice, ShapeStylePick)
+)
+_HANDLERS = (
+    ("load_post", _after_load),
+    *((e, selection.forget) for e in ("depsgraph_update_post", "load_pre", "undo_pre", "redo_pre")),
 )
 
 
 def register() -> None:
     _register_classes()
     bpy.types.Scene.shape_style = PointerProperty(type=ShapeStyleScene)
+    bpy.types.Object.shape_style_model = PointerProperty(type=ShapeStyleModel)
+    bpy.types.Collection.shape_style_grouping = EnumProperty(
+        name="Collection", description="Whether its objects are one model", items=GROUPINGS
+    )
     bpy.types.WindowManager.shape_style_notices = CollectionProperty(type=ShapeStyleNotice)
     bpy.types.WindowManager.shape_style_picks = CollectionProperty(type=ShapeStylePick)
+    for event, handler in _HANDLERS:
+        getattr(bpy.app.handlers, event).append(handler)
 
 
 def unregister() -> None:
+    for event, handler in _HANDLERS:
+        getattr(bpy.app.handlers, event).remove(handler)
+    selection.forget()
     del bpy.types.WindowManager.shape_style_picks
     del bpy.types.WindowManager.shape_style_notices
+    del bpy.types.Collection.shape_style_grouping
+    del bpy.types.Object.shape_style_model
     del bpy.types.Scene.shape_style
     _unregister_classes()

@@ -1,66 +1,126 @@
-"""Which object is the exemplar, which are targets, and which collections are sets."""
+"""Which model is the exemplar, which are targets, and which collections are sets.
 
+Each model is given as its root object, which may be an empty.
+"""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar
+
+import bpy
+from bpy.app.handlers import persistent
 from bpy.types import Collection, Context, Object, Scene
 
-from .meshes import MODEL_TYPES
+from .datablocks import in_scene
+from .grouping import Grouping
+from .shapes import has_shape
 
 NO_EXEMPLAR = "Click the model whose style you want"
 
+T = TypeVar("T")
+_remembered: dict[Any, Any] = {}
 
-def in_scene(candidate: Object | None, scene: Scene) -> bool:
-    """A deleted object lives on, outside the scene, while a property points at it."""
-    return candidate is not None and scene.objects.get(candidate.name) == candidate
+
+@persistent
+def forget(*_: object) -> None:
+    """Called on every change, undo and load, so no remembered object outlives the scene's state."""
+    _remembered.clear()
+
+
+def remembered(find: Callable[[Context], T]) -> Callable[[Context], T]:
+    """Spares a panel the work when nothing has changed. A script always gets a fresh answer."""
+
+    @wraps(find)
+    def recall(context: Context) -> T:
+        if context.region is None:
+            return find(context)
+        settings, objects = context.scene.shape_style, context.view_layer.objects
+        named = objects.active, settings.exemplar, settings.target
+        uids = tuple(each and each.session_uid for each in named)
+        state = context.view_layer.as_pointer(), uids, len(objects.selected), len(bpy.data.objects)
+        if _remembered.get("state") != state:
+            _remembered.clear()
+            _remembered["state"] = state
+        if find not in _remembered:
+            _remembered[find] = find(context)
+        return _remembered[find]
+
+    return recall
 
 
 def is_model(candidate: Object | None, scene: Scene) -> bool:
-    return candidate is not None and candidate.type in MODEL_TYPES and in_scene(candidate, scene)
+    """Whether it has a shape, or children that do."""
+    if candidate is None or not in_scene(candidate, scene):
+        return False
+    return has_shape(candidate) or any(map(has_shape, candidate.children_recursive))
+
+
+def grouping_of(context: Context) -> Grouping:
+    """With a wholly selected collection as one model, unless that would leave only one."""
+    selected = _selected(context)
+    grouping = Grouping(context.scene, selected)
+    settings = context.scene.shape_style
+    chosen = filter(None, (*selected, settings.exemplar, settings.target))
+    return grouping if len(grouping.roots(chosen)) > 1 else Grouping(context.scene)
 
 
 def exemplar_of(context: Context) -> Object | None:
-    """The picked object, or else the active one, as with Link Materials."""
-    settings = context.scene.shape_style
-    if is_model(settings.exemplar, context.scene):
-        return settings.exemplar
-    active = context.view_layer.objects.active
-    return active if is_model(active, context.scene) and active != settings.target else None
+    """The picked model, or else the active one, as with Link Materials."""
+    return _roles(context)[0]
 
 
 def targets_of(context: Context) -> list[Object]:
-    """The picked object, or else the selected ones; never the exemplar."""
-    picked, exemplar = context.scene.shape_style.target, exemplar_of(context)
-    chosen = [picked] if is_model(picked, context.scene) else selected_models(context)
-    return [each for each in chosen if each != exemplar]
+    """The picked model, or else the selected ones; never the exemplar."""
+    return list(_roles(context)[1])
 
 
 def selected_models(context: Context) -> list[Object]:
+    return list(_roles(context)[2])
+
+
+@remembered
+def _roles(context: Context) -> tuple[Object | None, list[Object], list[Object]]:
+    grouping, settings = grouping_of(context), context.scene.shape_style
+
+    def models(candidate: Object | None) -> list[Object]:
+        return grouping.roots([candidate]) if in_scene(candidate, context.scene) else []
+
+    picked, active = models(settings.target), models(context.view_layer.objects.active)
+    exemplars = models(settings.exemplar) or (active if active != picked else [])
+    exemplar = exemplars[0] if len(exemplars) == 1 else None
+    selected = grouping.roots(_selected(context))
+    return exemplar, [each for each in picked or selected if each != exemplar], selected
+
+
+def _selected(context: Context) -> list[Object]:
     """Objects in a hidden collection can still be marked as selected."""
-    selected = context.view_layer.objects.selected
-    return [each for each in selected if each.type in MODEL_TYPES and each.visible_get()]
+    return [each for each in context.view_layer.objects.selected if each.visible_get()]
 
 
 def models_in(collection: Collection, scene: Scene) -> list[Object]:
     """With those of its child collections, but without the add-on's own results."""
-    made = {each.collection for result in scene.shape_style.results for each in result.alternatives}
-    results = {model for each in made if each for model in each.objects}
-    return [m for m in collection.all_objects if m.type in MODEL_TYPES and m not in results]
+    return _models_in(collection, Grouping(scene))
+
+
+def _models_in(collection: Collection, grouping: Grouping) -> list[Object]:
+    return grouping.roots(each for each in collection.all_objects if not grouping.is_ours(each))
 
 
 def sets_of(context: Context, parent: Collection | None) -> dict[str, list[Object]]:
     """The collections in `parent`, or else those with a selected model, or else the scene's."""
-    top = context.scene.collection
+    top, grouping = context.scene.collection, Grouping(context.scene)
     selected = set() if parent else set(selected_models(context))
     if selected:
         chosen = [each for each in top.children_recursive if not selected.isdisjoint(each.objects)]
     else:
         chosen = (parent or top).children
-    sets = {each.name_full: models_in(each, context.scene) for each in chosen}
+    sets = {each.name_full: _models_in(each, grouping) for each in chosen}
     return {title: models for title, models in sets.items() if models}
 
 
 def what_is_missing(context: Context) -> str | None:
     """What the user must do before a transfer, if anything."""
-    if exemplar_of(context) is None and targets_of(context):
-        return "Shift-click the model whose style you want"
-    if not targets_of(context):
+    exemplar, targets, _ = _roles(context)
+    if not targets:
         return "Select the models to restyle, then Shift-click the one whose style you want"
-    return None
+    return None if exemplar else "Shift-click the model whose style you want"

@@ -59,6 +59,7 @@ def test_any_transform_comes_back_in_place(round_trip, seed):
 def test_shear_from_a_parent_is_kept(round_trip, cube):
     target = cube("Target", rotation=(0.3, 0.5, 0.7))
     target.parent = cube("Parent")
+    target.parent.shape_style_model.grouping = "SEPARATE"
     target.parent.scale = 3, 1, 0.5
     expected = seen(target)
     assert_same_look(seen(round_trip(target)), expected)

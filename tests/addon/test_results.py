@@ -99,7 +99,7 @@ def test_the_file_opens_whole_without_the_add_on_and_works_again_with_it(table, 
     finally:
         bpy.ops.preferences.addon_enable(module=package)
     bpy.ops.wm.open_mainfile(filepath=path)
-    assert bpy.context.scene.shape_style.results[0].format_version == 1
+    assert bpy.context.scene.shape_style.results[0].format_version == 2
     operators.show_alternative(rank=0)
     assert visible() == rendered() == {"Table"}
 

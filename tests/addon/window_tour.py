@@ -12,10 +12,20 @@ from importlib import import_module
 from pathlib import Path
 
 import bpy
-import numpy as np
 
 HERE = Path(__file__).resolve().parent
-SCREENSHOTS = HERE.parents[1] / "out" / "window"
+sys.path.insert(0, str(HERE))
+
+from window_driver import (  # noqa: E402
+    click,
+    open_sidebar,
+    press,
+    screenshot,
+    toggle_below,
+    until,
+    visible,
+    window,
+)
 
 
 def tour():
@@ -136,107 +146,6 @@ def learn(jobs, package):
     yield from until(lambda: not jobs.running)
     assert window().scene.shape_style.preset == "user:My Preset"
     yield from screenshot("learned")
-
-
-def window():
-    return bpy.context.window_manager.windows[0]
-
-
-def viewport():
-    return next(area for area in window().screen.areas if area.type == "VIEW_3D")
-
-
-def region(kind):
-    return next(each for each in viewport().regions if each.type == kind)
-
-
-def visible():
-    models = (each for each in window().scene.objects if each.type == "MESH")
-    return {each.name for each in models if each.visible_get()}
-
-
-def until(condition):
-    while not condition():
-        yield
-
-
-def tap(key, x, y, **modifiers):
-    for value in ("PRESS", "RELEASE"):
-        window().event_simulate(key, value, x=x, y=y, **modifiers)
-    yield
-
-
-def hover(x, y):
-    window().event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
-    yield
-
-
-def rest():
-    """Moves the pointer over the viewport, and lets the last button lose its highlight."""
-    x, y = region("WINDOW").x + 300, region("WINDOW").y + 100
-    yield from hover(x + 10, y)
-    yield from hover(x, y)
-    return x, y
-
-
-def press(key, **modifiers):
-    x, y = yield from rest()
-    yield from tap(key, x, y, **modifiers)
-
-
-def click(command):
-    x, y = yield from find(command)
-    yield from tap("LEFTMOUSE", x, y)
-
-
-def toggle_below(command, rows):
-    """Opens or closes a panel, by the place of its header under a button."""
-    x, y = yield from find(command)
-    y -= 10 + 28 * rows
-    yield from hover(x, y)
-    yield from tap("LEFTMOUSE", x, y)
-    for _ in range(3):  # The panels slide.
-        yield from rest()
-
-
-def find(command):
-    """Runs the pointer down the sidebar to the first button whose Python command ends so."""
-    yield from rest()
-    sidebar = region("UI")
-    x = sidebar.x + sidebar.width // 2
-    for y in range(sidebar.y + sidebar.height, sidebar.y, -15):
-        yield from hover(x, y)
-        with bpy.context.temp_override(window=window(), area=viewport(), region=sidebar):
-            copy = bpy.ops.ui.copy_python_command_button
-            found = copy.poll() and copy() and bpy.context.window_manager.clipboard
-        if found and found.endswith(command):
-            return x, y
-    raise AssertionError(f"no button for {command}")
-
-
-def open_sidebar():
-    yield from press("ESC")  # The splash screen.
-    yield from press("SPACE", ctrl=True)  # Maximizes the viewport.
-    viewport().spaces.active.overlay.show_outline_selected = False
-    yield from press("N")
-    yield from until(lambda: region("UI").active_panel_category != "UNSUPPORTED")
-    region("UI").active_panel_category = "Shape Style"
-    region("UI").tag_redraw()
-
-
-def screenshot(name):
-    yield from rest()
-    SCREENSHOTS.mkdir(parents=True, exist_ok=True)
-    # Blender's own screenshot is black under Xvfb. Xvfb's file is a header, then BGRX rows.
-    dump = Path(os.environ["BLENDER_USER_RESOURCES"], "Xvfb_screen0").read_bytes()
-    width, height = np.frombuffer(dump, ">u4", count=6)[4:].tolist()
-    rows = np.frombuffer(dump[-4 * width * height :], np.uint8).reshape(height, width, 4)
-    pixels = np.ones(rows.shape, np.float32)
-    pixels[..., :3] = rows[::-1, :, 2::-1] / 255
-    image = bpy.data.images.new(name, width, height)
-    image.pixels.foreach_set(pixels.ravel())
-    image.save(filepath=str(SCREENSHOTS / f"{name}.png"))
-    bpy.data.images.remove(image)
 
 
 def advance(steps):

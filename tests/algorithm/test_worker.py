@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Material, Mesh, Settings
 from shape_style.algorithm.pipeline import shape_cache, worker
+from shape_style.algorithm.pipeline.client import Worker
 from shape_style.algorithm.pipeline.serving import failure_of
 from shape_style.algorithm.pipeline.wire import (
     Failure,
@@ -19,7 +20,6 @@ from shape_style.algorithm.pipeline.wire import (
     Wanted,
     digest,
 )
-from shape_style.scene.client import Worker
 
 EMPTY = Mesh.from_faces(np.zeros((0, 3)), [])
 
