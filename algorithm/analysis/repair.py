@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..geometry.arrays import Bools, dots, rows, sum_by
+from ..geometry.arrays import Bools, Floats, dots, rows, sum_by
 from ..geometry.caps import cap_faces, with_caps
 from ..geometry.mesh import Mesh
 from ..geometry.ordering import spatial_order, with_sorted_vertices
@@ -24,6 +24,8 @@ from ..geometry.topology import (
     weld,
 )
 from .winding import find_winding
+
+MOST_BEND = 0.01
 
 
 def face_outward(mesh: Mesh) -> Mesh:
@@ -82,7 +84,10 @@ def close_hidden_holes(mesh: Mesh, seen_from_below: bool) -> Mesh:
     origins, directions = fan(spots.points, -spots.normals, 4)
     _, hits = caster.cast(origins, directions)
     hollow = (hits >= 0) & ((mesh.face_normals[hits] * directions).sum(axis=1) > 0)
-    seen = exposure(caster, spots.points, spots.normals, 4, float(seen_from_below))
+    # A bent cap is too ugly even for an underside.
+    strict = seen_from_below | (_bends(caps) > MOST_BEND)[spots.faces]
+    views = (exposure(caster, spots.points, spots.normals, 4, below) for below in (1, 0))
+    seen = np.where(strict, *views)
     seen[spots.points[:, 2] < 0.005] = 0
     # A cap that lies on the model's own faces, over a crack, shows its back.
     backs = exposure(caster, spots.points, -spots.normals, 4) > 0.3
@@ -90,3 +95,10 @@ def close_hidden_holes(mesh: Mesh, seen_from_below: bool) -> Mesh:
     hollowness, shown, reversed_, counts = sum_by(spots.faces, votes, len(faces)).T
     wanted = (hollowness > 0.3 * counts) & (shown < 0.15 * counts) & (reversed_ < 0.05 * counts)
     return with_caps(mesh, [faces[index] for index in np.flatnonzero(wanted)])
+
+
+def _bends(mesh: Mesh) -> Floats:
+    """(F,) how far each face's corners stray from its plane."""
+    offsets = mesh.points - mesh.face_centers[mesh.corner_faces]
+    heights = np.abs(dots(offsets, mesh.face_normals[mesh.corner_faces]))
+    return np.maximum.reduceat(heights, mesh.face_starts)
