@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..algorithm import InputError
-from .library import model_files
+from .files.finding import model_files
 
 CATALOGUE = "catalogue.csv"
 

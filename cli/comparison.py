@@ -1,50 +1,44 @@
 """The picture of a run: the exemplar, and each target beside what became of it."""
 
+from collections.abc import Sequence
+from io import BytesIO
+
 import numpy as np
+from PIL import Image
 
 from ..algorithm import Mesh, Transfer
 from .files.textures import png
 from .picture import Tile, beside, grid, render
-from .picture.sheet import CAPTION_HEIGHT
-
-TILE = 400
+from .picture.sheet import CAPTION_HEIGHT, stacked
 
 
-class Sheet:
-    """Keeps pictures, not meshes, so that a long run's memory stays small."""
-
-    def __init__(self, name: str, exemplar: Mesh) -> None:
-        self._name, self._exemplar = name, exemplar
-        self.rows: list[list[Tile]] = []
-
-    def add(self, name: str, target: Mesh, result: Transfer) -> None:
-        self.rows.append(_tiles(name, target, result))
-
-    def by_target(self) -> bytes:
-        """A PNG with a row for each target: the exemplar, the target, its alternatives."""
-        exemplar = self._exemplar_tile(TILE, TILE)
-        return png(grid([[exemplar, *row] for row in self.rows]))
-
-    def as_set(self) -> bytes:
-        """A PNG with the exemplar large, beside the targets over their best results."""
-        pairs = grid([[row[column] for row in self.rows] for column in (0, 1)])
-        exemplar = self._exemplar_tile(3 * TILE // 2, pairs.height - CAPTION_HEIGHT)
-        return png(beside([exemplar.draw(), pairs]))
-
-    def _exemplar_tile(self, width: int, height: int) -> Tile:
-        return Tile(render(self._exemplar, (width, height)), self._name, "Exemplar")
-
-
-def _tiles(name: str, target: Mesh, result: Transfer) -> list[Tile]:
+def target_tiles(name: str, target: Mesh, result: Transfer, size: int) -> list[Tile]:
     """The target, then its alternatives, all through one camera."""
     frame = np.concatenate([target.points, *(each.mesh.points for each in result.alternatives)])
-    before = Tile(render(target, TILE, frame=frame), name, "Target")
+    before = Tile(render(target, size, frame=frame), name, "Target")
     after = [
         Tile(
-            render(each.mesh, TILE, frame=frame),
+            render(each.mesh, size, frame=frame),
             f"{'Best' if rank == 1 else f'Alternative {rank}'}: style gain {each.gain:.0%}",
             "; ".join(each.changes),
         )
         for rank, each in enumerate(result.alternatives, 1)
     ]
     return [before, *(after or [Tile(before.picture, "Unchanged", result.reason or "")])]
+
+
+def row_png(tiles: Sequence[Tile]) -> bytes:
+    return png(grid([tiles]))
+
+
+def by_target(name: str, exemplar: Mesh, rows: Sequence[bytes], size: int) -> bytes:
+    """A PNG with the exemplar before each of the targets' `row_png`."""
+    first = Tile(render(exemplar, size), name, "Exemplar").draw()
+    return png(stacked([beside([first, Image.open(BytesIO(row))]) for row in rows]))
+
+
+def as_set(name: str, exemplar: Mesh, rows: Sequence[Sequence[Tile]]) -> bytes:
+    """A PNG with the exemplar large, beside the targets over their best results."""
+    pairs = grid([[row[column] for row in rows] for column in (0, 1)])
+    size = (3 * rows[0][0].picture.width // 2, pairs.height - CAPTION_HEIGHT)
+    return png(beside([Tile(render(exemplar, size), name, "Exemplar").draw(), pairs]))

@@ -13,14 +13,20 @@ NAME = "shape-style"
 CRASHED = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
+PIPE_CLOSED = 141
+ERASE_BAR = "\r" + 79 * " " + "\r"
+
+
+def printable(line: str) -> str:
+    """One line, whatever characters a file or its name brought into it."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
 
 
 def say(line: str, stream: TextIO | None = None) -> None:
-    """Print one line, whatever characters a file or its name brought into it."""
     stream = stream or sys.stdout
-    shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in line)
     encoding = stream.encoding or "utf-8"
-    print(shown.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+    shown = printable(line).encode(encoding, "backslashreplace").decode(encoding)
+    print(ERASE_BAR + shown if stream.isatty() else shown, file=stream, flush=True)
 
 
 def complain(message: str) -> None:
@@ -42,6 +48,16 @@ class Warnings(logging.Handler):
 
 
 @contextmanager
+def show_warnings() -> Iterator[None]:
+    log, handler = logging.getLogger(__package__), Warnings()
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+
+
+@contextmanager
 def progress_bar(title: str) -> Iterator[Progress | None]:
     """A bar that is gone when the work is done; None unless stderr is a terminal."""
     if not sys.stderr.isatty():
@@ -50,7 +66,7 @@ def progress_bar(title: str) -> Iterator[Progress | None]:
     from tqdm import tqdm
 
     layout = "{desc} {percentage:3.0f}% |{bar:24}| {elapsed}{postfix}"
-    with tqdm(desc=title, total=1, bar_format=layout, leave=False) as bar:
+    with tqdm(desc=title, total=1, bar_format=layout, ncols=79, leave=False) as bar:
 
         def show(stage: str, done: float) -> None:
             bar.n = done

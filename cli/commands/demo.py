@@ -3,10 +3,15 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ...algorithm import Settings, analyze
-from ..console import say
+from ...algorithm import Settings, analyze, transfer
+from ...algorithm.demo import furniture_set
+from ..batch.restyler import result_files
+from ..comparison import as_set, target_tiles
+from ..console import progress_bar, say
 from ..files import FORMATS, Saver, encode_mesh
-from ..restyling import print_json, restyle, save
+from ..report import outcome_of, print_json
+
+TILE = 400
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,9 +21,6 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from ...algorithm.demo import furniture_set
-    from ..comparison import Sheet
-
     def path(name: str, mark: str = "") -> Path:
         return Path(arguments.output, f"{name.lower()}{mark}.{arguments.format}")
 
@@ -27,16 +29,18 @@ def run(arguments: Namespace) -> int:
         saver.save(encode_mesh(mesh, path(name)))
 
     (title, chair), *targets = models.items()
-    exemplar, sheet, outcomes = analyze(chair), Sheet(title, chair), []
+    exemplar, rows, outcomes = analyze(chair), [], []
     for name, target in targets:
-        result = restyle(exemplar, target, name, Settings(alternatives=1))
-        outcomes.append(save(str(path(name)), target, result, [path(name, "-styled")], None, saver))
+        with progress_bar(name) as progress:
+            result = transfer(exemplar, target, Settings(alternatives=1), progress)
+        saver.save(result_files(target, result, [path(name, "-styled")], None))
+        outcomes.append(outcome_of(str(path(name)), result, [str(path(name, "-styled"))]))
         if not arguments.json:
             outcomes[-1].tell()
-        sheet.add(name, target, result)
+        rows.append(target_tiles(name, target, result, TILE))
 
     picture = arguments.output / "demo.png"
-    saver.save({picture: sheet.as_set()})
+    saver.save({picture: as_set(title, chair, rows)})
     if arguments.json:
         print_json(str(path(title)), outcomes, picture)
     else:

@@ -8,7 +8,8 @@ from typing import Any
 from ...algorithm import Entry, InputError, Picks, pick
 from ...algorithm.pipeline.picking import KINDS
 from ..console import NAME, complain, progress_bar, say
-from ..library import file_entry, model_files
+from ..files.finding import model_files
+from ..library import file_entry
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -1,108 +1,137 @@
 """Restyle targets after an exemplar."""
 
-import traceback
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
+from collections.abc import Sequence
+from contextlib import closing, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from ...algorithm import InputError, Mesh, Settings, Shape, Transfer
+from ...algorithm import InputError, Mesh
 from ...algorithm.measures.parameters import find_preset
-from ..console import BAD_INPUT, CRASHED, complain, progress_bar
+from ..batch.crew import Alone, Crew, cores
+from ..batch.journal import Journal
+from ..batch.orders import Delivery, Drawing, Model, Order, failed
+from ..batch.plan import Target, find_targets, output_paths
+from ..batch.restyler import Loaded
+from ..batch.run import Run
+from ..console import complain, progress_bar, say
 from ..files import FORMATS, Saver
 from ..options import add_hints, add_settings, exemplar_hints, hints_of, settings_of
-from ..outputs import output_paths
-from ..restyling import Outcome, print_json, restyle, save
+from ..report import listing, print_json, tally
 
-if TYPE_CHECKING:
-    from ..comparison import Sheet
+LIST, CONTACT_SHEET = "report.txt", "contact-sheet.png"
+TILE, CONTACT_TILE = 400, 200
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("exemplar", type=Path, metavar="EXEMPLAR", help="the model with the style")
-    add("targets", type=Path, nargs="+", metavar="TARGET", help="the models to restyle")
+    add("targets", type=Path, nargs="+", metavar="TARGET", help="models, or folders of them")
     add("-o", "--output", required=True, metavar="OUT", help="a model file, or a folder")
     add("--format", type=str.lower, choices=FORMATS, help="in a folder (default: each target's)")
     add("--parts", action="store_true", help="write named parts, not one object")
     add("--room", action="store_true", help="make the targets match each other")
     add("--sheet", type=Path, metavar="PNG", help="draw the exemplar, targets and results")
+    add("-j", "--jobs", type=int, metavar="N", help="processes to start (default: one per core)")
     add_settings(parser)
     add_hints(parser, "each target's", exemplar=True)
 
 
 def run(arguments: Namespace) -> int:
-    settings = settings_of(arguments)
-    count = settings.alternatives
-    find_preset(arguments.preset)  # A bad one is refused once, not for each target.
-    outputs = output_paths(arguments.targets, arguments.output, arguments.format, count)
-    saver = Saver([arguments.exemplar, *arguments.targets])
-    _check_outputs(outputs, arguments.sheet, saver)
+    output, of_folder = Path(arguments.output), any(each.is_dir() for each in arguments.targets)
+    targets, unread = find_targets(arguments.targets, arguments.exemplar, output)
+    orders = _orders(arguments, targets, of_folder)
+    preset = find_preset(arguments.preset)  # A bad one is refused once, not for each target.
+    sheet = arguments.sheet or (output / CONTACT_SHEET if of_folder else None)
+    saver = Saver([arguments.exemplar, *(each.path for each in targets)])
+    _check_outputs(orders, sheet, saver)
+    exemplar = Loaded(orders[0].exemplar)
+    saver.inputs.update(map(Path, exemplar.inputs))
+    journal = Journal(output, preset) if of_folder else None
+    if journal:
+        saver.sweep(output)
 
-    hints = exemplar_hints(arguments, arguments.exemplar, arguments.targets)
-    mesh = hints.read(arguments.exemplar, saver.inputs)
-    with progress_bar(str(arguments.exemplar)):
-        exemplar = hints.analyze(arguments.exemplar, mesh)
-    sheet = _sheet(arguments.exemplar, mesh) if arguments.sheet else None
+    crew = _crew(arguments.jobs, len(orders), exemplar)
+    bar = progress_bar(str(output)) if isinstance(crew, Crew) else nullcontext()
+    with closing(crew), bar as progress:
+        done = Run(orders, crew, saver, journal, arguments.json, progress).complete(arguments.room)
+    for folder, reason in unread.items():
+        complain(f"{folder}: {reason}")
+        done.append(failed(folder, f"{folder}: {reason}"))
 
-    status, outcomes = 0, []
-    for target, paths in zip(arguments.targets, outputs, strict=True):
-        try:
-            outcome, result = _transfer(exemplar, target, paths, settings, arguments, saver, sheet)
-            if arguments.room and result.alternatives and not settings.motifs:
-                settings = replace(settings, motifs=result.alternatives[0].motifs)
-        except InputError as error:
-            status, outcome = BAD_INPUT, _failed(target, str(error))
-        except Exception as error:  # A fault of ours on one target must not cost the others.
-            traceback.print_exc()
-            status, outcome = status or CRASHED, _failed(target, f"{target}: failed with {error!r}")
-        outcomes.append(outcome)
-        if not arguments.json:
-            outcome.tell()
-
-    drawn = arguments.sheet if sheet and sheet.rows else None
-    if sheet and drawn:
-        saver.save({drawn: sheet.by_target()})
+    if sheet and journal:
+        _sum_up(arguments, exemplar.mesh, [*map(journal.picture, orders)], done, sheet, saver)
+    elif sheet:
+        sheet = _draw(arguments.exemplar.name, exemplar.mesh, done, sheet, saver)
     if arguments.json:
-        print_json(str(arguments.exemplar), outcomes, drawn)
-    return status
+        print_json(str(arguments.exemplar), [each.outcome for each in done], sheet)
+    return max(each.status for each in done)
 
 
-def _check_outputs(outputs: list[list[Path]], sheet: Path | None, saver: Saver) -> None:
+def _orders(arguments: Namespace, targets: Sequence[Target], of_folder: bool) -> list[Order]:
+    settings, hints = settings_of(arguments), hints_of(arguments)
+    count, several = settings.alternatives, of_folder or len(targets) > 1
+    outputs = output_paths(targets, arguments.output, arguments.format, count, several)
+    samples = list({each.path.suffix: each.path for each in targets}.values())
+    exemplar = Model(
+        str(arguments.exemplar), exemplar_hints(arguments, arguments.exemplar, samples)
+    )
+    layout = (CONTACT_TILE, 1) if of_folder else (TILE, count)
+    return [
+        Order(
+            exemplar,
+            Model(str(target.path), hints),
+            settings,
+            tuple(map(str, paths)),
+            hints.up_of(paths[0], samples),
+            arguments.parts,
+            Drawing(target.path.name, *layout) if of_folder or arguments.sheet else None,
+        )
+        for target, paths in zip(targets, outputs, strict=True)
+    ]
+
+
+def _check_outputs(orders: Sequence[Order], sheet: Path | None, saver: Saver) -> None:
     if sheet:
         if sheet.suffix.lower() != ".png":
             raise InputError(f"{sheet}: the sheet's name must end in .png")
         saver.check(sheet)
-    for paths in outputs:
-        for path in paths:
-            saver.check(path)
+    for order in orders:
+        for path in order.outputs:
+            saver.check(Path(path))
 
 
-def _transfer(
-    exemplar: Shape,
-    path: Path,
-    outputs: list[Path],
-    settings: Settings,
+def _crew(jobs: int | None, count: int, exemplar: Loaded) -> Alone | Crew:
+    if jobs is not None and jobs < 0:
+        raise InputError("--jobs must be 0 or more")
+    return Alone(exemplar) if count == 1 or jobs == 0 else Crew(min(jobs or cores(), count))
+
+
+def _draw(
+    title: str, exemplar: Mesh, done: Sequence[Delivery], sheet: Path, saver: Saver
+) -> Path | None:
+    """The sheet, unless there is nothing to put on it."""
+    from ..comparison import by_target
+
+    rows = [each.picture.tobytes() for each in done if each.picture is not None]
+    if rows:
+        saver.save({sheet: by_target(title, exemplar, rows, TILE)})
+    return sheet if rows else None
+
+
+def _sum_up(
     arguments: Namespace,
+    exemplar: Mesh,
+    pictures: Sequence[Path],
+    done: Sequence[Delivery],
+    sheet: Path,
     saver: Saver,
-    sheet: "Sheet | None",
-) -> tuple[Outcome, Transfer]:
-    hints = hints_of(arguments)
-    target = hints.read(path, saver.inputs)
-    result = restyle(exemplar, hints.analyze(path, target), str(path), settings)
-    up = hints.up_of(outputs[0], arguments.targets)
-    outcome = save(str(path), target, result, outputs, up, saver, arguments.parts)
-    if sheet:
-        sheet.add(path.name, target, result)
-    return outcome, result
+) -> None:
+    from ..batch.contact_sheet import pages
 
-
-def _sheet(path: Path, exemplar: Mesh) -> "Sheet":
-    from ..comparison import Sheet
-
-    return Sheet(path.name, exemplar)
-
-
-def _failed(target: Path, message: str) -> Outcome:
-    complain(message)
-    return Outcome(str(target), "failed", reason=message)
+    outcomes, path = [each.outcome for each in done], Path(arguments.output, LIST)
+    saver.save({path: listing(outcomes)})
+    cells = [it.outcome if it.status else at for it, at in zip(done, pictures, strict=False)]
+    for page, data in pages(sheet, arguments.exemplar.name, exemplar, cells, CONTACT_TILE):
+        saver.save({page: data})
+    if not arguments.json:
+        say(f"{tally(outcomes)}. See {path} and {sheet}.")

@@ -2,69 +2,93 @@
 
 import logging
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
+from typing import BinaryIO
 
 import numpy as np
 
 from ...algorithm import InputError, Mesh
 from ...algorithm.geometry.arrays import unit
+from ...algorithm.pipeline.validation import check_arrays, check_triangle_count
+from . import census
 from .axes import to_z_up
 from .parts import Parts
 from .saving import Saver
-from .source import Source
+from .source import IN_BLENDER, Source
 
 
 @dataclass(frozen=True)
 class Format:
-    """`module` has `read(source) -> Mesh` and `encode(mesh, path, parts) -> {path: bytes}`."""
+    """`module` has `read(source) -> Mesh` and `encode(mesh, path, parts) -> {path: bytes}`.
+
+    `count` gives no more than the triangles in a file, quickly.
+    """
 
     name: str
     module: str
     up: str
+    count: Callable[[BinaryIO], int] = census.unknown
 
     @property
     def codec(self) -> ModuleType:
         # Imported on demand: a run pays only for the libraries of its own formats.
-        return import_module(f".{self.module}", __package__)
+        return import_module(self.module, __package__)
 
 
 FORMATS = {
-    "glb": Format("GLB", "gltf", "y"),
-    "gltf": Format("glTF", "gltf", "y"),
-    "obj": Format("OBJ", "obj", "y"),
-    "ply": Format("PLY", "ply", "z"),
-    "stl": Format("STL", "stl", "z"),
+    "glb": Format("GLB", ".gltf", "y", census.glb),
+    "gltf": Format("glTF", ".gltf", "y", census.gltf),
+    "obj": Format("OBJ", ".obj", "y", census.obj),
+    "ply": Format("PLY", ".ply", "z", census.ply),
+    "stl": Format("STL", ".stl", "z", census.stl),
 }
+BLENDER_FORMATS = {"fbx": ("FBX", "y"), "blend": ("Blender", "z")}
+"""The names and up axes of those that only Blender reads."""
+
+
+def use_codec(module: str) -> None:
+    """From now on, this process reads and writes every format, and Blender's, with `module`."""
+    FORMATS.update({ending: replace(kind, module=module) for ending, kind in FORMATS.items()})
+    FORMATS.update({end: Format(name, module, up) for end, (name, up) in BLENDER_FORMATS.items()})
+
+
+def is_model(path: Path) -> bool:
+    """Whether it is named like a model, be it one that only Blender reads."""
+    return path.suffix[1:].lower() in {*FORMATS, *BLENDER_FORMATS}
 
 
 def format_of(path: Path) -> Format:
-    found = FORMATS.get(path.suffix[1:].lower())
-    if found is None:
-        endings = ", ".join(f".{ending}" for ending in FORMATS)
-        raise InputError(f"{path}: unsupported format; the name must end in one of {endings}")
-    return found
+    ending = path.suffix[1:].lower()
+    if ending in FORMATS:
+        return FORMATS[ending]
+    if ending in BLENDER_FORMATS:
+        raise InputError(f"{path}: for .{ending} files, {IN_BLENDER}")
+    endings = ", ".join(f".{ending}" for ending in FORMATS)
+    raise InputError(f"{path}: unsupported format; the name must end in one of {endings}")
 
 
 def read_mesh(path: Path | str, up: str | None = None, opened: set[Path] | None = None) -> Mesh:
-    """The whole file as one mesh. `up` ("y" or "z") overrides the format's usual axis.
+    """The whole file as one mesh. `up`, one of `axes.AXES`, overrides the format's usual axis.
 
-    Every file that was read, textures included, is added to `opened`.
+    Every file that was read or looked for, textures included, is added to `opened`.
     """
     path = Path(path)
     kind = format_of(path)
     source = Source(path, set() if opened is None else opened)
     codec = kind.codec
     try:
-        with warnings.catch_warnings():
-            # gltflib only warns about a file that is cut short.
-            warnings.simplefilter("ignore")
-            warnings.filterwarnings("error", message=".*may be corrupt")
+        with warnings.catch_warnings(action="ignore"):
+            with source.open(path) as file:
+                check_triangle_count(kind.count(file))
             mesh = _checked(codec.read(source))
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+    except MemoryError as error:
+        raise InputError(f"{path}: there is not enough memory to read it") from error
     except Exception as error:  # A parser can fail in any way on bytes it does not expect.
         cause = str(error) or type(error).__name__
         raise InputError(f"{path}: not a readable {kind.name} file ({cause})") from error
@@ -89,12 +113,7 @@ def write_mesh(mesh: Mesh, path: Path | str, up: str | None = None) -> None:
 
 
 def _checked(mesh: Mesh) -> Mesh:
-    if not mesh.face_count:
-        raise InputError("the model has no faces")
-    if mesh.corners.min() < 0 or mesh.corners.max() >= len(mesh.vertices):
-        raise InputError("a face uses a vertex that the file does not have")
-    if not np.isfinite(mesh.vertices.astype(np.float32)).all():
-        raise InputError("a vertex position is NaN or infinite")
+    check_arrays(mesh)
     if not all(np.isfinite(layer).all() for layer in (*mesh.uvs.values(), *mesh.colors.values())):
         raise InputError("a UV coordinate or color is NaN or infinite")
     if mesh.normals is None:

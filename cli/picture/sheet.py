@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from PIL import Image, ImageDraw, ImageFont
 
+from ..console import printable
 from .lighting import BACKDROP_SRGB
 
 CAPTION_HEIGHT = 64
@@ -23,7 +24,7 @@ class Tile:
         image.paste(self.picture)
         pen = ImageDraw.Draw(image)
         for text, size, ink, top in ((self.title, 18, INK, 4), (self.note, 14, FAINT_INK, 29)):
-            font = ImageFont.load_default(size)
+            font, text = ImageFont.load_default(size), printable(text)
             while text[3:] and pen.textlength(text, font) > width - 16:
                 text = text.removesuffix("...")[:-1] + "..."
             pen.text((width / 2, height + top), text, ink, font, anchor="ma")
@@ -41,11 +42,15 @@ def beside(images: Sequence[Image.Image]) -> Image.Image:
     return row
 
 
-def grid(rows: Sequence[Sequence[Tile]]) -> Image.Image:
-    """Rows of tiles of one size; a short row leaves its end blank."""
-    strips = [beside([tile.draw() for tile in row]) for row in rows]
+def stacked(strips: Sequence[Image.Image]) -> Image.Image:
+    """Strips of one height, from the top down; a short one leaves its end blank."""
     width, height = max(strip.width for strip in strips), strips[0].height
     sheet = Image.new("RGB", (width, height * len(strips)), BACKDROP_SRGB)
     for number, strip in enumerate(strips):
         sheet.paste(strip, (0, number * height))
     return sheet
+
+
+def grid(rows: Sequence[Sequence[Tile]]) -> Image.Image:
+    """Rows of tiles of one size."""
+    return stacked([beside([tile.draw() for tile in row]) for row in rows])

@@ -6,8 +6,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from PIL import Image
-from shape_style.algorithm import Material
-from shape_style.algorithm.demo.modelling import board
+from shape_style.algorithm import Alternative, Material, Motif, Transfer
+from shape_style.algorithm.demo.modelling import board, moved
+from shape_style.cli.batch.crew import Alone
+from shape_style.cli.commands import transfer
 from shape_style.cli.main import main
 
 CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
@@ -56,3 +58,40 @@ def run(capsys):
         return SimpleNamespace(status=status, out=out, errors=err.splitlines())
 
     return run
+
+
+class StandIn:
+    """An algorithm that only raises the target, and notes what it was given."""
+
+    motifs = (Motif("leg", 3, 0.05),)
+
+    def __init__(self):
+        self.analyzed, self.settings = [], []
+
+    def analyze(self, mesh, overrides):
+        self.analyzed.append((mesh, overrides))
+        return mesh
+
+    def transfer(self, exemplar, target, settings, progress):
+        self.settings.append(settings)
+        if progress:
+            progress("Searching", 0.5)
+        parts = ("Body", "Leg", "Leg"), np.arange(target.face_count) % 3
+        return Transfer(
+            tuple(
+                Alternative(moved(target, (0, 0, n)), 0.5 / n, ("Raise",), *parts, self.motifs)
+                for n in range(1, settings.alternatives + 1)
+            )
+        )
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    """Keeps `transfer` in this process, round a `StandIn`, with small pictures."""
+    algorithm = StandIn()
+    monkeypatch.setattr("shape_style.algorithm.analyze", algorithm.analyze)
+    monkeypatch.setattr("shape_style.algorithm.transfer", algorithm.transfer)
+    monkeypatch.setattr(transfer, "_crew", lambda jobs, count, exemplar: Alone(exemplar))
+    monkeypatch.setattr(transfer, "TILE", 40)
+    monkeypatch.setattr(transfer, "CONTACT_TILE", 20)
+    return algorithm

@@ -19,7 +19,7 @@ def write_pair(ending):
 
 
 def test_the_demo_restyles_every_target(run, monkeypatch):
-    monkeypatch.setattr("shape_style.cli.comparison.TILE", 40)
+    monkeypatch.setattr("shape_style.cli.commands.demo.TILE", 40)
     done = run("demo", "-o", "demo", "--json")
     report = json.loads(done.out)
     assert [each["status"] for each in report["targets"]] == ["changed"] * 4

@@ -6,32 +6,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import trimesh
 from PIL import Image
-from shape_style.algorithm import Alternative, InputError, Transfer
-from shape_style.algorithm.demo.modelling import moved
+from shape_style.algorithm import InputError, Overrides, Settings, Transfer
 from shape_style.cli.files import read_mesh, write_mesh
 
 
-def raising(exemplar, target, settings, progress):
-    if progress:
-        progress("Searching", 0.5)
-    ranks = range(1, settings.alternatives + 1)
-    return Transfer(
-        tuple(Alternative(moved(target, (0, 0, n)), 0.5 / n, ("Raise",)) for n in ranks)
-    )
-
-
 @pytest.fixture(autouse=True)
-def analyzed(monkeypatch, box, in_empty_folder):
-    meshes = []
-    monkeypatch.setattr(
-        "shape_style.algorithm.analyze", lambda mesh, _: meshes.append(mesh) or mesh
-    )
-    monkeypatch.setattr("shape_style.cli.restyling.transfer", raising)
-    monkeypatch.setattr("shape_style.cli.comparison.TILE", 40)
+def models(box, in_empty_folder, stand_in):
     for name in ("chair.glb", "table.glb", "desk.obj"):
         write_mesh(box, name)
-    return meshes
 
 
 def files():
@@ -46,7 +30,7 @@ def test_only_the_best_is_written_by_default(run):
     before = files()
     done = run("transfer", "chair.glb", "table.glb", "-o", "new.glb")
     assert (done.status, done.errors) == (0, [])
-    assert done.out == "table.glb -> new.glb: style gain 50%. Raise\n"
+    assert done.out == "table.glb -> new.glb: style gain 50%, 60 triangles. Raise\n"
     assert files() == {**before, "new.glb": Path("new.glb").read_bytes()}
     assert lift("new.glb") == 1
 
@@ -66,46 +50,48 @@ def test_alternatives_json_and_sheet(run):
 
 def test_nothing_to_transfer_writes_the_target(run, monkeypatch):
     nothing = Transfer((), "No part fits.")
-    monkeypatch.setattr("shape_style.cli.restyling.transfer", lambda *_: nothing)
+    monkeypatch.setattr("shape_style.algorithm.transfer", lambda *_: nothing)
     done = run("transfer", "chair.glb", "table.glb", "-o", "new.glb", "--sheet", "sheet.png")
     assert (done.status, done.out) == (0, "table.glb -> new.glb: unchanged. No part fits.\n")
     assert np.array_equal(read_mesh("new.glb").points, read_mesh("table.glb").points)
 
 
-def test_a_folder_run_analyzes_once_and_survives_a_bad_target(run, box, analyzed):
+def test_a_list_analyzes_the_exemplar_once_and_survives_a_bad_target(run, box, stand_in):
     write_mesh(box, "more/TABLE.GLB")
     targets = ["table.glb", "gone.stl", "desk.obj", "more/TABLE.GLB"]
     done = run("transfer", "chair.glb", *targets, "-o", "set", "--json")
-    assert (done.status, len(done.errors), len(analyzed)) == (2, 1, 4)
+    assert (done.status, len(done.errors), len(stand_in.analyzed)) == (2, 1, 1 + 3)
     outputs = [each["output"] for each in json.loads(done.out)["targets"]]
     assert outputs == ["set/table.glb", None, "set/desk.obj", "set/TABLE-2.GLB"]
     assert [lift(each) for each in outputs if each] == [1, 1, 1]
 
 
 @pytest.mark.parametrize(("error", "status"), [(InputError("too flat"), 2), (KeyError("x"), 1)])
-def test_the_algorithms_failure_on_one_target_spares_the_next(run, monkeypatch, error, status):
+def test_the_algorithms_failure_on_one_target_spares_the_next(
+    run, stand_in, monkeypatch, error, status
+):
     errors = [error]
 
     def failing_once(*arguments):
         if errors:
             raise errors.pop()
-        return raising(*arguments)
+        return stand_in.transfer(*arguments)
 
-    monkeypatch.setattr("shape_style.cli.restyling.transfer", failing_once)
+    monkeypatch.setattr("shape_style.algorithm.transfer", failing_once)
     done = run("transfer", "chair.glb", "desk.obj", "table.glb", "-o", "set", "--format", "stl")
     assert done.status == status
     assert done.errors[-1].startswith("shape-style: desk.obj: ")
     assert [path.name for path in Path("set").iterdir()] == ["table.stl"]
 
 
-def test_up_is_for_the_targets_format(run, box, analyzed):
+def test_up_is_for_the_targets_format(run, box, stand_in):
     write_mesh(box, "cad.obj", up="z")
     for output, up in (("new.obj", "z"), ("new.glb", "y")):
         run("transfer", "chair.glb", "cad.obj", "-o", output, "--up", "z")
         assert lift(output, up) == 1
     run("transfer", "cad.obj", "desk.obj", "-o", "new.obj", "--exemplar-up", "z")
     assert lift("new.obj") == 1
-    assert [mesh.bounds.tolist() for mesh in analyzed] == [box.bounds.tolist()] * 6
+    assert [mesh.bounds.tolist() for mesh, _ in stand_in.analyzed] == [box.bounds.tolist()] * 6
 
 
 @pytest.mark.parametrize(
@@ -126,12 +112,19 @@ def test_up_is_for_the_targets_format(run, box, analyzed):
         ("chair.glb table.glb -o new.glb --format obj", "new.glb"),
         ("chair.glb table.glb -o new.glb --sheet new.glb", "new.glb"),
         ("chair.glb table.glb -o new.glb --alternatives 0", "alternatives"),
+        ("chair.glb table.glb -o new.glb --strength nan", "strength"),
+        ("chair.glb table.glb -o new.glb --edits melt", "edits"),
+        ("chair.glb table.glb -o new.glb --front y", "up axis"),
+        ("chair.glb table.fbx -o new.glb", "blender --command shape_style"),
+        ("chair.glb . -o .", "input folder"),
+        ("chair.glb . -o new.glb", "need a folder"),
         ("chair.glb table.glb", "--output"),
     ],
 )
 def test_bad_input_is_one_line_and_changes_nothing(run, arguments, named):
     Path("link.glb").symlink_to("table.glb")
     Path("renamed.obj").write_bytes(Path("desk.obj").read_bytes())
+    Path("desk.mtl").write_text("# The artist's own\nnewmtl Red_paint\n")
     before = files()
     done = run("transfer", *arguments.split(" "))
     assert (done.status, done.out, len(done.errors)) == (2, "", 1)
@@ -160,3 +153,57 @@ def test_a_terminal_gets_a_progress_bar(run, monkeypatch):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     shown = run("transfer", "chair.glb", "table.glb", "-o", "new.glb").errors
     assert any("50%" in line and "Searching" in line for line in shown)
+
+
+def test_every_setting_reaches_the_algorithm(run, stand_in):
+    options = "--strength 0.2 --max-triangles 900 --edits add,Deform --materials own"
+    more = "--keep-dimensions --alternatives 2 --preset untrained"
+    run("transfer", "chair.glb", "table.glb", "-o", "new.glb", *f"{options} {more}".split())
+    assert stand_in.settings == [Settings(2, "untrained", 0.2, 900, ("add", "deform"), "own", True)]
+
+
+@pytest.mark.parametrize(
+    ("options", "exemplar", "target"),
+    [
+        ("--front z --class sofa", Overrides(), Overrides(None, "-Y", "sofa")),
+        ("--front -z --exemplar-front +X", Overrides(None, "+X"), Overrides(None, "+Y")),
+        ("--up z --front -y --exemplar-class bed", Overrides(kind="bed"), Overrides("+Z", "-Y")),
+    ],
+)
+def test_overrides_are_in_the_files_axes(run, stand_in, options, exemplar, target):
+    run("transfer", "chair.glb", "desk.obj", "-o", "new.glb", *options.split())
+    assert [overrides for _, overrides in stand_in.analyzed] == [exemplar, target]
+
+
+@pytest.mark.parametrize("up", ["x", "-x", "y", "-y", "z", "-z"])
+def test_a_result_rises_along_the_given_up_axis(run, up):
+    run("transfer", "chair.glb", "desk.obj", "-o", "new.obj", "--up", up)
+    moves = read_mesh("new.obj", "z").points - read_mesh("desk.obj", "z").points
+    step = np.eye(3)["xyz".index(up[-1])] * (-1 if "-" in up else 1)
+    assert np.allclose(moves, step)
+
+
+@pytest.mark.parametrize("ending", ["glb", "gltf", "obj", "ply", "stl"])
+def test_parts_are_named_objects_that_add_up_to_the_whole(run, ending):
+    run("transfer", "chair.glb", "table.glb", "-o", f"whole.{ending}")
+    run("transfer", "chair.glb", "table.glb", "-o", f"parts.{ending}", "--parts")
+    whole, parts = (read_mesh(f"{name}.{ending}").face_centers for name in ("whole", "parts"))
+    assert np.sort(parts, axis=0) == pytest.approx(np.sort(whole, axis=0), abs=1e-5)
+    if ending in ("glb", "gltf", "obj"):
+        scene = trimesh.load_scene(f"parts.{ending}", split_objects=True, group_material=False)
+        assert sorted(scene.geometry) == ["Body", "Leg", "Leg-2"]
+
+
+def test_the_first_piece_that_changes_leads_a_room(run, stand_in):
+    targets = ["gone.glb", "table.glb", "desk.obj"]
+    run("transfer", "chair.glb", *targets, "-o", "room", "--room")
+    run("transfer", "chair.glb", *targets, "-o", "apart")
+    assert [each.motifs for each in stand_in.settings] == [(), stand_in.motifs, (), ()]
+
+
+def test_a_result_can_be_restyled_again_beside_its_textures(run, image):
+    Path("oak.png").write_bytes(image((200, 100, 0)))
+    Path("desk.mtl").write_text("newmtl Red_paint\nmap_Kd oak.png\n")
+    for source, result in (("desk.obj", "once.obj"), ("once.obj", "twice.obj")):
+        assert run("transfer", "chair.glb", source, "-o", result).errors == []
+    assert read_mesh("twice.obj").materials[0].texture is not None

@@ -1,4 +1,7 @@
-"""glTF 2.0 and GLB, through gltflib, which leaves materials and images as they are."""
+"""glTF 2.0 and GLB, as the JSON that they are, so that materials and images pass through whole.
+
+trimesh re-encodes those, and the typed libraries take seconds to read a few thousand nodes.
+"""
 
 from .reading import read
 from .writing import encode

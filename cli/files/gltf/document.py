@@ -1,44 +1,41 @@
 """A glTF file's tables, with its accessors as arrays and its materials resolved."""
 
-import json
+from base64 import b64decode
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from io import BytesIO
 from urllib.parse import unquote
 
 import numpy as np
-from gltflib import GLTF
 from numpy.typing import NDArray
 
 from ....algorithm import InputError, Material
+from ....algorithm.pipeline.validation import MOST_TRIANGLES
 from ..materials import Json, file_material, swap_textures
-from ..source import Source
+from ..source import IN_BLENDER, Source
 from ..textures import Texture
+from .container import read_chunk, read_tables
+from .scene import INSTANCING, buffer_file
 
 COMPONENTS = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 WEBP = "EXT_texture_webp"
-INSTANCING = "EXT_mesh_gpu_instancing"
 UNDERSTOOD = (
     *(WEBP, INSTANCING, "KHR_mesh_quantization", "KHR_texture_transform"),
     *("KHR_materials_", "KHR_lights_"),
 )
-BUFFER_ENDINGS = (".bin", ".glbin", ".glbuf")
+MOST_ROWS = 3 * MOST_TRIANGLES
 
 
 class Document:
     def __init__(self, source: Source) -> None:
         self._source = source
-        binary = source.path.suffix.lower() == ".glb"
-        read = GLTF.read_glb if binary else GLTF.read_gltf  # type: ignore[misc]
-        self._gltf = read(BytesIO(source.data))
-        self.tables: Json = json.loads(self._gltf.model.to_json())
+        with source.open(source.path) as file:
+            self.tables = read_tables(file, binary=source.path.suffix.lower() == ".glb")
+            self._chunk = read_chunk(file)
         for name in self.tables.get("extensionsRequired", ()):
             if not name.startswith(UNDERSTOOD):
-                compressed = any(word in name for word in ("compression", "basisu", "avif"))
-                problem = "is compressed with" if compressed else "needs the extension"
-                raise InputError(f"the file {problem} {name}; export it again without that")
+                raise InputError(_advice(name))
         self._buffers = [self._buffer(each.get("uri")) for each in self.tables.get("buffers", ())]
         self._image: Callable[[int], Texture | None] = cache(self._load_image)
         self.material: Callable[[int | None], Material] = cache(self._load_material)
@@ -47,6 +44,8 @@ class Document:
         """An accessor's values, (count, width)."""
         accessor = self.tables["accessors"][index]
         kind, width = accessor["componentType"], WIDTHS[accessor["type"]]
+        if accessor["count"] > MOST_ROWS:
+            raise InputError(f"the model has over {MOST_ROWS:,} vertices; decimate it first")
         if "bufferView" in accessor:
             values = self._rows(accessor, kind, accessor["count"], width).astype(float)
         else:
@@ -75,17 +74,10 @@ class Document:
 
     def _buffer(self, uri: str | None) -> memoryview:
         if uri is None:
-            return memoryview(self._gltf.get_glb_resource().data)
+            return memoryview(self._chunk)
         if uri.startswith("data:"):
-            return memoryview(self._embedded(uri))
-        name = unquote(uri)
-        path = self._source.find(name)
-        if path is None or path.suffix.lower() not in BUFFER_ENDINGS:
-            raise InputError(f"its data, {name}, is not a .bin file in the model's folder")
-        return memoryview(self._source.read(path))
-
-    def _embedded(self, uri: str) -> bytes:
-        return bytes(self._gltf.get_resource(uri).data)
+            return memoryview(_embedded(uri))
+        return memoryview(self._source.read(buffer_file(self._source, uri)))
 
     def _load_image(self, index: int) -> Texture | None:
         image = self.tables["images"][index]
@@ -93,7 +85,7 @@ class Document:
         if "bufferView" in image:
             return self._source.image(bytes(self._view(image["bufferView"])), name)
         if image["uri"].startswith("data:"):
-            return self._source.image(self._embedded(image["uri"]), name)
+            return self._source.image(_embedded(image["uri"]), name)
         return self._source.texture(unquote(image["uri"]))
 
     def _texture(self, index: int) -> Texture | None:
@@ -108,3 +100,13 @@ class Document:
         if index is None:
             return Material()
         return file_material(swap_textures(self.tables["materials"][index], self._texture))
+
+
+def _embedded(uri: str) -> bytes:
+    return b64decode(uri.partition(",")[2])
+
+
+def _advice(extension: str) -> str:
+    compressed = any(word in extension for word in ("compression", "basisu", "avif"))
+    problem = "is compressed with" if compressed else "needs the extension"
+    return f"the file {problem} {extension}; export it again without that, or {IN_BLENDER}"

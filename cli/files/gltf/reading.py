@@ -10,9 +10,8 @@ from ....algorithm.geometry.arrays import Floats, Ints, unit
 from ....algorithm.geometry.mesh import join
 from ..materials import Json
 from ..source import COLORS, UV_MAPS, Source
-from .document import INSTANCING, Document
-
-TRIANGLES, STRIP = 4, 5
+from .document import Document
+from .scene import STRIP, TRIANGLES, instance_accessors, roots, surfaces
 
 
 def read(source: Source) -> Mesh:
@@ -20,12 +19,11 @@ def read(source: Source) -> Mesh:
 
     @cache
     def primitives(index: int) -> list[Mesh]:
-        listed = document.tables["meshes"][index]["primitives"]
-        return [_primitive(document, each) for each in listed if _has_faces(each)]
+        return [_primitive(document, each) for each in surfaces(document.tables, index)]
 
     parts = [
         part.transformed(matrix)
-        for root in _roots(document.tables)
+        for root in roots(document.tables)
         for index, matrix in _placements(document, root, np.eye(4))
         # A scale of zero is how glTF hides a node.
         if np.linalg.det(matrix) != 0
@@ -34,14 +32,6 @@ def read(source: Source) -> Mesh:
     if not parts:
         raise InputError("the model has no faces")
     return join(parts)
-
-
-def _roots(tables: Json) -> list[int]:
-    if tables.get("scenes"):
-        return list(tables["scenes"][tables.get("scene", 0)].get("nodes", ()))
-    nodes = tables.get("nodes", ())
-    children = {child for node in nodes for child in node.get("children", ())}
-    return [index for index in range(len(nodes)) if index not in children]
 
 
 def _placements(document: Document, index: int, parent: Floats) -> Iterator[tuple[int, Floats]]:
@@ -56,7 +46,7 @@ def _placements(document: Document, index: int, parent: Floats) -> Iterator[tupl
 
 
 def _instances(document: Document, node: Json) -> list[Json]:
-    accessors = node.get("extensions", {}).get(INSTANCING, {}).get("attributes", {})
+    accessors = instance_accessors(node)
     names = [name for name in ("TRANSLATION", "ROTATION", "SCALE") if name in accessors]
     rows = zip(*(document.array(accessors[name]) for name in names), strict=True)
     return [dict(zip(map(str.lower, names), row, strict=True)) for row in rows] or [{}]
@@ -75,10 +65,6 @@ def _rotation(quaternion: Sequence[float]) -> Floats:
     x, y, z, w = unit(np.array(quaternion, dtype=float))
     cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
     return np.eye(3) + 2 * w * cross + 2 * cross @ cross
-
-
-def _has_faces(primitive: Json) -> bool:
-    return primitive.get("mode", TRIANGLES) >= TRIANGLES and "POSITION" in primitive["attributes"]
 
 
 def _primitive(document: Document, primitive: Json) -> Mesh:

@@ -1,13 +1,13 @@
 """A mesh as one self-contained glTF or GLB file, with a primitive per material."""
 
+import json
+from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterator
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from gltflib import GLTF, Base64Resource, GLBResource, GLTFModel
 
 from ....algorithm import Mesh
 from ....algorithm.geometry.arrays import Floats, Ints, unit
@@ -16,6 +16,7 @@ from ..parts import Parts, about_own_centers
 from ..rows import distinct_rows
 from ..source import UV_MAPS
 from ..textures import Texture
+from .container import glb
 from .document import WEBP, WIDTHS
 
 UNSIGNED_INT, FLOAT = 5125, 5126
@@ -97,22 +98,21 @@ class _Builder:
         return self.entry("textures", entry)
 
     def file(self, binary: bool) -> bytes:
-        data = bytes(self._data)
-        resource = GLBResource(data) if binary else Base64Resource(data)
-        extensions = sorted(set(_extensions(self._tables)))
-        model = GLTFModel.from_dict(
-            {
-                **self._tables,
-                "asset": {"version": "2.0", "generator": "Shape Style"},
-                "scene": 0,
-                "buffers": [{"byteLength": len(data), "uri": resource.uri}],
-                "extensionsUsed": extensions or None,
-                "extensionsRequired": [WEBP] if WEBP in extensions else None,
-            }
-        )
-        gltf, stream = GLTF(model, [resource]), BytesIO()
-        (gltf.write_glb if binary else gltf.write_gltf)(stream, save_file_resources=False)
-        return stream.getvalue()
+        buffer: Json = {"byteLength": len(self._data)}
+        tables = {
+            "asset": {"version": "2.0", "generator": "Shape Style"},
+            "scene": 0,
+            **self._tables,
+            "buffers": [buffer],
+        }
+        if extensions := sorted(set(_extensions(self._tables))):
+            tables["extensionsUsed"] = extensions
+        if WEBP in extensions:
+            tables["extensionsRequired"] = [WEBP]
+        if binary:
+            return glb(tables, bytes(self._data))
+        buffer["uri"] = f"data:application/octet-stream;base64,{b64encode(self._data).decode()}"
+        return json.dumps(tables, indent=1).encode()
 
     def _attribute(self, values: Floats, bounded: bool) -> int:
         bounds = {"min": values.min(axis=0).tolist(), "max": values.max(axis=0).tolist()}

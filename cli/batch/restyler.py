@@ -1,0 +1,86 @@
+"""One target's way from its file to the content of its results' files."""
+
+import traceback
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ... import algorithm
+from ...algorithm import InputError, Mesh, Progress, Transfer
+from ...algorithm.pipeline.validation import validate
+from ..console import CRASHED, about
+from ..files import encode_mesh
+from ..files.digests import digests
+from ..files.parts import named_parts
+from ..report import outcome_of
+from .orders import Bytes, Delivery, Drawing, Model, Order, failed
+
+if TYPE_CHECKING:
+    from ...algorithm import Shape
+
+
+class Loaded:
+    """A model that has been read and found usable. Raises `InputError`."""
+
+    def __init__(self, model: Model) -> None:
+        self._path, self._hints = Path(model.path), model.hints
+        self._hints.overrides(self._path)
+        opened: set[Path] = set()
+        self.mesh = self._hints.read(self._path, opened)
+        self.inputs = digests(opened)
+        with about(self._path):
+            validate(self.mesh)
+
+    @cached_property
+    def shape(self) -> "Shape":
+        return self._hints.analyze(self._path, self.mesh)
+
+
+def fulfil(order: Order, exemplar: Loaded, progress: Progress | None = None) -> Delivery:
+    """Never raises for the sake of one target, which must not cost the user the others."""
+    name = order.target.path
+    try:
+        return _restyle(order, exemplar, progress)
+    except InputError as error:
+        return failed(name, str(error))
+    except MemoryError:
+        return failed(name, f"{name}: there is not enough memory to restyle it")
+    except Exception as error:
+        traceback.print_exc()
+        return failed(name, f"{name}: failed with {error!r}", CRASHED)
+
+
+def result_files(
+    target: Mesh, result: Transfer, paths: list[Path], up: str | None, as_parts: bool = False
+) -> dict[Path, bytes]:
+    """The alternatives or, with none, the target itself."""
+    files = {} if result.alternatives else encode_mesh(target, paths[0], up)
+    for each, path in zip(result.alternatives, paths, strict=False):
+        parts = named_parts(each.part_names, each.face_parts) if as_parts else None
+        files |= encode_mesh(each.mesh, path, up, parts)
+    return files
+
+
+def _restyle(order: Order, exemplar: Loaded, progress: Progress | None) -> Delivery:
+    target = Loaded(order.target)
+    shapes = exemplar.shape, target.shape
+    with about(order.target.path):
+        result = algorithm.transfer(*shapes, order.settings, progress)
+    paths = [Path(each) for each in order.outputs]
+    files = result_files(target.mesh, result, paths, order.up, order.as_parts)
+    return Delivery(
+        outcome_of(order.target.path, result, order.outputs),
+        {str(path): np.frombuffer(data, np.uint8) for path, data in files.items()},
+        exemplar.inputs | target.inputs,
+        _picture(order.drawing, target.mesh, result) if order.drawing else None,
+        result.alternatives[0].motifs if result.alternatives else (),
+    )
+
+
+def _picture(drawing: Drawing, target: Mesh, result: Transfer) -> Bytes:
+    from ..comparison import row_png, target_tiles
+
+    shown = Transfer(result.alternatives[: drawing.results], result.reason)
+    return np.frombuffer(row_png(target_tiles(drawing.title, target, shown, drawing.size)), "u1")

@@ -1,0 +1,37 @@
+"""Makes this Blender serve the command line alone."""
+
+import os
+import sys
+
+import addon_utils
+import bpy
+
+from ..cli.batch.crew import Crew
+from ..cli.files.formats import use_codec
+from ..scene.client import FileReader
+
+
+class BlenderProcess(FileReader):
+    MODULE = "headless.worker"
+    LAST_WORDS = "Blender stopped while working on it (exit code {})"
+
+
+def take_over() -> None:
+    _keep_stdout_for_reports()
+    bpy.ops.wm.read_homefile(use_empty=True)
+    preferences = bpy.context.preferences
+    preferences.use_preferences_save = False
+    # Whatever the user allows their own files, the drivers in a model's must not run.
+    preferences.filepaths.use_scripts_auto_execute = False
+    for name in ("io_scene_fbx", "io_scene_gltf2"):
+        if name not in preferences.addons:
+            addon_utils.enable(name)
+    use_codec(f"{__package__}.codec")
+    Crew.member = BlenderProcess
+
+
+def _keep_stdout_for_reports() -> None:
+    """What Blender's own code prints would spoil a JSON report."""
+    sys.stdout.flush()
+    sys.stdout = os.fdopen(os.dup(1), "w", buffering=1, encoding=sys.stdout.encoding)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
