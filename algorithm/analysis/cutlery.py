@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Floats, unit
+from ..geometry.arrays import TINY, Floats, box_of, unit
 from ..geometry.mesh import Mesh
 from .heading import spread
 from .views import PIXELS, Views, look_at, unit_sized
@@ -26,7 +26,9 @@ def cutlery_turn(mesh: Mesh, points: Floats, certain: bool = False) -> Floats | 
     """
     turn = _long_pose(mesh)
     standing = abs(turn[2, 2]) > 0.7
-    if not (certain or _has_grip(np.concatenate([points, mesh.points]) @ turn.T, standing)):
+    if not (
+        certain or _has_grip(np.concatenate([points, mesh.used_vertices]).dot(turn.T), standing)
+    ):
         return None
     views = look_at(unit_sized(mesh, turn)[0])
     widths, thicknesses, centers = _sections(views)
@@ -76,9 +78,10 @@ def _snapped(direction: Floats, least: Floats) -> Floats:
 
 
 def _has_grip(points: Floats, standing: bool) -> bool:
-    points = (points - points.min(axis=0)) / np.ptp(points[:, 2])
-    if points[:, :2].max() > WIDEST_HEAD:
+    low, high = box_of(points)
+    if (high - low)[:2].max() > WIDEST_HEAD * (high - low)[2]:
         return False
+    points = (points - low) / (high - low)[2]
     for along in (points[:, 2], 1 - points[:, 2]):
         grip = np.ptp(points[along < 0.3, :2], axis=0)
         # A lamp or a candlestick is as slim, but it has a foot.

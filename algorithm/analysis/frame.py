@@ -7,13 +7,14 @@ import numpy as np
 
 from ..geometry.arrays import Bools, Floats
 from ..geometry.mesh import Mesh
+from ..geometry.sampling import sample
 from ..geometry.topology import slivers
 from .classes import CLASSES, Classifier, load_classifier, turned_features
 from .cutlery import as_told, cutlery_turn
 from .handles import handle_turn
 from .heading import QUARTER, about_z, find_heading
 from .overrides import Overrides, direction
-from .views import surface_points, unit_sized
+from .views import SAMPLES, unit_sized, unit_sizing
 
 Category = Literal["furniture", "lamp", "cutlery", "vessel"]
 Mount = Literal["floor", "ceiling", "wall", "hand"]
@@ -77,12 +78,12 @@ def find_frame(
     upright = UPRIGHT[said.up or "+Z"]
     small, _ = unit_sized(mesh, upright)
     front = None if said.front is None else upright @ direction(said.front)
-    points = surface_points(small)
+    points = sample(small, SAMPLES).points
     if said.kind in (None, "cutlery"):
         turn = cutlery_turn(small, points, certain=said.kind is not None)
         if turn is not None:
             turn = as_told(turn, said.up is not None, front)
-            return Frame(unit_sized(mesh, turn @ upright)[1], "cutlery", "hand", "cutlery")
+            return Frame(unit_sizing(mesh, turn @ upright), "cutlery", "hand", "cutlery")
     heading = find_heading(small, points)
     aligned = unit_sized(small, about_z(heading))[0] if heading else small
     chances = (classifier or load_classifier()).chances(turned_features(aligned))
@@ -90,7 +91,7 @@ def find_frame(
     by_handle = name == "vessel" and front is None
     turn = about_z(heading + (handle_turn(aligned) if by_handle else quarters * QUARTER))
     turn = UPSIDE_DOWN @ turn if name == "ceiling" else turn
-    return Frame(unit_sized(mesh, turn @ upright)[1], *MEANINGS[name])
+    return Frame(unit_sizing(mesh, turn @ upright), *MEANINGS[name])
 
 
 def _among(chances: Floats, kind: str | None, front: Floats | None) -> Floats:

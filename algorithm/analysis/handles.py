@@ -5,8 +5,9 @@ import numpy as np
 from ..geometry.arrays import Floats
 from ..geometry.mesh import Mesh
 from ..geometry.rays import Caster
+from ..geometry.sampling import sample
 from .heading import QUARTER, about_z
-from .views import surface_points, unit_sized
+from .views import SAMPLES, unit_sized
 
 LEVELS = 16
 PIXELS = 64
@@ -17,7 +18,7 @@ def handle_turn(mesh: Mesh) -> float:
 
     The mesh is near unit size, stands on z = 0, and has its mirror plane along an axis.
     """
-    overhangs = _overhangs(surface_points(mesh))
+    overhangs = _overhangs(sample(mesh, SAMPLES).points)
     if overhangs.max() < 0.12:
         return 0.0
     quarters = int(np.argmax(overhangs)) % 2
@@ -58,5 +59,5 @@ def _loop_side(mesh: Mesh) -> float | None:
     right = np.maximum.accumulate(solid[::-1], axis=0)[::-1]
     above = np.maximum.accumulate(solid[:, ::-1], axis=1)[:, ::-1]
     columns, _ = np.nonzero(left & right & above & ~solid)
-    axis = _foot(surface_points(mesh))[0]
+    axis = _foot(sample(mesh, SAMPLES).points)[0]
     return float(np.sign(x[columns] - axis).mean()) if len(columns) > PIXELS / 4 else None

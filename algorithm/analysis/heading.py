@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Floats
+from ..geometry.arrays import TINY, Floats, norms, rows
 from ..geometry.mesh import Mesh
 
 QUARTER = np.pi / 2
@@ -33,7 +33,7 @@ def find_heading(mesh: Mesh, points: Floats) -> float:
 
 
 def _plan_area(mesh: Mesh, angle: float) -> float:
-    x, y = about_z(-angle)[:2] @ mesh.points.T
+    x, y = about_z(-angle)[:2] @ mesh.used_vertices.T
     return float(np.ptp(x) * np.ptp(y))
 
 
@@ -57,10 +57,14 @@ def _walls(mesh: Mesh) -> tuple[float, float]:
 
 def spread(mesh: Mesh) -> Floats:
     """(3, 3) the surface's covariance, the same however it is cut into triangles."""
-    corners = mesh.vertices[mesh.triangles]
-    sides = corners - np.roll(corners, 1, axis=1)
-    areas = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1) + TINY**2
-    return np.cov((corners - sides / 2).reshape(-1, 3).T, aweights=np.repeat(areas, 3), bias=True)
+    areas = norms(mesh.triangle_vectors) + TINY**2
+    areas /= areas.sum()
+    sums = sum(rows(mesh.vertices, column) for column in mesh.triangles.T)
+    weights = np.bincount(mesh.triangles.ravel(), areas.repeat(3), len(mesh.vertices))
+    vertices, weights = rows(mesh.vertices, weights > 0), weights[weights > 0]
+    mean = weights @ vertices / 3
+    squares = (vertices.T * weights).dot(vertices) + (np.transpose(sums) * areas).dot(sums)
+    return squares / 12 - np.outer(mean, mean)
 
 
 def _long_axis(mesh: Mesh) -> float:

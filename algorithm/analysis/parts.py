@@ -121,4 +121,5 @@ class Fragments:
     def _regions(self, groups: Ints, among: Bools | bool = True) -> list[Region]:
         areas = np.bincount(groups, self._areas * among)
         largest = np.argsort(-areas, kind="stable")[:MOST_BODIES]
-        return [self.region.within(groups[self.labels] == g) for g in largest if areas[g] > 0]
+        owners = groups[self.labels]
+        return [self.region.within(owners == g) for g in largest if areas[g] > 0]

@@ -7,14 +7,15 @@ from scipy.spatial import cKDTree
 
 from ..geometry.arrays import Ints
 from ..geometry.cutting import Region
+from ..geometry.decimation import decimated
 from ..geometry.mesh import Mesh, join
 from ..geometry.ordering import with_sorted_vertices
 from ..geometry.sampling import sample
-from ..geometry.topology import loose_parts
+from ..geometry.topology import loose_parts, separated
 
 MOST_TRIANGLES = 40_000
 REDUCED_TRIANGLES = 20_000
-LEAST_PER_PART = 48
+LEAST_PER_PART = (8, 48)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +40,13 @@ def find_proxy(sketch: Mesh) -> Proxy:
     if sketch.triangle_count <= MOST_TRIANGLES:
         return Proxy(sketch)
     parts = loose_parts(sketch)
-    order, counts = np.argsort(parts, kind="stable"), np.bincount(parts)
+    # With thousands of parts, each must do with fewer triangles.
+    least = int(np.clip(REDUCED_TRIANGLES / 2 / (parts.max() + 1), *LEAST_PER_PART))
     share = REDUCED_TRIANGLES / sketch.triangle_count
-    groups = np.split(order, np.cumsum(counts)[:-1])
-    pieces = [_decimated(sketch.select(faces), share) for faces in groups]
+    pieces = [
+        decimated(part, max(round(share * part.triangle_count), least))
+        for part in separated(sketch, parts)
+    ]
     light = join(pieces)
     owners = np.repeat(np.arange(len(pieces)), [piece.face_count for piece in pieces])
 
@@ -51,20 +55,3 @@ def find_proxy(sketch: Mesh) -> Proxy:
     points = np.concatenate([spots.points, light.face_centers])
     tree = cKDTree(np.column_stack([points, owners[faces]]), balanced_tree=False)
     return Proxy(light, faces[tree.query(np.column_stack([sketch.face_centers, parts]), eps=1)[1]])
-
-
-def _decimated(part: Mesh, share: float) -> Mesh:
-    wanted = max(round(share * len(part.triangles)), LEAST_PER_PART)
-    if len(part.triangles) <= 1.5 * wanted:
-        return part
-    import fast_simplification  # Slow to load, and few models need it.
-
-    # The library's thresholds are absolute, and suit a part of about this size.
-    scale = 10 / np.ptp(part.bounds, axis=0).max()
-    vertices, triangles = fast_simplification.simplify(
-        scale * part.vertices, part.triangles, target_count=wanted
-    )
-    if not len(triangles):
-        return part
-    sizes = np.full(len(triangles), 3)
-    return Mesh(vertices / scale, triangles.ravel().astype(int), sizes, 0 * sizes, part.materials)

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..geometry.arrays import TINY, Floats
+from ..geometry.arrays import TINY, Bools, Floats, box_of, rows
 from ..geometry.mesh import Mesh
 from ..geometry.rays import Caster
+from ..geometry.sampling import sample
 from .heading import QUARTER, about_z
 
 PIXELS = 24
@@ -17,23 +18,16 @@ SLICES = np.array([0.02, 0.08, 0.2, 0.35, 0.5, 0.65, 0.8, 0.92, 0.98])
 
 def unit_sized(mesh: Mesh, turn: Floats) -> tuple[Mesh, Floats]:
     """The mesh after a (3, 3) turn, its box of diagonal one standing on the origin; the (4, 4)."""
-    points = turn @ mesh.points.T
-    low, high = points.min(axis=1), points.max(axis=1)
-    matrix = np.eye(4)
-    matrix[:3] = np.c_[turn, -np.r_[(low + high)[:2] / 2, low[2]]] / np.linalg.norm(high - low)
+    matrix = unit_sizing(mesh, turn)
     return mesh.transformed(matrix), matrix
 
 
-def surface_points(mesh: Mesh) -> Floats:
-    """(SAMPLES, 3) points spread evenly by area, with no randomness."""
-    corners = mesh.vertices[mesh.triangles]
-    sides = corners[:, 1:] - corners[:, :1]
-    passed = np.cumsum(np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1))
-    steps = np.arange(SAMPLES) + 0.5
-    picked = np.searchsorted(passed, steps / SAMPLES * passed[-1])
-    shares = np.outer(steps, [0.7548776662466927, 0.5698402909980532]) % 1  # the R2 sequence
-    shares = np.where(shares.sum(axis=1, keepdims=True) > 1, 1 - shares, shares)
-    return corners[picked, 0] + np.einsum("ns,nsd->nd", shares, sides[picked])
+def unit_sizing(mesh: Mesh, turn: Floats) -> Floats:
+    """(4, 4) the matrix of `unit_sized`."""
+    low, high = box_of(mesh.used_vertices.dot(turn.T))
+    matrix = np.eye(4)
+    matrix[:3] = np.c_[turn, -np.r_[(low + high)[:2] / 2, low[2]]] / np.linalg.norm(high - low)
+    return matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,22 +56,35 @@ class Views:
 
 def look_at(mesh: Mesh) -> Views:
     """The views of a mesh that is near unit size."""
-    caster = Caster(mesh)
-    size = np.maximum(np.ptp(mesh.bounds, axis=0), 1e-3)
+    middle, size = mesh.bounds.mean(axis=0), np.maximum(np.ptp(mesh.bounds, axis=0), 1e-3)
+    caster = Caster(mesh.select(_in_sight(mesh, (mesh.vertices - middle) / size)))
     x, y, z = np.eye(3)
     turns = [about_z(quarters * QUARTER) for quarters in range(4)]
-    sides = [_picture(caster, size, turn @ x, z, turn @ y) for turn in turns]
-    ends = [_picture(caster, size, x, y, -z), _picture(caster, size, x, y, z)]
-    points = np.concatenate([surface_points(mesh), mesh.points])
-    reaches = _reaches((points - mesh.bounds.mean(axis=0)) / size * 2)
-    return Views(size, np.array(sides), np.array(ends), reaches)
+    cameras = [(turn @ x, z, turn @ y) for turn in turns] + [(x, y, -z), (x, y, z)]
+    pictures = np.array([_picture(caster, middle, size, *camera) for camera in cameras])
+    points = np.concatenate([sample(mesh, SAMPLES).points, mesh.used_vertices])
+    return Views(size, pictures[:4], pictures[4:], _reaches((points - middle) / size * 2))
 
 
-def _picture(caster: Caster, size: Floats, across: Floats, along: Floats, ray: Floats) -> Floats:
+def _in_sight(mesh: Mesh, placed: Floats) -> Bools:
+    """(F,) the faces that a pixel's ray may hit, and one at least: few, in a dense mesh.
+
+    `placed` (V, 3) are the vertices in a box from -0.5 to 0.5.
+    """
+    spans = np.zeros(mesh.face_count, dtype=int)
+    for column in placed.T * PIXELS + 0.5:
+        low, high = (np.floor(column + slack)[mesh.corners] for slack in (-1e-3, 1e-3))
+        spans += mesh.any_corner(low != high[mesh.next_corners])
+    spans[0] = 3
+    return spans >= 2
+
+
+def _picture(
+    caster: Caster, middle: Floats, size: Floats, across: Floats, along: Floats, ray: Floats
+) -> Floats:
     steps = (np.arange(PIXELS) + 0.5) / PIXELS - 0.5
     grid = steps[:, None, None] * across + steps[None, :, None] * along - ray
-    origins = grid.reshape(-1, 3) * size + caster.mesh.bounds.mean(axis=0)
-    distances, faces = caster.cast(origins, ray)
+    distances, faces = caster.cast(grid.reshape(-1, 3) * size + middle, ray)
     hit = faces >= 0
     depths = np.clip(distances / abs(size @ ray) - 0.5, 0, 1)
     squarely = hit * np.abs(caster.mesh.face_normals[faces] @ ray)
@@ -87,9 +94,9 @@ def _picture(caster: Caster, size: Floats, across: Floats, along: Floats, ray: F
 def _reaches(points: Floats) -> Floats:
     levels = np.searchsorted(SLICES * 2 - 1, points[:, 2])
     reaches = np.zeros((4, len(SLICES) + 1))
-    for level in np.unique(levels):
-        x, y = points[levels == level, 0], points[levels == level, 1]
-        reaches[:, level] = -y.min(), x.max(), y.max(), -x.min()
+    for level in np.flatnonzero(np.bincount(levels)):
+        low, high = box_of(rows(points, levels == level))
+        reaches[:, level] = -low[1], high[0], high[1], -low[0]
     return reaches
 
 

@@ -91,10 +91,15 @@ class Mesh:
         """(C, 3) each corner's position."""
         return rows(self.vertices, self.corners)
 
+    @property
+    def used_vertices(self) -> Floats:
+        """(n, 3) the vertices that are not stray."""
+        return rows(self.vertices, marked(self.corners, len(self.vertices)))
+
     @cached_property
     def bounds(self) -> Floats:
         """(2, 3) the box round the faces; stray vertices do not count."""
-        return box_of(rows(self.vertices, marked(self.corners, len(self.vertices))))
+        return box_of(self.used_vertices)
 
     @cached_property
     def face_vectors(self) -> Floats:
@@ -253,8 +258,8 @@ class Mesh:
     def transformed(self, matrix: Floats) -> "Mesh":
         """Moved by a (4, 4) affine matrix; a mirror image is rewound to face outward still."""
         linear = matrix[:3, :3]
-        normals = None if self.normals is None else unit(self.normals @ np.linalg.inv(linear))
-        moved = replace(self, vertices=self.vertices @ linear.T + matrix[:3, 3], normals=normals)
+        normals = None if self.normals is None else unit(self.normals.dot(np.linalg.inv(linear)))
+        moved = replace(self, vertices=self.vertices.dot(linear.T) + matrix[:3, 3], normals=normals)
         if np.linalg.det(linear) < 0:
             return moved.rewound(np.ones(self.face_count, dtype=bool))
         return moved

@@ -1,12 +1,13 @@
 """How faces hang together: welding, loose parts, shared and open edges."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from .arrays import Bools, Floats, Ints, dots, marked, rows
+from .arrays import Bools, Floats, Ints, dots, marked, rows, runs
 from .mesh import Mesh
 
 WELD = 2e-6
@@ -102,6 +103,23 @@ def loose_parts(mesh: Mesh) -> Ints:
     """(F,) a label for each face, equal where shared vertices connect them."""
     labels = components(len(mesh.vertices), mesh.corners, mesh.corners[mesh.next_corners])
     return renumbered(labels[mesh.corners[mesh.face_starts]])
+
+
+def separated(mesh: Mesh, parts: Ints) -> Iterator[Mesh]:
+    """Each of the `loose_parts` (F,) as a bare mesh; `select` is too slow for thousands."""
+    owners = np.full(len(mesh.vertices), parts.max() + 1)
+    owners[mesh.corners] = parts[mesh.corner_faces]
+    face_groups, vertex_groups = (
+        np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels)))
+        for labels in (parts, owners)
+    )
+    numbers = np.zeros_like(owners)
+    for faces, vertices in zip(face_groups[:-1], vertex_groups, strict=False):
+        numbers[vertices] = np.arange(len(vertices))
+        sizes = mesh.face_sizes[faces]
+        corners = numbers[mesh.corners[runs(mesh.face_starts[faces], sizes)]]
+        points = rows(mesh.vertices, vertices)
+        yield Mesh(points, corners, sizes, mesh.face_materials[faces], mesh.materials)
 
 
 def weld(mesh: Mesh) -> Mesh:
