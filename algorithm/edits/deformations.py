@@ -3,9 +3,26 @@
 from ..measures.guard import Guard
 from ..measures.parameters import Preset
 from ..measures.style import StyleMeasure
+from .deformation import Handles
+from .edging import edgings
 from .edit import Edit
-from .reprofile import reprofilings
+from .reprofile import handle_outlines, vessel_walls
+from .scalloping import scallopings
+from .turning import turned_parts
+
+BY_CATEGORY = {
+    "furniture": (edgings, scallopings, turned_parts),
+    "lamp": (turned_parts,),
+    "vessel": (vessel_walls,),
+    "cutlery": (handle_outlines,),
+}
 
 
 def deformations(style: StyleMeasure, guard: Guard, preset: Preset) -> list[Edit]:
-    return list(reprofilings(style))
+    handles = Handles(style, preset)
+    category = handles.target.frame.category
+    if handles.exemplar.frame.category != category:
+        return []
+    if not (handles.exemplar.elements and handles.target.elements):
+        return []
+    return [edit for finder in BY_CATEGORY[category] for edit in finder(handles)]

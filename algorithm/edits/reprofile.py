@@ -1,96 +1,102 @@
-"""Curve deformation of a surface of revolution: a mug takes the teapot's belly (section 7)."""
+"""A mug takes the teapot's belly and facets, and a spoon's handle the fork's outline."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy import ndimage
 
-from ..analysis.radial import Body, find_body
+from ..analysis.curves import Curve, view_from
+from ..analysis.levels import grid
+from ..analysis.radial import find_body, find_profile
 from ..analysis.shape import Shape
-from ..assembly.assembly import Assembly, Change, Likeness
-from ..assembly.revolving import Revolve
+from ..analysis.silhouette import Silhouette
+from ..analysis.turnings import Turning, find_turning
+from ..assembly.assembly import Likeness
+from ..assembly.revolving import Revolve, Turn, Widen
+from ..assembly.warps import Warp
 from ..geometry.arrays import Floats
-from ..measures.style import StyleMeasure
+from ..geometry.cutting import slab
+from .deformation import Deformation, Handles, zone
+from .turning import borrowed_section
+from .wall import suited_profile
 
-STEPS = 80
-FIDELITY = 0.6
-"""A profile carries much of a body's style, but not its facets or its relief."""
-NARROWEST = 0.5
-"""No part of the wall closes in further than this share of the body's usual radius."""
-LID_BLEND = 0.2
-
-
-@dataclass(frozen=True)
-class Reprofile:
-    """The wall of the target's element `body` follows the exemplar's profile."""
-
-    body: int
-    incoming: int
-    warp: Revolve = field(compare=False, repr=False)
-    likeness: Likeness = field(compare=False, repr=False)
-    promise: float = field(compare=False)
-
-    kind = "deform"
-    variant = "profile"
-
-    @property
-    def outgoing(self) -> tuple[int, ...]:
-        return (self.body,)
-
-    def is_open(self, assembly: Assembly) -> bool:
-        return not assembly.likenesses
-
-    def apply(self, assembly: Assembly) -> Assembly:
-        followed = tuple(
-            replace(change, pieces=tuple(piece.then(self.warp) for piece in change.pieces))
-            for change in assembly.changes
-        )
-        change = Change((), (), (self.warp,), 1.0, "Reshape the body", self.likeness)
-        return replace(assembly, changes=(*followed, change))
+PROFILE, SECTION, OUTLINE = 0.45, 0.12, 0.35
+"""The share of a part's style that each carries. None brings its relief."""
+STATIONS = 160
+NECK_BLEND = 0.2
 
 
-def reprofilings(style: StyleMeasure) -> list[Reprofile]:
-    """The one profile edit that two vessels allow, and none for anything else."""
-    exemplar, target = style.exemplar.shape, style.target.shape
-    if not exemplar.frame.category == target.frame.category == "vessel":
-        return []
-    body = find_body(target.surface)
-    rim, old = _wall(target, body)
-    new = _wall(exemplar, find_body(exemplar.surface))[1]
-    if min(old.mean(), new.mean()) < 0.01:
-        return []
-    new = np.maximum(new, NARROWEST * np.median(new))
-    new *= np.sqrt((old**2).mean() / (new**2).mean())  # It holds as much as before.
-    new = np.minimum(new, 1.2 * old.max())
-    along = np.linspace(0, 1, STEPS)
-    if rim < 0.97 * target.surface.size[2]:  # The lid must still fit.
-        new += (old - new)[-1] * np.clip(1 - (1 - along) / LID_BLEND, 0, 1)
-    else:
-        new += max(0.85 * old[-1] - new[-1], 0) * np.clip(1 - (1 - along) / 0.4, 0, 1)
-    if np.abs(new - old).mean() < 0.03 * old.mean():
-        return []
-    source, own = exemplar.elements[_body_of(exemplar)], target.elements[_body_of(target)]
-    warp = Revolve(body.axis, along * rim, old, new)
-    promise = FIDELITY * style.stake(source, [own])
-    likeness = Likeness(own, source, FIDELITY)
-    return [Reprofile(_body_of(target), _body_of(exemplar), warp, likeness, promise)]
+def vessel_walls(handles: Handles) -> Iterator[Deformation]:
+    """The wall holds as much as before, and handles and spouts stay on it."""
+    exemplar, target = handles.exemplar, handles.target
+    (own, axis, old), (source, _, new) = _wall(target), _wall(exemplar)
+    if min(old.mean(), new.mean()) < 0.01 or handles.match([(own, source)]) is None:
+        return
+    heights = own.points[:, 2]
+    new = suited_profile(new, old, lidded=heights[-1] < 0.97 * target.surface.size[2])
+    warps: list[Warp] = []
+    fidelity = 0.0
+    ours, theirs = target.elements[own.element], exemplar.elements[source.element]
+    turnings = find_turning(ours.sketch), find_turning(theirs.sketch)
+    if turnings[0] and turnings[1]:
+        before = _up_to(turnings[0], target.surface.size[2])
+        section = borrowed_section(turnings[1].section, before.section)
+        if section is not before.section:
+            warps, fidelity = [Turn(before, replace(before, section=section))], SECTION
+    if np.abs(new - old).mean() > 0.03 * old.mean():
+        warps, fidelity = [*warps, Revolve(axis, heights, old, new)], fidelity + PROFILE
+    if warps:
+        names, likeness = ("profile", "Reshape the body"), Likeness(ours, theirs, fidelity)
+        edit = handles.edit((own, source), names, lambda assembly: warps, likeness)
+        yield replace(edit, needs=0.8, carries=True)
 
 
-def _body_of(shape: Shape) -> int:
-    """The element that is the vessel without its handles and spouts."""
-    cut = (
-        n for n, each in enumerate(shape.elements) if each.origin == "radial cut" and each.mounted
+def _wall(shape: Shape) -> tuple[Curve, Floats, Floats]:
+    """Its contour from the foot to the rim, its axis (2,) and its radii."""
+    body = find_body(shape.surface)
+    rim, radii = find_profile(shape.surface, body)
+    points = np.column_stack([body.axis + radii[:, None] * (0, 1), np.linspace(0, rim, len(radii))])
+    wall = next((n for n, each in enumerate(shape.elements) if each.origin == "wall"), 0)
+    return Curve(points, "contour", wall, view_from(90)), body.axis, radii
+
+
+def _up_to(wall: Turning, top: float) -> Turning:
+    """With its last ring repeated at `top`, so that a lid takes the same section."""
+    rings = np.append(np.arange(len(wall.heights)), -1)
+    return Turning(
+        np.append(wall.heights, top), wall.centers[rings], wall.radii[rings], wall.section
     )
-    return next(cut, 0)
 
 
-def _wall(shape: Shape, body: Body) -> tuple[float, Floats]:
-    """The height of the rim, under any lid, and (STEPS,) the outer radius from the foot to it."""
-    radii = np.median(body.radii, axis=0)
-    points = shape.surface.samples.points
-    main = shape.surface.parts[shape.surface.samples.faces]
-    on_wall = (main == np.bincount(main).argmax()) & (body.excess(points, 3) < 0.01)
-    top = min(points[on_wall, 2].max(initial=0), body.heights[radii >= 0.45 * radii.max()].max())
-    # A rounded lip or foot is the wall's own thickness, not its profile.
-    heights = np.linspace(0, top, STEPS).clip(0.02 * top, 0.98 * top)
-    return float(top), ndimage.gaussian_filter1d(np.interp(heights, body.heights, radii), 0.7)
+def handle_outlines(handles: Handles) -> Iterator[Deformation]:
+    """The handle keeps its length, its bend and its thickness, and its width at the neck."""
+    exemplar, target = handles.exemplar, handles.target
+    (heights, middles, old), (along, centers, new) = _handle(target), _handle(exemplar)
+    if not (old.min() > 0 and new.min() > 0):
+        return
+    own, source = (
+        Curve(points, "contour", tracer.holder(points), view_from(0))
+        for points, tracer in (
+            (np.c_[middles + old, 0 * old, heights], handles.ours),
+            (np.c_[centers + new, 0 * new, along], handles.theirs),
+        )
+    )
+    new = new * np.clip(
+        heights[-1] / along[-1], 0.85 * old.max() / new.max(), 1.7 * old.max() / new.max()
+    )
+    # A rounded end stays round, and a square one becomes so.
+    new = np.minimum(new.clip(0.35 * np.median(old)), 2.5 * old)
+    blend = np.clip(1 - np.linspace(1, 0, STATIONS) / NECK_BLEND, 0, 1)
+    new += blend**2 * (3 - 2 * blend) * (old - new)
+    if np.abs(new - old).mean() > 0.12 * old.mean() and handles.match([(own, source)]) is not None:
+        ours, theirs = (zone(shape, slab(high=shape.levels.work)) for shape in (target, exemplar))
+        warp, names = Widen(heights, middles, old, new), ("outline", "Shape the handle")
+        yield handles.edit((own, source), names, lambda _: [warp], Likeness(ours, theirs, OUTLINE))
+
+
+def _handle(shape: Shape) -> tuple[Floats, Floats, Floats]:
+    """(STATIONS,) each: heights up to the neck, and the middle and half the width at them."""
+    mesh, heights = shape.surface.mesh, grid(0, shape.levels.work, STATIONS)
+    left, right = Silhouette.of(mesh, np.ones(mesh.face_count, bool), (2, 0), heights).extents.T
+    return heights, (left + right) / 2, ndimage.median_filter((right - left) / 2, 3)

@@ -20,6 +20,8 @@ class Parallels:
     axis: int
     levels: Floats
 
+    widest = np.inf
+
     def measure(self, mesh: Mesh) -> tuple[Floats, Floats]:
         """(C,) where each corner is among the levels, and (C,) the length of one unit there."""
         return mesh.points[:, self.axis], np.ones(len(mesh.corners))
@@ -35,6 +37,9 @@ class Spokes:
 
     center: Floats
     angles: Floats
+
+    widest = 0.99 * np.pi
+    """A face that spans more holds the center, and stays whole."""
 
     @property
     def levels(self) -> Floats:
@@ -65,6 +70,7 @@ def refined(mesh: Mesh, knives: Knives, among: Bools) -> tuple[Mesh, Ints]:
     values, units = knives.measure(mesh)
     low, high = face_ranges(mesh, values)
     among = among & ((high - low) * face_ranges(mesh, units)[1] > FINE_ENOUGH)
+    among &= high - low < knives.widest
     among &= np.searchsorted(knives.levels, low) < np.searchsorted(knives.levels, high)
     parents = np.arange(mesh.face_count)
     tangled = among & mesh.concave  # Only a convex face is sure to fall into strips.
@@ -84,7 +90,7 @@ def face_ranges(mesh: Mesh, values: Floats) -> tuple[Floats, Floats]:
 def _strips_of(mesh: Mesh, knives: Knives) -> tuple[Ints, Ints]:
     """(C,) each: the lower and the upper strip of a corner, which differ if it is on a cut."""
     values, units = knives.measure(mesh)
-    slack = ON_PLANE / np.maximum(units, 1e-3)
+    slack = ON_PLANE / np.maximum(units, 1e-6)
     lower, upper = np.searchsorted(knives.levels, [values - slack, values + slack])
     return lower, upper
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Bools, Floats
 from ..measures.parameters import KernelParameters
 from .gradient import IS_WEIGHT, as_vector, with_vector
 from .likelihood import Likelihood
@@ -42,30 +42,53 @@ def fit(
     start: KernelParameters | None = None,
 ) -> KernelParameters:
     """Eq. 13 with lambda at `strength`, and a spring of stiffness `pull` toward `prior`."""
-    anchor = _to_steps(as_vector(prior))
+
+    def loss(vector: Floats) -> tuple[float, Floats]:
+        parameters = with_vector(prior, vector)
+        losses = [each.loss(parameters) for each in sets]
+        return sum(own for own, _ in losses), sum((own for _, own in losses), 0 * vector)
+
+    first = as_vector(start or prior)
+    return with_vector(prior, minimized(loss, IS_WEIGHT, as_vector(prior), first, pull, strength))
+
+
+def minimized(
+    loss: Callable[[Floats], tuple[float, Floats]],
+    is_weight: Bools,
+    prior: Floats,
+    start: Floats,
+    pull: float,
+    strength: float,
+) -> Floats:
+    """The weights and sigmas (n,) with the least `loss`, which comes with its gradient."""
+
+    def to_steps(vector: Floats) -> Floats:
+        return np.where(is_weight, vector / WEIGHT_UNIT, np.log(np.where(is_weight, 1, vector)))
+
+    def from_steps(point: Floats) -> Floats:
+        return np.where(is_weight, point * WEIGHT_UNIT, np.exp(np.where(is_weight, 0, point)))
+
+    anchor = to_steps(prior)
 
     def objective(point: Floats) -> tuple[float, Floats]:
-        vector = _from_steps(point)
-        parameters = with_vector(prior, vector)
-        loss, gradient = strength * vector[IS_WEIGHT].sum(), strength * IS_WEIGHT
-        for own_loss, own_gradient in (each.loss(parameters) for each in sets):
-            loss, gradient = loss + own_loss, gradient + own_gradient
-        stretch = point - anchor
-        gradient = gradient * np.where(IS_WEIGHT, WEIGHT_UNIT, vector)
-        return loss + pull / 2 * stretch @ stretch, gradient + pull * stretch
+        vector, stretch = from_steps(point), point - anchor
+        value, gradient = loss(vector)
+        value += strength * vector[is_weight].sum() + pull / 2 * stretch @ stretch
+        gradient = (gradient + strength * is_weight) * np.where(is_weight, WEIGHT_UNIT, vector)
+        return value, gradient + pull * stretch
 
     # Matched parts are near copies. Left free, sigmas shrink until no stranger's part is near any.
-    lowest = np.where(IS_WEIGHT, LEAST_WEIGHT / WEIGHT_UNIT, anchor)
-    highest = np.maximum(_to_steps(np.full(len(anchor), MOST)), anchor)
+    lowest = np.where(is_weight, LEAST_WEIGHT / WEIGHT_UNIT, anchor)
+    highest = np.maximum(to_steps(np.full(len(anchor), MOST)), anchor)
     best = minimize(
         objective,
-        _to_steps(as_vector(start or prior)),
+        to_steps(start),
         jac=True,
         method="L-BFGS-B",
         bounds=np.column_stack([lowest, highest]),
         options={"maxiter": MOST_ITERATIONS, "ftol": 1e-3},
     )
-    return with_vector(prior, _from_steps(best.x))
+    return from_steps(best.x)
 
 
 def cross_validated_fit(
@@ -93,11 +116,3 @@ def _path(
     for strength in LAMBDAS:
         path.append(fit(sets, prior, pull, strength, path[-1]))
     return path[1:]
-
-
-def _to_steps(vector: Floats) -> Floats:
-    return np.where(IS_WEIGHT, vector / WEIGHT_UNIT, np.log(np.where(IS_WEIGHT, 1, vector)))
-
-
-def _from_steps(point: Floats) -> Floats:
-    return np.where(IS_WEIGHT, point * WEIGHT_UNIT, np.exp(np.where(IS_WEIGHT, 0, point)))

@@ -25,8 +25,8 @@ def with_thresholds(parameters: KernelParameters, evidence: Sequence[Evidence]) 
         drifts += _drifts(each, parameters)
     return replace(
         parameters,
-        element_threshold=_limit(distances, parameters.element_threshold),
-        shape_threshold=_limit(drifts, parameters.shape_threshold),
+        element_threshold=limit_for(distances, parameters.element_threshold),
+        shape_threshold=limit_for(drifts, parameters.shape_threshold),
     )
 
 
@@ -39,6 +39,7 @@ def _drifts(evidence: Evidence, parameters: KernelParameters) -> Iterator[float]
         yield drift(evidence.one.graph, features, standing, parameters)
 
 
-def _limit(distances: Sequence[float], before: float) -> float:
+def limit_for(distances: Sequence[float], before: float) -> float:
+    """The threshold that admits nearly all of `distances`, where it was `before`."""
     limits = float(np.quantile(distances, ADMITTED)), before
     return float(np.average(limits, weights=(len(distances), PRIOR_PAIRS)))

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from ..analysis.shape import Shape
 from ..geometry.errors import InputError
 from ..measures.parameters import GENERAL, Preset, find_preset
+from .curve_triplets import mine_curves
+from .curve_weights import fit_curves
 from .kernels import BySet, learn_kernels, pair_count
 from .style_weights import fit_style, style_triplets
 from .thresholds import with_thresholds
@@ -31,18 +33,22 @@ def train(sets: Mapping[str, Sequence[Shape]], report: Report) -> Preset:
     everything = [each for some in evidence.values() for each in some]
     kernels = {scope: with_thresholds(fit.parameters, everything) for scope, fit in fits.items()}
 
-    report("Fitting the style distance", 0.92)
+    report("Matching curves", 0.87)
+    curves = [mine_curves(some, kernels[GENERAL]) for some in evidence.values()]
+    curves = [each for each in curves if each.count]
+
+    report("Fitting the style distance", 0.95)
     triplets = style_triplets(sets)
     styled = len(triplets) >= LEAST_STYLE_TRIPLETS
     note = (
         f"Learned from {sum(map(len, sets.values()))} models in {len(sets)} sets: "
-        f"{pair_count(evidence)} matched pairs of parts, and {len(triplets)} style triplets"
+        f"{pair_count(evidence)} matched pairs of parts, {sum(each.count for each in curves)} of "
+        f"curves, and {len(triplets)} style triplets"
         f"{'' if styled else ', too few to learn the style distance from'}. Lambda: "
         f"{', '.join(f'{fit.strength:g} ({scope})' for scope, fit in fits.items())}."
     )
-    return Preset(
-        kernels.pop(GENERAL), fit_style(triplets) if styled else start.style, kernels, note=note
-    )
+    style = fit_style(triplets) if styled else start.style
+    return Preset(kernels.pop(GENERAL), style, fit_curves(curves, start.curves), kernels, note=note)
 
 
 def mine_sets(sets: Mapping[str, Sequence[Shape]], report: Report) -> BySet:

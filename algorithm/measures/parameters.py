@@ -15,7 +15,8 @@ from ..analysis.graph import LONGEST_WALK
 from ..geometry.arrays import Floats
 from ..geometry.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
+MOST_BYTES = 10**7
 PRESETS = Path(__file__).parents[2] / "presets"
 SHIPPED = {name: PRESETS / f"{name}.json" for name in ("learned", "untrained")}
 DEFAULT = "learned"
@@ -24,6 +25,7 @@ STYLE_TERMS = (
     *("curvature", "obliqueness", "diameter", "d2"),
     *("crease_angle", "crease_width", "crease_slant"),
 )
+CURVE_TERMS = ("centroid", "length", "shape", "view")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,15 @@ class KernelParameters:
     walk_weights: Floats
     element_threshold: float
     shape_threshold: float
+
+
+@dataclass(frozen=True, eq=False)
+class CurveParameters:
+    """The 8 parameters of Eqs. 9 and 10, (4,) each by `CURVE_TERMS`, and the threshold."""
+
+    weights: Floats
+    sigmas: Floats
+    threshold: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +71,7 @@ class Preset:
 
     kernel: KernelParameters
     style: StyleParameters
+    curves: CurveParameters
     special: Mapping[str, KernelParameters] = field(default_factory=dict)
     name: str = ""
     note: str = ""
@@ -101,6 +113,8 @@ def preset_names() -> tuple[str, ...]:
 def load_preset(path: Path = SHIPPED[DEFAULT]) -> Preset:
     """Raises `InputError` for a file that is missing, damaged or from a newer version."""
     try:
+        if path.stat().st_size > MOST_BYTES or not path.is_file():
+            raise InputError(f"a preset is an ordinary file of at most {MOST_BYTES // 10**6} MB")
         return parse_preset(path.read_bytes())
     except OSError as error:
         raise InputError(f"{path}: the preset cannot be read ({error.strerror})") from error
@@ -128,6 +142,11 @@ def preset_text(preset: Preset) -> str:
         "command": preset.command,
         "credits": preset.credits,
         "compatibility": {scope: _stored_kernel(each) for scope, each in kernels.items()},
+        "curves": {
+            "weights": dict(zip(CURVE_TERMS, map(_short, preset.curves.weights), strict=True)),
+            "sigmas": dict(zip(CURVE_TERMS, map(_short, preset.curves.sigmas), strict=True)),
+            "threshold": _short(preset.curves.threshold),
+        },
         "style": {
             "weights": {name: _short(style.weights[name]) for name in STYLE_TERMS},
             "ceilings": {name: _short(style.ceilings[name]) for name in STYLE_TERMS},
@@ -178,6 +197,10 @@ def _preset(stored: Any) -> Preset:
             {name: _number(style["ceilings"], name) for name in STYLE_TERMS},
             _number(style, "match_threshold"),
         ),
+        # Format 1 knew nothing of curves.
+        load_preset(SHIPPED["untrained"]).curves
+        if stored["format"] < 2
+        else _curves(stored["curves"]),
         kernels,
         str(stored["name"]),
         str(stored["note"]),
@@ -205,6 +228,14 @@ def _kernel(stored: Any) -> KernelParameters:
     if not kernel.node_weights.sum() * kernel.walk_weights[0]:
         raise ValueError("its node weights, or its first walk weight, are zero")
     return kernel
+
+
+def _curves(stored: Any) -> CurveParameters:
+    return CurveParameters(
+        np.array([_number(stored["weights"], name, 0) for name in CURVE_TERMS]),
+        np.array([_number(stored["sigmas"], name) for name in CURVE_TERMS]),
+        _number(stored, "threshold"),
+    )
 
 
 def _number(table: Any, key: str, least: float = 1e-6, most: float = 1e3) -> float:

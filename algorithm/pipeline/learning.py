@@ -7,6 +7,7 @@ from ..analysis.shape import Shape
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..learning.training import check_set_count, train
+from ..measures.looks import Looks
 from ..measures.parameters import Preset
 from .api import analyze
 from .results import Progress
@@ -38,11 +39,17 @@ def learn(
         report(f"Analyzing {title}", ANALYSIS_SHARE * done / len(places))
         model = sets[title][place]
         try:
-            shapes[title].append(model if isinstance(model, Shape) else analyze(model.bare()))
+            shape = model if isinstance(model, Shape) else analyze(model.bare())
+            _ = shape.graph, Looks(shape).histograms  # What is put off can fail too.
+            shapes[title].append(shape)
         except InputError as error:
             if skipped is None:
                 raise InputError(f"model {place + 1} of {title}: {error}") from error
             skipped(title, place, str(error))
+        except Exception as fault:  # One odd model must not cost minutes of work on the others.
+            if skipped is None:
+                raise
+            skipped(title, place, f"its analysis failed ({type(fault).__name__}: {fault})")
     preset = train(
         shapes, lambda stage, done: report(stage, ANALYSIS_SHARE + (1 - ANALYSIS_SHARE) * done)
     )

@@ -10,6 +10,7 @@ from shape_style.algorithm.analysis.frame import Frame
 from shape_style.algorithm.learning.gradient import as_vector
 from shape_style.algorithm.measures.parameters import (
     DEFAULT,
+    MOST_BYTES,
     SHIPPED,
     find_preset,
     load_preset,
@@ -80,9 +81,29 @@ def test_a_saved_preset_comes_back_and_a_rewritten_one_is_read_anew(tmp_path):
     assert list(path.parent.iterdir()) == [path]
 
 
+def test_a_preset_of_format_1_opens_whole_with_the_untrained_curves(tmp_path):
+    old = json.loads(preset_text(replace(find_preset(), special={"lamp": marked(0.2)})))
+    del old["curves"]
+    (tmp_path / "old.json").write_text(text := json.dumps(old | {"format": 1}))
+    migrated = json.loads(preset_text(load_preset(tmp_path / "old.json")))
+    assert migrated.pop("curves") == json.loads(preset_text(UNTRAINED))["curves"]
+    assert migrated == old
+    assert (tmp_path / "old.json").read_text() == text
+
+
+def test_a_folder_a_huge_file_and_endless_brackets_are_refused(tmp_path):
+    with (tmp_path / "huge.json").open("wb") as file:
+        file.truncate(MOST_BYTES + 1)
+    for path in (tmp_path, tmp_path / "huge.json"):
+        with pytest.raises(InputError, match="ordinary file of at most 10 MB"):
+            load_preset(path)
+    with pytest.raises(InputError, match="damaged"):
+        parse_preset("[" * 10**6)
+
+
 def test_a_newer_format_is_told_from_damage(tmp_path):
-    (tmp_path / "next.json").write_text('{"format": 2}')
-    with pytest.raises(InputError, match=r"next\.json: the preset has format 2.*upgrade"):
+    (tmp_path / "next.json").write_text('{"format": 3}')
+    with pytest.raises(InputError, match=r"next\.json: the preset has format 3.*upgrade"):
         load_preset(tmp_path / "next.json")
 
 
@@ -95,9 +116,10 @@ def test_what_is_no_preset_is_refused(text):
 @pytest.mark.parametrize("bad", [None, "0.5", -1, float("nan"), float("inf"), [], {}])
 def test_no_number_can_be_damaged_unnoticed(bad):
     stored = json.loads(preset_text(UNTRAINED))
-    kernel, style = stored["compatibility"]["general"], stored["style"]
-    tables = [each for each in (*kernel.values(), *style.values()) if isinstance(each, dict)]
-    places = [(table, key) for table in (kernel, style, *tables) for key in table]
+    kernel = stored["compatibility"]["general"]
+    tables = [kernel, stored["style"], stored["curves"]]
+    tables += [each for table in tables for each in table.values() if isinstance(each, dict)]
+    places = [(table, key) for table in tables for key in table]
     for table, key in [*places, (kernel["walk_weights"], 3)]:
         good, table[key] = table[key], bad
         with pytest.raises(InputError, match="damaged"):
@@ -112,7 +134,8 @@ def test_a_kernel_of_zeros_is_refused():
 
 
 def test_a_transfer_obeys_the_preset_it_is_given(shapes, tmp_path):
-    save_preset(replace(UNTRAINED, kernel=marked(0.01)), tmp_path / "strict.json")
+    curves = replace(UNTRAINED.curves, threshold=0.01)
+    save_preset(replace(UNTRAINED, kernel=marked(0.01), curves=curves), tmp_path / "strict.json")
     learned, strict = (
         transfer(shapes["Chair"], shapes["Table"], Settings(1, preset))
         for preset in ("learned", str(tmp_path / "strict.json"))

@@ -1,0 +1,149 @@
+"""A straight apron, plinth or top rail takes the exemplar's scalloped or arched edge."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ..analysis.boards import Board, find_board
+from ..analysis.borders import SHALLOWEST, SHORTEST, Border, Role, find_borders, pattern_of
+from ..analysis.curves import Curve, view_from
+from ..analysis.element import Element
+from ..analysis.shape import Shape
+from ..assembly.assembly import Assembly, Likeness
+from ..assembly.bending import Bend
+from ..geometry.arrays import Floats
+from ..geometry.cutting import slab
+from ..geometry.mesh import Mesh
+from ..geometry.refining import face_ranges
+from .deformation import Deformation, Handles, deck_height, zone
+
+FIDELITY = 0.4
+DEEPEST_CUT = 0.62
+"""Of the plain part of a board."""
+MOST_GROWTH = {"apron": 0.028, "crest": 0.055}
+THICKEST = 0.16
+"""Of a board. A cabinet or a deep seat is sawn right through, but not a table's top."""
+WORDS: dict[Role, str] = {"apron": "Shape the lower edges", "crest": "Shape the top rail"}
+
+
+def scallopings(handles: Handles) -> Iterator[Deformation]:
+    """For the aprons together, and for the crest, the most compatible curve that there is."""
+    target = handles.target
+    for role in WORDS:
+        boards = _boards(Assembly(target), target.surface.mesh, role)
+        pairs = _pairs(handles, boards[0], role) if boards else []
+        if (best := handles.match(pairs)) is None:
+            continue
+        own, new = pairs[best]
+        pattern = new.points[:, [np.ptp(new.points[:, :2], axis=0).argmax(), 2]]
+        likeness = Likeness(
+            _around(target, own, role), _around(handles.exemplar, new, role), FIDELITY
+        )
+        edit = handles.edit(
+            (own, new), (role, WORDS[role]), partial(_bends, pattern, role), likeness
+        )
+        yield replace(edit, needs=0.4)
+
+
+def _pairs(handles: Handles, board: Board, role: Role) -> list[tuple[Curve, Curve]]:
+    """A board's edge is a contour. It is a ridge too, which finds curves that lie before others."""
+    line = board.placed(board.box * (1, 0, 0) + (0, board.box[:, 1].mean(), 0))
+    contour = Curve(line, "contour", handles.ours.holder(line), view_from(90 * board.axis))
+    pairs = [(contour, source) for source in _outlines(handles, role)]
+    if pairs or role == "apron":
+        return pairs
+    return [(replace(contour, kind="ridge", view=None), ridge) for ridge in _ridges(handles)]
+
+
+def _outlines(handles: Handles, role: Role) -> Iterator[Curve]:
+    """The exemplar's shaped contours. Pillows and table dressing have no say."""
+    shape = handles.exemplar
+    faces = shape.elements[0].region.whole
+    for border in find_borders(shape.surface.mesh, faces, shape.levels.work, role):
+        if (pattern := pattern_of(border.line)) is not None:
+            points = _on_surface(shape, border, pattern)
+            # What hangs under the middle of a top is a pedestal's head.
+            if (
+                role == "crest"
+                or points[0, 1 - border.axis] * border.side
+                > 0.15 * shape.surface.size[1 - border.axis]
+            ):
+                yield Curve(
+                    points, "contour", handles.theirs.holder(points), view_from(90 * border.axis)
+                )
+
+
+def _on_surface(shape: Shape, border: Border, pattern: Floats) -> Floats:
+    """(k, 3) the pattern at the depth where its middle is seen."""
+    points = np.insert(pattern, 1 - border.axis, border.side, axis=1)
+    inward = -border.side * np.eye(3)[1 - border.axis]
+    inside = points[len(points) // 2] - (0, 0, 0.002 * border.outward)
+    return points + min(shape.surface.caster.cast(inside[None], inward)[0][0], 1) * inward
+
+
+def _ridges(handles: Handles) -> Iterator[Curve]:
+    """The exemplar's shaped ridges that run from side to side above its deck."""
+    for ridge in handles.theirs.creases("ridge", SHORTEST):
+        points = ridge.points[:: 1 if ridge.points[0, 0] < ridge.points[-1, 0] else -1]
+        across = (np.diff(points[:, 0]) > 0).all() and abs(points[[0, -1], 0].sum()) < 0.01
+        high = points[:, 2].min() > handles.exemplar.levels.work + 0.1
+        if across and high and (pattern := pattern_of(points[:, ::2])) is not None:
+            yield replace(ridge, points=np.insert(pattern, 1, points[:, 1].mean(), axis=1))
+
+
+def _boards(assembly: Assembly, mesh: Mesh, role: Role) -> list[Board]:
+    """Those that may be sawn. Where two would cross, the front's is taken."""
+    kind = assembly.target.frame.kind
+    if role == "crest" and kind in ("table", "cabinet"):
+        return []
+    boards: list[Board] = []
+    for border in find_borders(mesh, np.ones(mesh.face_count, bool), deck_height(assembly), role):
+        board = find_board(mesh, border)
+        if board is None or any(_cross(board, other) for other in boards):
+            continue
+        solid = role == "apron" and kind != "table" and board.room > 0.025 and not board.axis
+        if solid or np.ptp(board.box[:, 1]) < THICKEST:
+            boards.append(board)
+    return boards
+
+
+def _cross(one: Board, other: Board) -> bool:
+    mine, theirs = (np.sort(board.placed(board.box), axis=0) for board in (one, other))
+    return bool((np.minimum(mine[1], theirs[1]) - np.maximum(mine[0], theirs[0]) > 0.012).all())
+
+
+def _bends(pattern: Floats, role: Role, assembly: Assembly) -> list[Bend]:
+    """All of a role's boards or none, lest one side be left straight."""
+    boards = [b for b in _boards(assembly, assembly.sketch, role) if _is_own(b, assembly.remains)]
+    bends = [Bend.onto(board, _fitted(pattern, board, role)) for board in boards]
+    shows = any(np.ptp(bend.shifts[:, -1, 2]) > SHALLOWEST for bend in bends)
+    return bends if shows and not any(bend.folds for bend in bends) else []
+
+
+def _is_own(board: Board, remains: Mesh) -> bool:
+    """Whether the edge is still the target's, and not that of a borrowed piece."""
+    low, high = face_ranges(remains, board.local(remains.points))
+    spot = board.box.mean(axis=0) * (1, 1, 0)
+    reach = np.array([0.01, np.ptp(board.box[:, 1]) / 2, 0.003])
+    return bool(((low < spot + reach) & (high > spot - reach)).all(axis=1).any())
+
+
+def _fitted(pattern: Floats, board: Board, role: Role) -> Floats:
+    """(k, 2) the pattern between the board's ends, evenly scaled, then flattened until it fits."""
+    curve = (pattern - pattern[0]) * np.ptp(board.box[:, 0]) / np.ptp(pattern[:, 0])
+    curve[:, 1] *= board.frame[2, 2]
+    growth = min(MOST_GROWTH[role], abs(board.frame[2, 3]) / 2)
+    if growth < SHALLOWEST:  # On the floor, all of the curve rises between two feet.
+        curve[1:-1, 1] -= curve[:, 1].max() + SHALLOWEST
+    needed = max(
+        -curve[:, 1].min() / (DEEPEST_CUT * board.room), curve[:, 1].max() / (growth + 1e-9), 1
+    )
+    return curve / (1, needed) + (board.box[0, 0], 0)
+
+
+def _around(shape: Shape, curve: Curve, role: Role) -> Element:
+    """The boards that have an edge like this one."""
+    low, high = curve.points[:, 2].min() - 0.002, curve.points[:, 2].max() + 0.002
+    return zone(shape, slab(2, low, high + 0.02) if role == "apron" else slab(2, low - 0.03, high))

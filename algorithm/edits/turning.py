@@ -1,0 +1,181 @@
+"""A plain leg, stem or shade is turned to the profile and section of the exemplar's."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from scipy import ndimage
+
+from ..analysis.curves import Curve, view_from
+from ..analysis.element import Element
+from ..analysis.shape import Shape
+from ..analysis.turnings import Section, Turning, find_turning
+from ..assembly.assembly import LEVEL, Assembly, Likeness
+from ..assembly.revolving import BEYOND, Turn
+from ..geometry.arrays import Bools, Floats
+from ..geometry.cutting import slab
+from ..geometry.polylines import interpolated
+from .deformation import Deformation, Handles, zone
+from .naming import name_of
+
+FIDELITY = 0.4
+MOST_TRIED = 5
+SHORTEST = 0.08
+STEEPEST = 1.3
+"""Where its radius changes faster, a plain stretch has met a foot or a collar."""
+ROUND_SIDES = 16
+MOST_STRETCH = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A turned element. A `head` is a lamp's, and has free ends."""
+
+    index: int
+    turning: Turning
+    head: bool
+
+    @property
+    def curve(self) -> Curve:
+        return Curve(self.turning.contour, "contour", self.index, view_from(0))
+
+
+def turned_parts(handles: Handles) -> Iterator[Deformation]:
+    """For each plain turned part, the most compatible of the exemplar's that are not plain."""
+    target = handles.target
+    sources = [_without_foot(part) for part in _parts(handles.exemplar)]
+    sources = [part for part in sources if part.head or _ornateness(part.turning.radii) > 0.06]
+    for part in _parts(target) if sources else ():
+        group = target.members(target.groups[part.index])
+        stretches = [_plain_stretch(target, index, part) for index in group]
+        own = stretches[0]
+        if own is None or not all(stretches):
+            continue
+        suited = [source for source in sources if _suits(source, own)]
+        if (best := handles.match([(own.curve, source.curve) for source in suited])) is None:
+            continue
+        source = suited[best]
+        hangs = [shape.frame.mount == "ceiling" for shape in (handles.exemplar, target)]
+        way = -1 if own.head and hangs[0] != hangs[1] else 1  # A shade keeps its way up.
+        turns = [_turn(each, source.turning[::way]) for each in stretches if each]
+        if np.abs(turns[0].after.radii / own.turning.radii - 1).mean() < 0.08:
+            continue
+        words = f"Shape {name_of(target, target.elements[part.index], len(group))}"
+        likeness = Likeness(_zone(target, own), _zone(handles.exemplar, source), FIDELITY)
+        yield handles.edit(
+            (own.curve, source.curve), ("turned", words), partial(_unlifted, turns), likeness
+        )
+
+
+def borrowed_section(new: Section, old: Section) -> Section:
+    """`new`, with a flat or a lobe toward +X, where a handle is; `old` if they are alike."""
+    if (new.is_round and old.folds >= 10) or (new.folds, len(new.angles)) == (
+        old.folds,
+        len(old.angles),
+    ):
+        return old
+    if new.is_round:
+        return Section.regular(old.folds * -(-ROUND_SIDES // old.folds), old.angles[0])
+    faceted = len(new.angles) == new.folds
+    return replace(new, angles=new.angles - new.angles[0] + faceted * np.pi / new.folds)
+
+
+def _parts(shape: Shape) -> Iterator[Part]:
+    leaders = np.unique(shape.groups, return_index=True)[1]
+    hopeful = [int(index) for index in leaders if _may_be_turned(shape, shape.elements[index])]
+    for index in hopeful[:MOST_TRIED]:
+        element = shape.elements[index]
+        if turning := find_turning(element.sketch):
+            yield Part(index, turning, element.origin == "shade" or shape.is_head(element))
+
+
+def _may_be_turned(shape: Shape, element: Element) -> bool:
+    width, height = element.size[:2].max(), element.size[2]
+    if shape.frame.category == "furniture":
+        return element.mounted and height > max(SHORTEST, 2.5 * width)
+    under_head = element.box[1, 2] < shape.levels.work + 0.03
+    one_kind = under_head or element.origin == "shade" or shape.is_head(element)
+    return one_kind and height > SHORTEST and width < 1.2 * element.size[:2].min()
+
+
+def _longest(marked: Bools) -> slice:
+    runs = ndimage.find_objects(ndimage.label(marked)[0])
+    return max((run for (run,) in runs), key=lambda run: run.stop - run.start, default=slice(0, 1))
+
+
+def _without_foot(part: Part) -> Part:
+    radii = part.turning.radii
+    kept = (
+        radii > 0.3 * radii.max() if part.head else (radii < 2.5 * np.median(radii)) & (radii > 0)
+    )
+    return replace(part, turning=part.turning[_longest(kept)])
+
+
+def _ornateness(radii: Floats) -> float:
+    """How far a profile is from a straight taper, as a share of its radius."""
+    along = np.linspace(0, 1, len(radii))
+    return (
+        float(np.std(radii - np.polyval(np.polyfit(along, radii, 1), along)) / radii.mean())
+        if len(radii) > 8
+        else 0.0
+    )
+
+
+def _plain_stretch(target: Shape, index: int, leader: Part) -> Part | None:
+    """The longest that has no step, and nothing else against it."""
+    element = target.elements[index]
+    turning = leader.turning if index == leader.index else find_turning(element.sketch)
+    if turning is None:
+        return None
+    plain = np.abs(np.gradient(turning.radii, turning.heights)) < STEEPEST
+    if not leader.head:
+        others = target.surface.samples.points[~element.mask]
+        others = others[(others[:, 2] > turning.heights[0]) & (others[:, 2] < turning.heights[-1])]
+        axes = interpolated(others[:, 2], turning.heights, np.c_[turning.centers, turning.radii])
+        near = np.linalg.norm(others[:, :2] - axes[:, :2], axis=1) < BEYOND * axes[:, 2] + 0.01
+        met = np.zeros(len(plain), dtype=bool)
+        met[np.searchsorted(turning.heights, others[near, 2])] = True
+        plain &= ~ndimage.binary_dilation(met, iterations=3)
+    stretch = turning[_longest(plain)]
+    whole = len(stretch.heights) > (0.93 if leader.head else 0.6) * len(plain)
+    return (
+        replace(leader, index=index, turning=stretch)
+        if whole and _ornateness(stretch.radii) < 0.12
+        else None
+    )
+
+
+def _suits(source: Part, own: Part) -> bool:
+    """Beads drawn out or squashed much are no longer beads."""
+    new, old = (
+        np.ptp(part.turning.heights) / np.median(part.turning.radii) for part in (source, own)
+    )
+    return source.head == own.head and bool(1 / MOST_STRETCH < new / old < MOST_STRETCH)
+
+
+def _turn(part: Part, source: Turning) -> Turn:
+    before = part.turning
+    along = np.linspace(0, 1, len(before.heights))
+    radii = np.interp(along, np.linspace(0, 1, len(source.radii)), source.radii)
+    if part.head:
+        radii = np.maximum(radii / radii.max(), 0.35) * 1.15 * before.radii.max()
+    else:
+        radii *= min(
+            1.15 * np.median(before.radii) / np.median(radii), 2 * before.radii.max() / radii.max()
+        )
+        radii = radii.clip(0.55 * np.median(before.radii))
+    after = replace(before, radii=radii, section=borrowed_section(source.section, before.section))
+    return Turn(before, after, (not part.head and before.heights[0] > 0.01, not part.head))
+
+
+def _unlifted(turns: list[Turn], assembly: Assembly) -> list[Turn]:
+    """They hold only where the target's heights are still its own."""
+    return turns if assembly.lift is LEVEL else []
+
+
+def _zone(shape: Shape, part: Part) -> Element:
+    heights = part.turning.heights
+    return (
+        shape.elements[part.index] if part.head else zone(shape, slab(2, heights[0], heights[-1]))
+    )
