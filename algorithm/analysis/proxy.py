@@ -54,4 +54,5 @@ def find_proxy(sketch: Mesh) -> Proxy:
     faces = np.append(spots.faces, np.arange(light.face_count))
     points = np.concatenate([spots.points, light.face_centers])
     tree = cKDTree(np.column_stack([points, owners[faces]]), balanced_tree=False)
-    return Proxy(light, faces[tree.query(np.column_stack([sketch.face_centers, parts]), eps=1)[1]])
+    places = np.column_stack([sketch.face_centers, parts])
+    return Proxy(light, faces[tree.query(places, eps=1, workers=-1)[1]])

@@ -63,7 +63,9 @@ def _needed(mesh: Mesh) -> Bools:
 def _with_outward_normals(mesh: Mesh) -> Mesh:
     if mesh.normals is None:
         return mesh
-    inward = dots(mesh.face_means(mesh.normals), mesh.face_normals) < 0
+    inward = dots(mesh.face_means(mesh.normals), mesh.face_vectors) < 0
+    if not inward.any():
+        return mesh
     return replace(mesh, normals=np.where(inward[mesh.corner_faces, None], -1, 1) * mesh.normals)
 
 
@@ -86,8 +88,8 @@ def close_hidden_holes(mesh: Mesh, seen_from_below: bool) -> Mesh:
     hollow = (hits >= 0) & ((mesh.face_normals[hits] * directions).sum(axis=1) > 0)
     # A bent cap is too ugly even for an underside.
     strict = seen_from_below | (_bends(caps) > MOST_BEND)[spots.faces]
-    views = (exposure(caster, spots.points, spots.normals, 4, below) for below in (1, 0))
-    seen = np.where(strict, *views)
+    around, above = (exposure(caster, spots.points, spots.normals, 4, below) for below in (1, 0))
+    seen = np.where(strict, around, above)
     seen[spots.points[:, 2] < 0.005] = 0
     # A cap that lies on the model's own faces, over a crack, shows its back.
     backs = exposure(caster, spots.points, -spots.normals, 4) > 0.3

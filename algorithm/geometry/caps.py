@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.spatial import cKDTree
 
 from .arrays import TINY, Floats, Ints, rows, runs, unit
 from .material import Material
@@ -16,10 +17,10 @@ def cap_faces(mesh: Mesh, loops: list[Ints]) -> list[Ints]:
         return []
     rings = [loop[::-1] for loop in loops]
     outlines = mesh.from_corners(np.concatenate(rings), np.array([len(ring) for ring in rings]))
-    hosts = _hosts(outlines)
+    holes = _holes(outlines)
     faces: list[Ints] = []
-    for outer in np.flatnonzero((hosts < 0) & (outlines.face_areas > TINY)):
-        nest = [rings[outer], *(rings[inner] for inner in np.flatnonzero(hosts == outer))]
+    for outer in sorted(holes):
+        nest = [rings[outer], *(rings[inner] for inner in holes[outer])]
         if len(nest) == 1:
             faces += nest
         else:
@@ -30,20 +31,29 @@ def cap_faces(mesh: Mesh, loops: list[Ints]) -> list[Ints]:
     return faces
 
 
-def _hosts(outlines: Mesh) -> Ints:
-    """(F,) the outline that each one is a hole in, or -1."""
+def _holes(outlines: Mesh) -> dict[int, list[int]]:
+    """The outlines that have an area and are no hole, each with the holes in it."""
     low = np.minimum.reduceat(outlines.points, outlines.face_starts)
     high = np.maximum.reduceat(outlines.points, outlines.face_starts)
-    slack = 1e-4 + 0.05 * (high - low).max(axis=1, keepdims=True) * np.abs(outlines.face_normals)
+    normals, areas = outlines.face_normals, outlines.face_areas
+    slack = 1e-4 + 0.05 * (high - low).max(axis=1, keepdims=True) * np.abs(normals)
+    middles, reaches = (low + high) / 2, ((high - low) / 2 + slack).max(axis=1)
+    nearby = cKDTree(middles).query_ball_point(middles, reaches, p=np.inf)
     hosts = np.full(outlines.face_count, -1)
-    for outer in np.argsort(-outlines.face_areas):
-        if hosts[outer] >= 0:
+    for outer in np.argsort(-areas):
+        if hosts[outer] >= 0 or len(near := np.array(nearby[outer])) == 1:
             continue
-        opposed = outlines.face_normals @ outlines.face_normals[outer] < -0.9
-        within = (low >= low[outer] - slack[outer]) & (high <= high[outer] + slack[outer])
-        smaller = outlines.face_areas < 0.9999 * outlines.face_areas[outer]
-        hosts[opposed & within.all(axis=1) & smaller] = outer
-    return hosts
+        opposed = normals[near] @ normals[outer] < -0.9
+        within = (low[near] >= low[outer] - slack[outer]) & (
+            high[near] <= high[outer] + slack[outer]
+        )
+        hosts[near[opposed & within.all(axis=1) & (areas[near] < 0.9999 * areas[outer])]] = outer
+    holes: dict[int, list[int]] = {
+        outer: [] for outer in np.flatnonzero((hosts < 0) & (areas > TINY))
+    }
+    for inner in np.flatnonzero(hosts >= 0):
+        holes[hosts[inner]].append(inner)
+    return holes
 
 
 def with_caps(mesh: Mesh, faces: list[Ints], material: Material | None = None) -> Mesh:

@@ -39,14 +39,36 @@ def grid_cells(points: Floats, size: float) -> Ints:
     return (cells[:, 0] << 42) + (cells[:, 1] << 21) + cells[:, 2]
 
 
-def _edge_keys(mesh: Mesh) -> Ints:
-    start, end = mesh.corners.astype(np.int64), mesh.corners[mesh.next_corners]
-    return np.minimum(start, end) * len(mesh.vertices) + np.maximum(start, end)
+def pair_numbers(major: Ints, minor: Ints) -> Ints:
+    """(n,) a number for each distinct pair, without gaps. `major` is an index, such as a vertex."""
+    order, fresh = _sorted_pairs(major, minor)
+    numbers = np.zeros(len(order), dtype=int)
+    numbers[order] = np.cumsum(fresh) - 1
+    return numbers
+
+
+def _sorted_pairs(major: Ints, minor: Ints) -> tuple[Ints, Bools]:
+    """(n,) the order that sorts the pairs, and (n,) which in that order differ from the last."""
+    # A sparse matrix sorts by counting rows, and then only within each: several times quicker.
+    minor = minor - minor.min(initial=0)
+    shape = major.max(initial=0) + 1, minor.max(initial=0) + 1
+    entries = sparse.coo_array((np.arange(len(major)), (major, minor)), shape)
+    entries.has_canonical_format = True  # Or equal pairs would be added up.
+    table = entries.tocsr()
+    table.has_sorted_indices = False
+    table.sort_indices()
+    new_row = marked(table.indptr, len(major) + 1)[:-1]
+    return table.data, new_row | (np.diff(table.indices, prepend=-1) != 0)
+
+
+def _edges(mesh: Mesh) -> tuple[Ints, Ints]:
+    ends = mesh.corners, mesh.corners[mesh.next_corners]
+    return np.minimum(*ends), np.maximum(*ends)
 
 
 def edge_numbers(mesh: Mesh) -> Ints:
     """(C,) the undirected edge that leaves each corner."""
-    return renumbered(_edge_keys(mesh))
+    return pair_numbers(*_edges(mesh))
 
 
 def unpaired(mesh: Mesh, among: Bools | None = None) -> Bools:
@@ -60,9 +82,8 @@ def unpaired(mesh: Mesh, among: Bools | None = None) -> Bools:
 
 def shared_edges(mesh: Mesh) -> tuple[Ints, Ints]:
     """The two corners of each edge that has exactly two faces."""
-    keys = _edge_keys(mesh)
-    order = np.argsort(keys, kind="stable")
-    starts = np.flatnonzero(np.diff(keys[order], prepend=-1, append=-1))
+    order, fresh = _sorted_pairs(*_edges(mesh))
+    starts = np.append(np.flatnonzero(fresh), len(order))
     pairs = starts[:-1][np.diff(starts) == 2]
     return order[pairs], order[pairs + 1]
 

@@ -7,11 +7,19 @@ from shape_style.algorithm import Material, Mesh
 from shape_style.algorithm.demo.modelling import board, turned
 from shape_style.algorithm.geometry.contact import clusters, touch_cells
 from shape_style.algorithm.geometry.cutting import Region, extract, slab, split
+from shape_style.algorithm.geometry.decimation import decimated
 from shape_style.algorithm.geometry.icp import icp
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.geometry.sampling import exposure, sample
-from shape_style.algorithm.geometry.topology import loose_parts, unpaired, weld
+from shape_style.algorithm.geometry.topology import (
+    loose_parts,
+    pair_numbers,
+    renumbered,
+    separated,
+    unpaired,
+    weld,
+)
 
 WOOD = Material("Wood")
 CUBE = Mesh.from_faces(
@@ -127,3 +135,41 @@ def test_only_affine_icp_undoes_a_stretch(models):
     assert np.diag(match.linear)[1:] == pytest.approx([-1, 1], abs=0.15)
     assert abs(match.linear[0, 0]) == pytest.approx(1.8, abs=0.2)
     assert match.gap < 0.5 * icp(one, other).gap
+
+
+@pytest.mark.parametrize("spread", [5, 10**15])
+def test_quick_numbering_agrees_with_sorting(spread):
+    random = np.random.default_rng(0)
+    major, minor = random.integers(40, size=300), random.integers(-3, 4, 300) * spread
+    pairs = sorted(set(zip(major, minor, strict=True)))
+    expected = [pairs.index(pair) for pair in zip(major, minor, strict=True)]
+    assert pair_numbers(major, minor).tolist() == expected
+    assert renumbered(major * spread).tolist() == np.searchsorted(np.unique(major), major).tolist()
+
+
+def test_rewinding_keeps_the_fold_of_a_bent_quad():
+    bent = Mesh.from_faces([(0, 0, 0), (1, 0, 0.3), (1, 1, 0), (0, 1, 0.3)], [range(4)])
+    other = bent.rewound(np.array([True]))
+    assert sorted(map(sorted, other.triangles.tolist())) == sorted(
+        map(sorted, bent.triangles.tolist())
+    )
+    assert np.allclose(other.face_normals, -bent.face_normals)
+
+
+def test_separated_parts_are_whole():
+    mesh = join([CUBE, U_SHAPE, moved(CUBE, 2 * np.eye(3))])
+    mixed = mesh.select(np.random.default_rng(0).permutation(mesh.face_count))
+    areas = [part.face_areas.sum() for part in separated(mixed, loose_parts(mixed))]
+    assert areas == pytest.approx([6, 7, 24])
+
+
+@pytest.mark.parametrize("radius", [0.1, 0.0004])
+def test_a_rod_of_slivers_is_decimated_and_does_not_waste_away(radius):
+    along, around = np.indices((60, 200)).reshape(2, -1)
+    ring = radius * np.exp(2j * np.pi * around / 200)
+    start, beside = along * 200 + around, along * 200 + (around + 1) % 200
+    quads = np.column_stack([start, beside, beside + 200, start + 200])[:-200]
+    rod = Mesh.from_faces(np.column_stack([ring.real, ring.imag, along / 66]), quads)
+    light = decimated(rod, 1500)
+    assert light.triangle_count < (2250 if radius > 0.01 else rod.triangle_count + 1)
+    assert light.face_areas.sum() == pytest.approx(rod.face_areas.sum(), rel=0.03)
