@@ -10,6 +10,7 @@ _ADD_ON = (
     *("scene.properties", "operators", "panels"),
     *("scene.workbench", "operators.workbench", "panels.workbench"),
     *("operators.sliders", "panels.sliders"),
+    "headless",
 )
 
 

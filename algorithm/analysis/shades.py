@@ -8,6 +8,7 @@ from ..geometry.arrays import Floats, unit
 from ..geometry.cutting import Region
 from ..geometry.sampling import Samples, box_of
 from .levels import Levels
+from .parts import Fragments
 from .surface import Surface
 
 LEAST_AREA = 0.02
@@ -27,13 +28,13 @@ class Hood:
 
     @classmethod
     def of(cls, samples: Samples, up: float = 1) -> "Hood":
-        """The crown is the narrower end; of a drum, the one that is `up` (+1 or -1) along Z."""
+        """The crown is the end that is `up` (+1 or -1) along Z, or of a tilted one the narrower."""
         axis = _axis(samples)
         axis = axis * (np.sign(axis[2] * up) or 1)
         along = samples.points @ axis
         spread = np.linalg.norm(np.cross(samples.points - samples.center, axis), axis=1)
         upper = along > along.mean()
-        if upper.any() and spread[upper].mean() > 1.12 * spread[~upper].mean():
+        if abs(axis[2]) < 1 and spread[upper].mean() > 1.12 * spread[~upper].mean():
             axis = -axis
         across = unit(np.cross(np.eye(3)[1], axis) + 1e-9 * np.eye(3)[0])
         axes = np.array([across, np.cross(axis, across), axis])
@@ -82,7 +83,7 @@ def _is_hollow(hood: Hood, samples: Samples) -> bool:
     outward = np.abs(((samples.normals @ hood.axes.T)[:, :2] * unit(local[:, :2])).sum(axis=1))
     sectors, _ = np.histogram(np.arctan2(local[:, 1], local[:, 0]), 8, (-np.pi, np.pi))
     return bool(
-        0.3 < hood.height / hood.radius < 5
+        0.4 < hood.height / hood.radius < 5
         and np.median(radii) > 0.5 * hood.radius
         and outward.mean() > 0.4
         and sectors.min() > 0.4 * sectors.mean()
@@ -90,9 +91,10 @@ def _is_hollow(hood: Hood, samples: Samples) -> bool:
 
 
 def _within(surface: Surface, hood: Hood) -> Region:
-    """The loose parts within a hood's reach: its wall, struts, trims and bulb."""
+    """The loose parts within a hood's reach that hang together: its wall, struts and trims."""
     mesh = surface.mesh
     local = hood.local(mesh.points)
     radii, owners = np.linalg.norm(local[:, :2], axis=1), surface.parts[mesh.corner_faces]
     beyond = (radii > 1.45 * hood.radius) | (np.abs(local[:, 2]) > 0.85 * hood.height)
-    return Region.of_faces((np.bincount(owners, beyond) == 0)[surface.parts])
+    reach = Region.of_faces((np.bincount(owners, beyond) == 0)[surface.parts])
+    return Fragments(surface, reach).assemblies()[0]

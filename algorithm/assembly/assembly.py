@@ -89,7 +89,8 @@ class Likeness:
 class Change:
     """What one edit did: the target's elements that went, and the pieces that came.
 
-    A substitution has one piece for each element. `adaptations` warp what is left of the target.
+    A substitution has one piece for each element, an addition only pieces, and a removal none.
+    `adaptations` warp what is left of the target.
     `compatibility` is how well the pieces suit their place, from 0 to 1.
     """
 
@@ -124,6 +125,15 @@ class Assembly:
     @property
     def pieces(self) -> list[Piece]:
         return [piece for change in self.changes for piece in change.pieces]
+
+    @property
+    def successors(self) -> list[Piece | None]:
+        """What took the place of each `removed` element, if anything did."""
+        return [
+            change.pieces[n] if change.pieces else None
+            for change in self.changes
+            for n in range(len(change.removed))
+        ]
 
     @property
     def likenesses(self) -> list[Likeness]:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from ..geometry.arrays import Bools, Floats
+from ..geometry.arrays import TINY, Bools, Floats, unit
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
 from .assembly import warped
@@ -43,12 +43,17 @@ def _relaxed(mesh: Mesh, rest: Floats, faces: Bools) -> Floats:
     """(C, 2) UVs whose steps along the edges of `faces` are nearest to what they were at `rest`."""
     corners = mesh.triangle_corners[faces[mesh.triangle_faces]]
     old, new, steps = (
-        v[corners[:, 1:]] - v[corners[:, :1]] for v in (rest, mesh.points, mesh.main_uvs)
+        values[corners[:, 1:]] - values[corners[:, :1]]
+        for values in (rest, mesh.points, mesh.main_uvs)
     )
-    # Each triangle is turned back into its old plane, where the old gradient applies.
-    undo = np.linalg.pinv(old, rcond=1e-6)
-    left, _, right = np.linalg.svd(undo @ new)
-    wanted = new @ (left @ right).transpose(0, 2, 1) @ undo @ steps
+    # Each triangle is laid flat and turned to lie as it did, where the old gradient applies.
+    old_flat, new_flat = _flattened(old), _flattened(new)
+    turn = (old_flat * new_flat.conj()).sum(axis=1, keepdims=True)
+    new_flat *= turn / np.abs(turn).clip(TINY)
+    area = (old_flat[:, :1].conj() * old_flat[:, 1:]).imag
+    shares = (new_flat.conj() * old_flat[:, 1:]).imag, (old_flat[:, :1].conj() * new_flat).imag
+    wanted = np.stack(shares, axis=2) / area.clip(TINY)[:, None] @ steps
+    wanted = np.where(area[:, None] > TINY, wanted, steps)
     wanted = np.concatenate([wanted, wanted[:, 1:] - wanted[:, :1]], axis=1).reshape(-1, 2)
 
     spots = uv_vertices(mesh)
@@ -63,3 +68,9 @@ def _relaxed(mesh: Mesh, rest: Floats, faces: Bools) -> Floats:
     system = (edges.T @ edges + 1e-9 * sparse.identity(len(before))).tocsc()
     shifts = splu(system, "MMD_AT_PLUS_A").solve(edges.T @ (wanted - edges @ before))
     return mesh.main_uvs + shifts[spots]
+
+
+def _flattened(sides: Floats) -> np.ndarray:
+    """(T, 2) two sides (T, 2, 3) of each triangle as complex numbers, the first one real."""
+    along = unit(sides[:, :1])
+    return (sides * along).sum(axis=2) + 1j * np.linalg.norm(np.cross(along, sides), axis=2)

@@ -92,7 +92,7 @@ class Hollow:
         grid = np.arange((RINGS + 1) * len(lip)).reshape(-1, len(lip))
         ahead = np.roll(grid, -1, axis=1)
         quads = np.stack([ahead[:-1], grid[:-1], grid[1:], ahead[1:]], axis=2).reshape(-1, 4)
-        inside = Mesh.from_faces(np.vstack([lip, *rings]), [*quads, grid[-1, ::-1]])
+        inside = Mesh.from_faces(np.vstack([lip, *rings]), [*quads, list(grid[-1, ::-1])])
         flat = inside.corner_normals
         steep = np.abs(flat[:, 2:]) < 0.99
         smooth = unit(sum_by(inside.corners, flat * steep, len(inside.vertices)))[inside.corners]

@@ -122,7 +122,7 @@ def _sites(vacancy: Vacancy, half: float) -> tuple[Floats, float]:
     They go where the old legs were, or else under the corners.
     """
     target, height = vacancy.target, vacancy.box[1, 2]
-    axes = [grid(*target.surface.mesh.bounds[:, axis], CELLS) for axis in (0, 1)]
+    axes = [grid(low, high, CELLS) for low, high in target.surface.mesh.bounds.T[:2]]
     rises = np.nan_to_num(vacancy.rest.caster.depths(2, 1, *axes), nan=1) - height
     for axis in target.mirrors:
         rises = np.maximum(rises, np.flip(rises, axis))
@@ -141,6 +141,8 @@ def _sites(vacancy: Vacancy, half: float) -> tuple[Floats, float]:
     chosen = gaps.argmin(axis=1)
     if np.ptp(rises[chosen]) > 0.012 or pdist(spots[chosen]).min() < 2.5 * half:
         raise Refusal(OPEN_JOINT)
+    if (np.ptp(spots[chosen], axis=0) + 2 * half < 0.5 * target.surface.size[:2]).any():
+        raise Refusal("tip over")
     return spots[chosen], float(rises[chosen].max())
 
 

@@ -7,6 +7,7 @@ from ..analysis.shape import Shape
 from ..analysis.slots import MOUNT_BAND
 from ..geometry.arrays import Floats
 from ..measures.uses import deck_serves
+from .naming import name_of
 
 DECK_MARGIN = 0.03
 
@@ -23,9 +24,35 @@ def can_stand_in(exemplar: Shape, incoming: Element, target: Shape, outgoing: El
         return False
     if _is_part_of_a_base(target, outgoing):
         return False
+    if target.frame.category == "furniture" and not _same_member(
+        exemplar, incoming, target, outgoing
+    ):
+        return False
     if target.holds_deck(outgoing):
         return deck_serves(exemplar, target) and _head_travels(exemplar, incoming, target, outgoing)
     return not (_is_slice(exemplar, incoming) or _is_slice(target, outgoing) or _is_post(outgoing))
+
+
+def _same_member(exemplar: Shape, incoming: Element, target: Shape, outgoing: Element) -> bool:
+    """Whether two parts of furniture are the same member of it, and each a member in itself."""
+    if outgoing.mounted and outgoing.side.any():
+        outer = np.abs(outgoing.box[:, :2]).max(axis=0) > 0.3 * target.surface.size[:2]
+        return bool(outer.all() and (outgoing.side != 0).sum() == (incoming.side != 0).sum())
+    if outgoing.mounted or outgoing.origin == "ornament":
+        return True
+    if target.holds_deck(outgoing):
+        return not any(_is_under_arms(*each) for each in ((exemplar, incoming), (target, outgoing)))
+    if "cut" in outgoing.origin:
+        return True
+    name = name_of(target, outgoing)
+    return name == name_of(exemplar, incoming) and name not in ("the apron", "the panel")
+
+
+def _is_under_arms(shape: Shape, deck: Element) -> bool:
+    """Whether a seat is a layer cut out of an upholstered body."""
+    above = [slot.points for slot in deck.slots if slot.direction[2] > 0.9]
+    long = any(np.ptp(points[:, 1]) > 0.5 * shape.surface.size[1] for points in above)
+    return long and deck.origin == "plane cut"
 
 
 def _is_part_of_a_base(shape: Shape, element: Element) -> bool:

@@ -15,7 +15,7 @@ from ..geometry.arrays import Floats
 from .edit import Refusal
 from .vacancy import Vacancy
 
-NARROWEST = 0.5
+NARROWEST = 0.35
 """No part of the wall closes in further than this share of the body's usual radius."""
 LID_BLEND = 0.2
 FOLDS = (4, 6, 5, 3, 7)
@@ -25,7 +25,7 @@ _BEARINGS = np.radians(np.arange(-44, 45, 2))
 def suited_profile(new: Floats, old: Floats, lidded: bool) -> Floats:
     """The radii `new` (n,), made to hold as much as `old` (n,) and to keep its opening."""
     new = np.maximum(new, NARROWEST * np.median(new))
-    new = np.minimum(new * np.sqrt((old**2).mean() / (new**2).mean()), 1.12 * old.max())
+    new = new * min(np.sqrt((old**2).mean() / (new**2).mean()), 1.18 * old.max() / new.max())
     below_rim = np.linspace(1, 0, len(new))
     if lidded:
         return new + (old - new)[-1] * np.clip(1 - below_rim / LID_BLEND, 0, 1)
@@ -41,6 +41,8 @@ def rewall(exemplar: Shape, wall: Element, vacancy: Vacancy) -> tuple[Piece, Rev
     if min(old.mean(), own.mean()) < 0.01:
         raise Refusal("distort them out of recognition")
     new = suited_profile(own, old, rim < 0.97 * target.surface.size[2])
+    # Facets stand out further than the profile, which is their mean.
+    new *= min(1.22 * body.radii.max() * own.max() / (new.max() * source.radii.max()), 1)
     across, up = np.median(new / own.clip(1e-3)), rim / own_rim
     heights = np.linspace(0, rim, len(new))
 

@@ -5,6 +5,7 @@ from scipy import sparse
 
 from ..analysis.descriptors import COLUMNS
 from ..analysis.graph import LONGEST_WALK, Graph
+from ..analysis.hierarchy import LEAST_SAMPLES
 from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly
 from ..geometry.arrays import Bools, Floats, Ints
@@ -114,12 +115,15 @@ def shape_distance(assembly: Assembly, parameters: KernelParameters) -> float:
     """Eq. 8: the most that any element of the target has changed its job in `assembly`."""
     target = assembly.target
     holds, standing = survivors(target, assembly.removed)
-    incoming = [piece.samples for piece in assembly.pieces]
+    successors = assembly.successors
     features = target.graph.features.copy()
     for index in np.flatnonzero(standing & holds.any(axis=1)):
         parts = [target.surface.samples[target.elements[index].mask & assembly.kept]]
-        parts += [incoming[held] for held in np.flatnonzero(holds[index])]
+        parts += [piece.samples for n in np.flatnonzero(holds[index]) if (piece := successors[n])]
         points = np.concatenate([part.points for part in parts])
+        if len(points) < LEAST_SAMPLES:  # It was removed, and only its neighbors can tell.
+            standing[index] = False
+            continue
         features[index] = target.describe(points[pick(np.hstack([p.areas for p in parts]), 256)])
     return drift(target.graph, features, standing, parameters)
 

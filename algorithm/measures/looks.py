@@ -15,7 +15,7 @@ from ..geometry.topology import grid_cells, renumbered, twins
 
 BINS = 16
 NEIGHBORHOOD = 0.035
-PLAIN_SALIENCY = 0.3
+PLAIN_SALIENCY = 0.18
 FITTING_SALIENCY = 3.0
 """Knobs and finials are small, and the first things that a viewer compares."""
 HISTOGRAM_SAMPLES, CREASE_SAMPLES = 5000, 2000

@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from ..analysis.shape import Shape
-from ..analysis.slots import MOUNT_BAND
 from ..analysis.symmetry import SYMMETRIC, asymmetry
 from ..assembly.assembly import Assembly
 from ..geometry.arrays import Floats
-from ..geometry.contact import clusters, touch_cells
 from ..geometry.mesh import Mesh
-from ..geometry.sampling import Samples, exposure, sample, thin
-from ..geometry.topology import loose_parts
+from ..geometry.sampling import Samples, exposure, thin
+from ..geometry.topology import components
+from .wholeness import body_count, large_count, tight_bodies
 
 SIZE_CHANGE = 1.25
+ON_THE_FLOOR = 0.004
 FAR = 0.1
 """A surface this far from all of the other model's is lost, or in the way."""
 MOST_FAR = 0.14
@@ -50,7 +50,7 @@ class Soundness:
             return "lose its symmetry"
         if self._shows_its_insides(assembly):
             return "show holes or the backs of faces"
-        if body_count(assembly.sketch) > self._body_count:
+        if body_count(assembly.sketch) > self._body_count or self._hangs_in_the_air(assembly):
             return "come apart"
         return None
 
@@ -74,6 +74,22 @@ class Soundness:
         backs = exposure(assembly.caster, few.points, -few.normals, 2, from_below=0).mean()
         return bool(backs * assembly.samples.areas.sum() > 1.3 * allowed + 0.003)
 
+    def _hangs_in_the_air(self, assembly: Assembly) -> bool:
+        """Whether slats or a back have lost what held them, and only seem to touch the rest."""
+        if self.target.frame.category != "furniture":
+            return False
+        mesh, bodies = assembly.sketch, tight_bodies(assembly.caster)
+        # What gaps a borrowed piece has are its artist's.
+        counts = [assembly.remains.face_count, *(p.sketch.face_count for p in assembly.pieces)]
+        owners = np.repeat(np.arange(len(counts)), counts)
+        nodes = bodies.max() + 1 + owners
+        joined = components(nodes.max() + 1, bodies[owners > 0], nodes[owners > 0])[bodies]
+        return large_count(mesh, joined) > self._tight_count
+
+    @cached_property
+    def _tight_count(self) -> int:
+        return large_count(self.target.surface.mesh, tight_bodies(self.target.surface.caster))
+
     def _needed(self, assembly: Assembly) -> Samples:
         """What is seen of the target, but for a base that another has relieved of its job."""
         surface = self.target.surface
@@ -94,19 +110,8 @@ class Soundness:
 
 def footing(mesh: Mesh, samples: Samples) -> float:
     """How far the center of mass is inside the outline of what touches the floor."""
-    feet: Floats = mesh.vertices[mesh.vertices[:, 2] < MOUNT_BAND, :2] - samples.center[:2]
+    feet: Floats = mesh.vertices[mesh.vertices[:, 2] < ON_THE_FLOOR, :2] - samples.center[:2]
     return float((feet @ _DIRECTIONS).max(axis=0, initial=-1).min())
-
-
-def body_count(mesh: Mesh) -> int:
-    """Into how many bodies that do not touch a unit-sized mesh falls, specks aside."""
-    parts = loose_parts(mesh)
-    samples = sample(mesh, 10000)
-    corners = thin(len(mesh.corners), 10000)
-    points = np.concatenate([samples.points, mesh.points[corners]])
-    owners = parts[np.append(samples.faces, mesh.corner_faces[corners])]
-    bodies = clusters(touch_cells(points, 0.016), owners)
-    return int((np.bincount(bodies[: len(samples)]) > 15).sum())
 
 
 def _far_share(samples: Samples, others: Samples) -> float:

@@ -73,10 +73,14 @@ class StyleMeasure:
         group = shape.groups[shape.elements.index(element)]
         return np.any([shape.elements[index].mask for index in shape.members(group)], axis=0)
 
-    def stake(self, incoming: Element, outgoing: list[Element]) -> float:
+    def stake(self, incoming: Element | None, outgoing: list[Element]) -> float:
         """The most that exchanging these elements could take off the distance."""
         shares = []
-        masks = self._with_twins(incoming), np.any([each.mask for each in outgoing], axis=0)
+        none, own = (np.zeros(len(costs), dtype=bool) for costs in self.costs)
+        masks = (
+            self._with_twins(incoming) if incoming else none,
+            np.any([own, *(each.mask for each in outgoing)], axis=0),
+        )
         for looks, costs, mask in zip((self.exemplar, self.target), self.costs, masks, strict=True):
             shares.append(looks.saliency[mask] @ costs[mask] / looks.saliency.sum())
         return float(np.mean(shares))

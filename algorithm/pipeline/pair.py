@@ -8,10 +8,12 @@ from functools import cached_property
 from ..analysis.element import Element
 from ..analysis.shape import Shape
 from ..assembly.finish import estimated_triangles, finish
+from ..edits.add import additions
 from ..edits.candidates import substitutions
 from ..edits.deformations import deformations
 from ..edits.edit import Edit
 from ..edits.naming import name_of
+from ..edits.remove import removals
 from ..measures.guard import Guard
 from ..measures.looks import Looks
 from ..measures.parameters import Preset, preset_text
@@ -54,7 +56,12 @@ class Pair:
     def edits(self) -> list[Edit]:
         """All that are worth trying, of every kind."""
         style, guard = self.trials.style, self.trials.guard
-        return [*substitutions(style, guard), *deformations(style, guard, self.preset)]
+        return [
+            *substitutions(style, guard),
+            *deformations(style, guard, self.preset),
+            *additions(style),
+            *removals(style),
+        ]
 
     def transfer(
         self,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ..edits.edit import Edit, Refusal
-from .trials import LEAST_IMPROVEMENT, Solution, Trials, Veto
+from .trials import Solution, Trials, Veto, least_improvement
 
 FIRST_TRIES = 36
 """Edits tried on the untouched target; what they gain there guides the rest of the search."""
@@ -40,12 +40,14 @@ class TabuSearch:
 
     def _improvements(self, seed: Solution, edits: Sequence[Edit]) -> list[Solution]:
         def expected(edit: Edit) -> float:
+            if edit.kind == "add":  # It may have had no host before.
+                return edit.promise
             return self._gains.get(edit, edit.promise / 4 if seed.edits else edit.promise)
 
         hopeful = [
             edit
             for edit in sorted(edits, key=expected, reverse=True)
-            if expected(edit) > LEAST_IMPROVEMENT / (1 if seed.edits else 2)
+            if expected(edit) > least_improvement(seed, edit) / (1.5 if seed.edits else 2)
             and frozenset((*seed.edits, edit)) not in self._tabu
             and edit.is_open(seed.assembly)
         ]

@@ -10,8 +10,9 @@ from ..measures.guard import Guard
 from ..measures.style import StyleMeasure
 
 LEAST_IMPROVEMENT = 0.01
-LEAST_FURTHER_IMPROVEMENT = 0.015
+LEAST_FURTHER_IMPROVEMENT = 0.012
 """Every edit adds joints, so one that follows another has to be worth them."""
+LEAST_ORNAMENT = 0.003
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +20,12 @@ class Solution:
     edits: tuple[Edit, ...]
     assembly: Assembly
     distance: float
+
+
+def least_improvement(seed: Solution, edit: Edit) -> float:
+    if edit.kind in ("add", "remove"):
+        return LEAST_ORNAMENT
+    return LEAST_FURTHER_IMPROVEMENT if seed.edits else LEAST_IMPROVEMENT
 
 
 Veto = Callable[[Solution], str | None]
@@ -67,6 +74,5 @@ class Trials:
             solution = self.made(seed, edit)
         except Refusal as refusal:
             return str(refusal)
-        least = LEAST_FURTHER_IMPROVEMENT if seed.edits else LEAST_IMPROVEMENT
-        nearer = seed.distance - solution.distance >= least
+        nearer = seed.distance - solution.distance >= least_improvement(seed, edit)
         return solution if nearer else "look no more like the exemplar"

@@ -1,0 +1,43 @@
+"""Removal: the target loses ornaments that leave no hole and that nothing needs (section 3)."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..analysis.graph import DISJOINT
+from ..assembly.assembly import Assembly, Change
+from ..measures.style import StyleMeasure
+from .ornaments import ornament_kind
+
+
+@dataclass(frozen=True)
+class Removal:
+    """A whole symmetry group goes. Ornaments are loose parts, and the guard looks for holes."""
+
+    outgoing: tuple[int, ...]
+    words: str = field(compare=False)
+    promise: float = field(compare=False)
+
+    kind = "remove"
+    incoming = None
+    variant = ""
+
+    def is_open(self, assembly: Assembly) -> bool:
+        return not (
+            assembly.target.overlap[np.ix_(self.outgoing, assembly.removed)] > DISJOINT
+        ).any()
+
+    def apply(self, assembly: Assembly) -> Assembly:
+        return assembly.with_change(Change(self.outgoing, (), (), 1.0, self.words))
+
+
+def removals(style: StyleMeasure) -> list[Removal]:
+    """Knobs open doors and brackets may carry, so only finials and carvings go."""
+    target, found = style.target.shape, []
+    for group in np.unique(target.groups):
+        members = target.members(group)
+        elements = [target.elements[index] for index in members]
+        if (kind := ornament_kind(target, elements[0])) in ("finial", "carving"):
+            count = f"{len(members)} {kind}s" if members[1:] else f"the {kind}"
+            found.append(Removal(tuple(members), f"Remove {count}", style.stake(None, elements)))
+    return found
