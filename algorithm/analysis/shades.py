@@ -54,6 +54,8 @@ def _axis(samples: Samples) -> Floats:
     moments -= normals @ np.linalg.lstsq(normals, moments, rcond=1e-3)[0]
     errors = moments.T @ moments
     values, vectors = np.linalg.eigh(errors)
+    # A dome is as round about any axis as about Z.
+    errors[2, 2] -= 0.01 * ((samples.points - samples.center) ** 2).sum()
     tilted = abs(vectors[2, 0]) < UPRIGHT and values[0] < 0.2 * errors[2, 2]
     return vectors[:, 0] if tilted else np.eye(3)[2]
 

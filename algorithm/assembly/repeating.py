@@ -1,4 +1,4 @@
-"""Repeat a piece's middle where stretching would spoil it: a row of spindles gains spindles."""
+"""Repeat or drop a piece's middle where stretching would spoil it: rows gain or lose members."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -16,7 +16,7 @@ MOST_COPIES = 9
 
 
 def repetitions(piece: Piece, goal: Goal) -> Iterator[tuple[Piece, Goal]]:
-    """A longer version of the piece, if any: up a stem, or across a symmetric width."""
+    """A longer or shorter version of the piece, if any: up a stem, or across a symmetric width."""
     box = piece.sketch.bounds
     if goal.stem:
         top, new_top = goal.pin or (box[1, 2], goal.box[1, 2])
@@ -24,10 +24,23 @@ def repetitions(piece: Piece, goal: Goal) -> Iterator[tuple[Piece, Goal]]:
         if longer := _repeated(piece, 2, box[0, 2], top, length):
             growth = longer.sketch.bounds[1, 2] - box[1, 2]
             yield longer, replace(goal, pin=goal.pin and (top + growth, new_top))
-    elif piece.symmetric[0] and not (goal.even[0] or goal.pin or piece.element.mounted):
+    elif piece.symmetric[0] and not goal.even[0]:
         length = (goal.box[1, 0] - goal.box[0, 0]) / goal.detail
-        if longer := _repeated(piece, 0, box[0, 0], box[1, 0], length):
-            yield longer, goal
+        if CROWDED * length < box[1, 0] - box[0, 0]:
+            yield _narrowed(piece, length), goal
+        elif not (goal.pin or piece.element.mounted):
+            if longer := _repeated(piece, 0, box[0, 0], box[1, 0], length):
+                yield longer, goal
+
+
+def _narrowed(piece: Piece, length: float) -> Piece:
+    """Its two ends, together about `length` wide, parted from the middle where it is plainest."""
+    low, high = piece.sketch.bounds[:, 0]
+    wanted = round(length / 2 / (high - low) * BANDS)
+    near = np.arange(max(wanted - 2, 1), min(wanted + 4, BANDS // 2))
+    band = near[detail_along(piece.samples, 0, low, high)[near].argmin()]
+    end = low + (band + 0.5) / BANDS * (high - low)
+    return piece.then(Tile.mirrored(0, end, -1), PRICE)
 
 
 def _repeated(piece: Piece, axis: int, low: float, high: float, length: float) -> Piece | None:

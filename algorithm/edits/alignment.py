@@ -209,7 +209,7 @@ def adapt_neighbors(piece: Piece, vacancy: Vacancy) -> tuple[Reach, ...]:
             raise Refusal(OPEN_JOINT)
         offset = (box_of(level).mean(axis=0) - end.center) * (1, 1, 0)
         sideways = np.linalg.norm(np.cross(offset, end.direction))
-        if sideways > 0.006 and np.ptp(end.points[:, 2]) > 0.03:
+        if sideways > 0.018 and np.ptp(end.points[:, 2]) > 0.03:
             raise Refusal("bend its boards")
         reaches.append(Reach(end, np.tile(offset, (len(end.points), 1)), 0.1, 0.006))
     return tuple(reaches)

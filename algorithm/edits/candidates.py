@@ -9,7 +9,7 @@ from ..analysis.element import Element
 from ..analysis.shape import Shape
 from ..assembly.scale import model_scale
 from ..geometry.arrays import Floats
-from ..measures.compatibility import best_pair, similarities, to_distance
+from ..measures.compatibility import best_pair, element_similarities, to_distance
 from ..measures.guard import Guard
 from ..measures.style import StyleMeasure
 from .joint import Joint
@@ -29,7 +29,7 @@ MOST_SHORTENING = 0.25
 def substitutions(style: StyleMeasure, guard: Guard) -> list[Substitution]:
     """For each group that the target can spare, the exemplar's most compatible ones (Eq. 7)."""
     exemplar, target = style.exemplar.shape, style.target.shape
-    distances = to_distance(similarities(target.graph, exemplar.graph, guard.parameters))
+    distances = to_distance(element_similarities(target, exemplar, guard.parameters))
     distances /= guard.parameters.element_threshold
     found: list[Substitution] = []
     for group in np.unique(target.groups):

@@ -147,9 +147,11 @@ def _sites(vacancy: Vacancy, half: float) -> tuple[Floats, float]:
 
 
 def _old_sites(vacancy: Vacancy) -> Floats | None:
-    """(n, 2) the tops of the three or four legs that the target had, if that is what it had."""
-    ends = [slot for slot in vacancy.slots if slot.direction[2] > 0.9]
-    if len(ends) not in (3, 4) or any(np.ptp(end.points, axis=0).max() > 0.12 for end in ends):
-        return None
-    sites = np.array([end.center[:2] for end in ends])
-    return sites if (np.ptp(sites, axis=0) > 0.45 * vacancy.target.surface.size[:2]).all() else None
+    """(n, 2) the tops of the target's three or four legs, or else a little inside their feet."""
+    for way, inward in ((1, 1.0), (-1, 0.85)):
+        ends = [slot.points for slot in vacancy.slots if way * slot.direction[2] > 0.9]
+        if len(ends) in (3, 4) and all(np.ptp(end, axis=0).max() < 0.12 for end in ends):
+            sites = np.array([box_of(end[:, :2]).mean(axis=0) for end in ends])
+            if (np.ptp(sites, axis=0) > 0.5 * vacancy.target.surface.size[:2]).all():
+                return inward * sites
+    return None

@@ -24,9 +24,8 @@ def can_stand_in(exemplar: Shape, incoming: Element, target: Shape, outgoing: El
         return False
     if _is_part_of_a_base(target, outgoing):
         return False
-    if target.frame.category == "furniture" and not _same_member(
-        exemplar, incoming, target, outgoing
-    ):
+    furniture = target.frame.category == "furniture"
+    if furniture and not _same_member(exemplar, incoming, target, outgoing):
         return False
     if target.holds_deck(outgoing):
         return deck_serves(exemplar, target) and _head_travels(exemplar, incoming, target, outgoing)

@@ -29,7 +29,9 @@ def suited_profile(new: Floats, old: Floats, lidded: bool) -> Floats:
     below_rim = np.linspace(1, 0, len(new))
     if lidded:
         return new + (old - new)[-1] * np.clip(1 - below_rim / LID_BLEND, 0, 1)
-    return new + max(0.85 * old[-1] - new[-1], 0) * np.clip(1 - below_rim / 0.4, 0, 1)
+    neck = new[below_rim < 0.3].min()
+    widening = max(0.85 * old[-1] - new[-1], 0.72 * old[-1] - neck, 0)
+    return new + widening * np.clip(1.25 - below_rim / 0.4, 0, 1)
 
 
 def rewall(exemplar: Shape, wall: Element, vacancy: Vacancy) -> tuple[Piece, Revolve]:

@@ -1,5 +1,7 @@
 """Functional compatibility by graph kernels (section 5.1, Eqs. 1 to 8)."""
 
+from functools import lru_cache
+
 import numpy as np
 from scipy import sparse
 
@@ -98,6 +100,12 @@ def similarities(one: Graph, other: Graph, parameters: KernelParameters) -> Floa
     """Eq. 5: (n, m) the kernel, normalized to lie between 0 and 1."""
     mine, theirs = (kernel(graph, graph, parameters).diagonal() for graph in (one, other))
     return kernel(one, other, parameters) / np.sqrt(np.outer(mine, theirs))
+
+
+@lru_cache(maxsize=1)
+def element_similarities(target: Shape, exemplar: Shape, parameters: KernelParameters) -> Floats:
+    """`similarities` of two shapes' elements, which every kind of edit asks for."""
+    return similarities(target.graph, exemplar.graph, parameters)
 
 
 def to_distance(similarity: Floats) -> Floats:
