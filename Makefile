@@ -7,12 +7,14 @@ BPY_PYTHON ?= $(BIN)/python
 BPY_ENV := .venv-bpy-$(BPY)
 # A real Blender, 4.2.13 or later, whose Python has pytest.
 BLENDER ?= blender
+CORPUS ?= ../shared/corpus
 
 TEMPORARY = folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT
 # Keeps the tests out of your own Blender set-up.
 SANDBOX = $(TEMPORARY) && BLENDER_USER_RESOURCES=$$folder
 
-.PHONY: setup demo test test-python test-addon test-blender test-window zip bench lint
+.PHONY: setup demo test test-python test-addon test-blender test-window zip lint \
+	bench bench-blender train-flows
 
 setup: .venv/ready
 
@@ -52,14 +54,22 @@ test-window: zip
 		--python-exit-code 1 --python tests/addon/window_tour.py
 
 docs/images/panel.png: test-window
-	cp out/window/alternatives.png $@
-	cp out/window/picks.png docs/images/panel-picks.png
+	$(BIN)/python tests/addon/window_pictures.py
 
 zip: setup
 	$(BIN)/python tools/build_zips.py
 
 bench: setup
-	$(BIN)/python benchmarks/stages.py
+	$(BIN)/python benchmarks/performance.py
+	$(BIN)/python benchmarks/folder.py
+
+bench-blender: zip $(BPY_ENV)/ready
+	$(SANDBOX) $(BPY_ENV)/bin/python benchmarks/blender.py
+
+# Retrains presets/flows. Nothing else needs PyTorch, so it is installed only here.
+train-flows: setup
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/python -m shape_style.training $(CORPUS)
 
 # mypy needs the repository's root under the package's name.
 lint: setup

@@ -14,6 +14,19 @@ from ..scene.meshes import new_object
 ENDINGS = {"JPEG": "jpg", "TARGA": "tga", "TARGA_RAW": "tga", "OPEN_EXR": "exr"}
 """Of the image formats whose name is not their ending."""
 
+IMAGES = "images"
+
+
+def _export_obj(path: str) -> None:
+    """The exporter names packed images, but leaves it to us to put them beside the MTL."""
+    bpy.ops.wm.obj_export(filepath=path, export_colors=True, export_pbr_extensions=True)
+    library = Path(path).with_suffix(".mtl")
+    named = library.read_bytes() if library.exists() else b""
+    for image in library.with_name(IMAGES).iterdir():
+        if image.name.encode() in named:
+            image.rename(library.with_name(image.name))
+
+
 EXPORTERS: dict[str, Callable[[str], object]] = {
     ".blend": lambda path: bpy.data.libraries.write(path, {bpy.context.scene}, compress=True),
     ".fbx": lambda path: bpy.ops.export_scene.fbx(
@@ -21,9 +34,7 @@ EXPORTERS: dict[str, Callable[[str], object]] = {
     ),
     ".glb": lambda path: bpy.ops.export_scene.gltf(filepath=path, export_format="GLB"),
     ".gltf": lambda path: bpy.ops.export_scene.gltf(filepath=path, export_format="GLTF_SEPARATE"),
-    ".obj": lambda path: bpy.ops.wm.obj_export(
-        filepath=path, path_mode="COPY", export_colors=True, export_pbr_extensions=True
-    ),
+    ".obj": _export_obj,
     ".ply": lambda path: bpy.ops.wm.ply_export(filepath=path, export_normals=True),
     ".stl": lambda path: bpy.ops.wm.stl_export(filepath=path),
 }
@@ -33,7 +44,7 @@ def export(mesh: Mesh, path: Path, parts: Parts) -> list[Path]:
     """Into an empty folder, from an empty scene. Returns the files written, `path` last."""
     _build(mesh, path.stem, parts)
     _name_materials(mesh)
-    _place_images(path.parent / "images")
+    _place_images(path.parent / IMAGES)
     # Some exporters would add their ending to one in capitals.
     spelled = path.with_suffix(path.suffix.lower())
     EXPORTERS[spelled.suffix](str(spelled))

@@ -24,7 +24,7 @@ MOST_CORNERS = 255
 
 
 def read(source: Source) -> Mesh:
-    ply = PlyData.read(BytesIO(_ascii_header(source.data)))
+    ply = PlyData.read(BytesIO(ascii_header(source.data)))
     if "face" not in ply or not ply["face"].count:
         raise InputError("the model has no faces")
     vertices, faces = ply["vertex"].data, ply["face"].data
@@ -73,7 +73,7 @@ def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
     return {**images, path: stream.getvalue()}
 
 
-def _ascii_header(data: bytes) -> bytes:
+def ascii_header(data: bytes) -> bytes:
     """plyfile takes only ASCII, but comments name files and programs in any script."""
     header, end, body = data.removeprefix(BOM_UTF8).partition(b"end_header")
     return header.decode(errors="replace").encode("ascii", "xmlcharrefreplace") + end + body

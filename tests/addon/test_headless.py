@@ -1,0 +1,160 @@
+"""`blender --command shape_style`, in a Blender of its own, from the installed zip."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+RAW = Path(__file__).resolve().parents[3] / "shared" / "corpus" / "raw"
+# As a module, Blender can hang on its way out once it has seen a driver.
+AS_MODULE = (
+    "import bpy, importlib, os, sys; bpy.ops.wm.read_userpref(); "
+    "os._exit(importlib.import_module(sys.argv[1]).run(sys.argv[2:]))"
+)
+
+
+@pytest.fixture
+def command(bpy, addon, tmp_path, monkeypatch):
+    """The user allows scripts in their own files."""
+    (tmp_path / "models").mkdir()
+    monkeypatch.chdir(tmp_path / "models")
+    bpy.context.preferences.filepaths.use_scripts_auto_execute = True
+    bpy.ops.wm.save_userpref()
+    bpy.context.preferences.filepaths.use_scripts_auto_execute = False
+    start = [sys.executable, "-c", AS_MODULE, addon("headless").__name__]
+    if bpy.app.binary_path:
+        start = [bpy.app.binary_path, "--command", "shape_style"]
+
+    def run(*arguments):
+        words = [*start, *map(str, arguments)]
+        done = subprocess.run(words, capture_output=True, text=True, timeout=120)
+        errors = [line for line in done.stderr.splitlines() if line.startswith("shape-style:")]
+        assert "Traceback" not in done.stderr, done.stderr
+        return SimpleNamespace(status=done.returncode, out=done.stdout, errors=errors)
+
+    return run
+
+
+@pytest.fixture
+def save(bpy):
+    """Writes the scene's objects to a file, and empties the scene."""
+
+    def to(name):
+        path = Path(name).absolute()
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.suffix == ".blend":
+            bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True)
+        else:
+            exporters = {".fbx": bpy.ops.export_scene.fbx, ".obj": bpy.ops.wm.obj_export}
+            exporters.get(path.suffix, bpy.ops.export_scene.gltf)(filepath=str(path))
+        bpy.ops.wm.read_homefile(use_empty=True)
+
+    return to
+
+
+@pytest.fixture
+def opened(bpy, addon):
+    def mesh_of(name):
+        bpy.ops.wm.read_homefile(use_empty=True)
+        importing = addon("scene.importing")
+        objects = importing.load(str(Path(name).absolute()))
+        return importing.joined(objects, addon("scene.materials").MaterialReader())
+
+    return mesh_of
+
+
+def paint(bpy, model, name, path, color):
+    """Gives `model` a material with a new image file."""
+    image = bpy.data.images.new(name, 8, 8)
+    image.pixels = [*color, 1] * 64
+    image.filepath_raw, image.file_format = str(Path(path).absolute()), "PNG"
+    image.save()
+    material = bpy.data.materials.new(name)
+    material.use_nodes = True
+    nodes = material.node_tree.nodes
+    texture = nodes.new("ShaderNodeTexImage")
+    texture.image = bpy.data.images.load(image.filepath_raw)
+    material.node_tree.links.new(texture.outputs[0], nodes["Principled BSDF"].inputs[0])
+    model.data.materials.clear()
+    model.data.materials.append(material)
+
+
+def test_a_library_of_fbx_and_blend_files(command, furniture, save, opened):
+    furniture("Ornate", style=1)
+    save("ornate.blend")
+    for name in ("in/Stół 1.fbx", "in/more/desk.blend"):
+        furniture("Plain", width=0.8).location = (3, 2, 0)
+        save(name)
+    Path("in/cut.blend").write_bytes(Path("ornate.blend").read_bytes()[:900])
+
+    done = command("transfer", "ornate.blend", "in", "-o", "out", "--json", "--jobs", 1)
+    assert (done.status, len(done.errors)) == (2, 1)
+    report = json.loads(done.out)
+    assert [each["status"] for each in report["targets"]] == ["changed", "failed", "changed"]
+    assert Path(report["sheet"]).is_file()
+    for each in report["targets"][::2]:
+        plain, styled = opened(each["target"]), opened(each["output"])
+        assert styled.triangle_count == each["alternatives"][0]["triangles"]
+        assert styled.face_areas.sum() != pytest.approx(plain.face_areas.sum())
+        assert styled.bounds == pytest.approx(plain.bounds, abs=0.1)
+        assert np.mean(styled.face_sizes == 4) > 0.5
+
+
+@pytest.mark.parametrize("ending", ["blend", "fbx", "gltf", "obj"])
+def test_own_textures_come_along_and_foreign_ones_do_not(command, bpy, cube, save, opened, ending):
+    cube("Exemplar")
+    save("cube.blend")
+    paint(bpy, cube("Own"), "Oak", "oak.png", (1, 0, 0))
+    paint(bpy, cube("Foreign", location=(2, 0, 0)), "Photo", "../photo.png", (0, 1, 0))
+    if ending == "gltf":
+        path = str(Path("model.gltf").absolute())
+        options = {"export_format": "GLTF_SEPARATE", "export_keep_originals": True}
+        bpy.ops.export_scene.gltf(filepath=path, **options)
+    else:
+        save(f"model.{ending}")
+
+    options = ["--class", "vessel", "--exemplar-class", "table"]  # Nothing to transfer.
+    done = command("transfer", "cube.blend", f"model.{ending}", "-o", "out/", *options)
+    assert (done.status, len(done.errors)) == (0, 1)
+    assert "photo.png is not in the model's folder" in done.errors[0]
+    Path("oak.png").unlink()
+    textures = {each.name: each.texture for each in opened(f"out/model.{ending}").materials}
+    assert textures["Oak"][0, 0] == pytest.approx([1, 0, 0])
+    assert textures["Photo"] is None
+
+
+def test_a_model_runs_no_code_and_links_nothing_foreign(command, bpy, cube, save):
+    cube("Private")
+    save("../private.blend")
+    with bpy.data.libraries.load(str(Path("../private.blend").resolve()), link=True) as (_, linked):
+        linked.meshes = ["Cube"]
+    cube("Link").data = linked.meshes[0]
+    save("linked.blend")
+    driver = cube("Driven").driver_add("location", 0).driver
+    driver.expression = "open('ran', 'w').write('!')"
+    save("driven.blend")
+
+    done = command("transfer", "driven.blend", "linked.blend", "-o", "new.blend")
+    assert (done.status, len(done.errors)) == (2, 1)
+    assert "private.blend, outside its folder" in done.errors[0]
+    assert sorted(each.name for each in Path().iterdir()) == ["driven.blend", "linked.blend"]
+
+
+@pytest.mark.skipif(not RAW.is_dir(), reason="../shared/corpus is absent")
+def test_artists_original_files_come_through(command, bpy, cube, save, opened):
+    cube("Exemplar")
+    save("cube.blend")
+    for folder in (*RAW.glob("*_fbx"), *RAW.glob("*_blend")):
+        shutil.copytree(folder, Path("in", folder.name))
+    options = ["--exemplar-class", "vessel", "--json", "--jobs", 0]  # Nothing to transfer.
+    report = json.loads(command("transfer", "cube.blend", "in", "-o", "out", *options).out)
+    assert len(report["targets"]) == 5
+    for each in report["targets"]:
+        before, after = opened(each["target"]), opened(each["output"])
+        assert sorted(after.face_sizes) == sorted(before.face_sizes), each
+        assert after.bounds == pytest.approx(before.bounds, abs=1e-4), each
