@@ -17,8 +17,8 @@ DECK_GRID = 32
 MOST_LEVELS = 6
 LEAST_APART = 0.009
 SOLE = 0.012
-CORNICE = 0.08
-"""The deepest that a top with its mouldings is."""
+MOULDING = 0.08
+"""The deepest that a top or a plinth is."""
 
 
 def grid(low: float, high: float, count: int) -> Floats:
@@ -93,10 +93,7 @@ def find_levels(surface: Surface, category: Category) -> Levels:
         highest = max([height for height in proposals[1:] if height < work], default=0.0)
         if work < 0.9 * top and work - highest > 0.05:  # A deep seat: part its rail from its pad.
             proposals.insert(3, highest + 0.45 * (work - highest))
-        # A body with no feet can still be given some.
-        if under[0] > 0.7 * np.sqrt(surface.size[:2].prod()):
-            proposals.insert(1, SOLE + 1.2 * profile.step)
-        proposals[1:1] = _cornice(profile, work)
+        proposals[1:1] = _mouldings(profile, work)
     elif category == "vessel":
         work, proposals = top, []
     else:
@@ -148,18 +145,23 @@ def _undersides(profile: Profile, girth: Floats, work: float) -> list[float]:
     return found
 
 
-def _cornice(profile: Profile, work: float) -> list[float]:
-    """Where the top of a solid body ends: under what overhangs, or else just under the deck."""
-    surface = profile.surface
-    depth = min(CORNICE, 0.25 * work)
-    body = profile.filled[:, profile.band(work - depth)]
-    if work < surface.size[2] - 0.1 or (body < 0.8 * surface.size[:2]).any():
-        return []
-    points = surface.mesh.vertices
-    reach = np.abs(surface.samples.points[:, 0])
-    wall = reach[np.abs(surface.samples.points[:, 2] - (work - depth)) < 0.01].max(initial=0)
-    over = (np.abs(points[:, 0]) > wall + 0.002) & (points[:, 2] > work - depth)
-    return [float(points[over, 2].min(initial=work - SOLE))]
+def _mouldings(profile: Profile, work: float) -> list[float]:
+    """Where a solid body's top and plinth end: past what stands out, or else just in from it.
+
+    A body with no feet, or no top of its own, can then still be given them.
+    """
+    surface, cuts = profile.surface, []
+    samples, points = surface.samples.points, surface.mesh.vertices
+    depth, sole = min(MOULDING, 0.25 * work), SOLE + 1.2 * profile.step
+    for end, inward in ((0.0, 1), (work, -1)):
+        wall = end + inward * depth
+        solid = profile.filled[:, [profile.band(wall), profile.band(end + inward * sole)]]
+        if (solid < 0.72 * surface.size[:2, None]).any() or 0 < end < surface.size[2] - 0.1:
+            continue
+        width = np.abs(samples[np.abs(samples[:, 2] - wall) < 0.01, 0]).max(initial=0)
+        depths = inward * (points[np.abs(points[:, 0]) > width + 0.002, 2] - end)
+        cuts.append(end + inward * float(depths[depths < depth].max(initial=sole)))
+    return cuts
 
 
 def _plate_bottoms(surface: Surface, work: float) -> list[float]:

@@ -39,8 +39,10 @@ class Hood:
         across = unit(np.cross(np.eye(3)[1], axis) + 1e-9 * np.eye(3)[0])
         axes = np.array([across, np.cross(axis, across), axis])
         box = box_of(samples.points @ axes.T)
-        size = (box[1] - box[0]).clip(1e-4)
-        return cls(box.mean(axis=0) @ axes, axes, float(size[:2].max() / 2), float(size[2]))
+        # A bracket on one side must not move the axis.
+        center = np.append((axes @ samples.center)[:2], box[:, 2].mean())
+        radius, height = np.abs(box - center)[:, :2].min(axis=0).max(), np.ptp(box[:, 2])
+        return cls(center @ axes, axes, max(float(radius), 1e-4), max(float(height), 1e-4))
 
     def local(self, points: Floats) -> Floats:
         """(n, 3) from the middle, along `axes`."""
@@ -52,11 +54,10 @@ def _axis(samples: Samples) -> Floats:
     normals = samples.normals
     moments = np.cross(samples.points - samples.center, normals)
     moments -= normals @ np.linalg.lstsq(normals, moments, rcond=1e-3)[0]
-    errors = moments.T @ moments
+    errors = moments.T @ moments / (((samples.points - samples.center) ** 2).sum() + 1e-12)
     values, vectors = np.linalg.eigh(errors)
     # A dome is as round about any axis as about Z.
-    errors[2, 2] -= 0.01 * ((samples.points - samples.center) ** 2).sum()
-    tilted = abs(vectors[2, 0]) < UPRIGHT and values[0] < 0.2 * errors[2, 2]
+    tilted = abs(vectors[2, 0]) < UPRIGHT and values[0] < 0.2 * (errors[2, 2] - 0.01)
     return vectors[:, 0] if tilted else np.eye(3)[2]
 
 
@@ -97,6 +98,8 @@ def _within(surface: Surface, hood: Hood) -> Region:
     mesh = surface.mesh
     local = hood.local(mesh.points)
     radii, owners = np.linalg.norm(local[:, :2], axis=1), surface.parts[mesh.corner_faces]
-    beyond = (radii > 1.45 * hood.radius) | (np.abs(local[:, 2]) > 0.85 * hood.height)
+    # A finial may stand well out from the end that is away from the mount.
+    away = local[:, 2] * np.sign(hood.axes[2, 2]) / hood.height
+    beyond = (radii > 1.45 * hood.radius) | (away < -0.85) | (away > 1.4)
     reach = Region.of_faces((np.bincount(owners, beyond) == 0)[surface.parts])
     return Fragments(surface, reach).assemblies()[0]

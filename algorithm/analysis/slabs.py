@@ -15,7 +15,9 @@ OVERHANG = 0.02
 def region_in(surface: Surface, box: Floats) -> Region:
     """What is in `box` (2, 3). A loose part that barely crosses a side is not cut by it."""
     low, high = surface.part_boxes
-    slack = np.minimum(OVERHANG, 0.12 * (high - low)) - 2 * ON_PLANE
+    # A cut near the model's end would otherwise cut nothing.
+    to_end = np.abs(box[:, None] - surface.mesh.bounds).min(axis=(0, 1))
+    slack = np.minimum(np.minimum(OVERHANG, 0.5 * to_end), 0.12 * (high - low)) - 2 * ON_PLANE
     inside = ((low + slack >= box[0]) & (high - slack <= box[1])).all(axis=1)
     outside = ((high - slack < box[0]) | (low + slack > box[1])).any(axis=1)
     return Region(inside[surface.parts], ~(inside | outside)[surface.parts], box)

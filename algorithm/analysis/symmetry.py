@@ -50,4 +50,5 @@ def asymmetry(samples: Samples, axis: int, about: float = 0.0) -> float:
     images = samples.points[thin(len(samples), 400)].copy()
     images[:, axis] = 2 * about - images[:, axis]
     spacing = np.sqrt(samples.areas.sum() / len(samples))
-    return float((samples.tree.query(images)[0] > 0.006 + 1.3 * spacing).mean())
+    gaps, _ = samples.tree.query(images, distance_upper_bound=0.006 + 1.3 * spacing)
+    return float(np.isinf(gaps).mean())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..analysis.heading import about_z
-from ..geometry.arrays import Floats, sum_by, unit
+from ..geometry.arrays import Bools, Floats, sum_by, unit
 from ..geometry.cutting import clip, slab
 from ..geometry.mesh import Mesh
 from ..geometry.topology import chains, loose_parts, unpaired, weld
@@ -56,24 +56,26 @@ class Hollow:
 
     def apply(self, mesh: Mesh) -> Mesh:
         for top in LIPS * min(self.heights[-1], mesh.bounds[1, 2]):
-            wall = self._outer(clip(mesh, slab(high=top)))
+            wall = clip(mesh, slab(high=top))
             on_top = np.abs(wall.points[:, 2] - top) < 1e-3
-            edges = unpaired(wall) & on_top & on_top[wall.next_corners]
-            loops = [wall.points[loop] for loop in chains(wall, np.flatnonzero(edges))]
-            if round_ := [ring for ring in loops if _encircles(ring)]:
-                lip = max(round_, key=lambda ring: np.ptp(ring[:, 0]))
-                return weld(with_faces(wall, self._inside(lip)))
+            edges = np.flatnonzero(unpaired(wall) & on_top & on_top[wall.next_corners])
+            loops = chains(wall, edges)
+            if round_ := [loop for loop in loops if _encircles(wall.points[loop])]:
+                lip = max(round_, key=lambda loop: np.ptp(wall.points[loop, 0]))
+                outer = self._outer(wall, wall.corner_faces[lip[0]], wall.any_corner(on_top))
+                return weld(with_faces(outer, self._inside(wall.points[lip])))
         return mesh
 
     def carry(self, slots: Slots) -> Slots:
         return slots
 
-    def _outer(self, mesh: Mesh) -> Mesh:
-        """Without the loose parts that lie wholly within the wall."""
+    def _outer(self, mesh: Mesh, at_lip: int, cut: Bools) -> Mesh:
+        """The loose part of the face `at_lip`, and what lies on it. Other `cut` (F,) parts go."""
         wall = np.interp(mesh.points[:, 2], self.heights, self.radii)
-        outside = mesh.any_corner(np.linalg.norm(mesh.points[:, :2], axis=1) > wall - 0.003)
+        outside = mesh.any_corner(np.linalg.norm(mesh.points[:, :2], axis=1) > wall)
         parts = loose_parts(mesh)
-        return mesh.select((np.bincount(parts, outside) > 0)[parts])
+        kept = (np.bincount(parts, outside) > 0) & (np.bincount(parts, cut) == 0)
+        return mesh.select(kept[parts] | (parts == parts[at_lip]))
 
     def _inside(self, lip: Floats) -> Mesh:
         """Rings of the `lip`'s (n, 3) shape, down to where the body narrows to its foot."""

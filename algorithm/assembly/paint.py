@@ -4,7 +4,7 @@ import numpy as np
 
 from ..geometry.arrays import Floats, Ints, sum_by
 from ..geometry.mesh import Mesh
-from ..geometry.topology import components, grid_cells, renumbered
+from ..geometry.topology import components, grid_cells, pair_numbers, renumbered
 
 ALIKE = 0.13
 """Colors this close, with their channels' square roots as coordinates, look like one."""
@@ -15,6 +15,8 @@ def face_colors(mesh: Mesh) -> Floats:
     colors = np.array([material.color[:3] for material in mesh.materials], float)[
         mesh.face_materials
     ]
+    if not mesh.colors and all(material.texture is None for material in mesh.materials):
+        return colors
     spots = mesh.face_means(mesh.main_uvs) % 1
     for slot, material in enumerate(mesh.materials):
         if material.texture is not None:
@@ -32,7 +34,7 @@ def face_colors(mesh: Mesh) -> Floats:
 def uv_vertices(mesh: Mesh) -> Ints:
     """(C,) a label for the corners at one vertex with the same UVs and material."""
     marks = np.column_stack([mesh.main_uvs, mesh.face_materials[mesh.corner_faces]])
-    return renumbered(renumbered(grid_cells(marks, 1e-3)) * len(mesh.vertices) + mesh.corners)
+    return pair_numbers(mesh.corners, grid_cells(marks, 1e-3))
 
 
 def _islands(mesh: Mesh) -> Ints:

@@ -28,9 +28,9 @@ def repetitions(piece: Piece, goal: Goal) -> Iterator[tuple[Piece, Goal]]:
         length = (goal.box[1, 0] - goal.box[0, 0]) / goal.detail
         if CROWDED * length < box[1, 0] - box[0, 0]:
             yield _narrowed(piece, length), goal
-        elif not (goal.pin or piece.element.mounted):
-            if longer := _repeated(piece, 0, box[0, 0], box[1, 0], length):
-                yield longer, goal
+        row = not (goal.pin or piece.element.mounted)
+        if row and (longer := _repeated(piece, 0, box[0, 0], box[1, 0], length)):
+            yield longer, goal
 
 
 def _narrowed(piece: Piece, length: float) -> Piece:

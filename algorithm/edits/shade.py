@@ -23,7 +23,7 @@ def hang(exemplar: Shape, shade: Element, vacancy: Vacancy, thickness: float) ->
     """The shade where the old one was, on struts if nothing else holds it. Raises `Refusal`."""
     new, old = _hood(exemplar, shade), _hood(vacancy.target, vacancy.element)
     across, along = old.radius / new.radius, old.height / new.height
-    across = thickness * float(np.clip(along, 0.85 * across, 1.12 * across))
+    across = thickness * float(np.clip(along, 0.92 * across, 1.12 * across))
     along = float(np.clip(along, across / MOST_SQUEEZE, across * MOST_SQUEEZE))
     along = min(along, 1.1 * old.height / new.height)
     # The end that is nearer the mount stays, since that is where the lamp holds it.
@@ -41,7 +41,9 @@ def hang(exemplar: Shape, shade: Element, vacancy: Vacancy, thickness: float) ->
 
 def _hood(shape: Shape, shade: Element) -> Hood:
     up = -1 if shape.frame.mount == "ceiling" else 1
-    return Hood.of(shape.surface.samples[shade.mask], up)
+    samples = shape.surface.samples[shade.mask]
+    parts = shape.surface.parts[samples.faces]
+    return Hood.of(samples[parts == np.bincount(parts, samples.areas).argmax()], up)
 
 
 def _struts(piece: Piece, hood: Hood, rest: Floats) -> Struts:

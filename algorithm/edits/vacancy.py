@@ -104,7 +104,8 @@ class Vacancy:
         category, element = self.target.frame.category, self.element
         stem = category == "lamp" and not self.is_head
         if stem or (category == "furniture" and element.mounted):
-            return float(min(element.thickness, STURDY / (3 if stem else 1), 0.2 * self.size[2]))
+            cord = stem and self.target.holds_deck(element)
+            return float(min(element.thickness, STURDY / (3 if cord else 1), 0.2 * self.size[2]))
         return 0.0
 
     @cached_property

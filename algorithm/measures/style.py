@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from .parameters import StyleParameters
 
 BARE_CUT = 4.0
 """How much a made-up face draws the eye, where a cut end is left showing."""
+REJOINED = 0.015
+"""Two parts that were fitted apart never meet as well as they did in the exemplar."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,8 @@ class StyleMeasure:
                 exemplar_costs[source] = np.minimum(exemplar_costs[source], cost)
         exemplar = np.average(exemplar_costs, weights=self.exemplar.saliency + 1e-15)
         bare = BARE_CUT * _bare_cuts(assembly) if assembly.changes else 0.0
-        return float(min((exemplar + (sum(costs) + bare) / (sum(masses) + 1e-15)) / 2, 1))
+        distance = (exemplar + (sum(costs) + bare) / (sum(masses) + 1e-15)) / 2
+        return float(min(distance + REJOINED * _rejoined(assembly), 1))
 
     def _showing(self, assembly: Assembly, piece: Piece) -> tuple[float, float]:
         """A piece's saliency in its new place, and its openness: under 1 if mostly hidden."""
@@ -84,6 +88,15 @@ class StyleMeasure:
         for looks, costs, mask in zip((self.exemplar, self.target), self.costs, masks, strict=True):
             shares.append(looks.saliency[mask] @ costs[mask] / looks.saliency.sum())
         return float(np.mean(shares))
+
+
+def _rejoined(assembly: Assembly) -> int:
+    """How often the pieces of two substitutions meet."""
+    boxes = [c.pieces[0].sketch.bounds for c in assembly.changes if c.pieces and c.removed]
+    pairs = combinations(boxes, 2)
+    return sum(
+        ((one[0] < other[1] + 0.005) & (other[0] < one[1] + 0.005)).all() for one, other in pairs
+    )
 
 
 def _bare_cuts(assembly: Assembly) -> float:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from ..edits.edit import Edit, Refusal
 from .trials import Solution, Trials, Veto, least_improvement
 
-FIRST_TRIES = 36
+FIRST_TRIES = 40
 """Edits tried on the untouched target; what they gain there guides the rest of the search."""
 LATER_TRIES = 4
 MOST_SEEDS = 7
