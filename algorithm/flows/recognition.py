@@ -1,0 +1,34 @@
+"""Which category a cloud of points belongs to, if any, as it stands in the room."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from ..geometry.arrays import Floats
+from .layers import Layers, load_layers
+from .names import NAMES
+from .network import name_scores
+from .voxels import Cube, voxelize
+
+
+@dataclass(frozen=True)
+class Impression:
+    """How likely each of `NAMES` is, and whether the points were seen from one side only."""
+
+    chances: dict[str, float]
+    scanned: bool
+
+    @property
+    def likeliest(self) -> str:
+        """Of the known names."""
+        return max(NAMES[:-1], key=self.chances.__getitem__)
+
+
+def recognize(points: Floats, layers: Layers | None = None) -> Impression:
+    """`points` (n, 3) have Z up, and any heading."""
+    cube = Cube.around(points)
+    voxels, extents = voxelize(cube.inside(points))[None], cube.extent[None].astype(np.float32)
+    scores = name_scores(layers or load_layers("names"), voxels, extents, len(NAMES) + 1)[0]
+    chances = special.softmax(scores[:-1]).tolist()
+    return Impression(dict(zip(NAMES, chances, strict=True)), bool(scores[-1] > 0))

@@ -1,0 +1,55 @@
+"""Trains every network in presets/flows: `python -m shape_style.training CORPUS`."""
+
+import argparse
+import json
+from pathlib import Path
+
+import numpy as np
+
+from ..algorithm.flows.layers import WEIGHTS
+from ..algorithm.flows.voxels import POINTS
+from ..algorithm.geometry.arrays import Floats
+from .batches import FLOW_SHARES, NAME_SHARES, Deck
+from .courses import train_flows, train_names
+from .lessons import training_lessons
+from .models import HELD_OUT, catalogue
+
+STEPS = {"base": 4000, "fine": 500, "names": 2000}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="a folder of models with a catalogue.csv")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--work", type=Path, default=Path("out/flows"), help="for the benchmark")
+    arguments = parser.parse_args()
+    seed = arguments.seed
+    lessons = training_lessons(arguments.corpus, seed, arguments.work)
+
+    deck = Deck.of(lessons, FLOW_SHARES, seed)
+    base = train_flows(deck, list(POINTS), seed, STEPS["base"])
+    _save(arguments.work / "base.npz", base)
+    for kind in POINTS:
+        _save(WEIGHTS / f"{kind}.npz", train_flows(deck, [kind], seed, STEPS["fine"], base))
+    deck = Deck.of(lessons, NAME_SHARES, seed)
+    _save(WEIGHTS / "names.npz", train_names(deck, seed, STEPS["names"]))
+
+    rows = catalogue(arguments.corpus, held_out=False)
+    record = {
+        "command": f"python -m shape_style.training CORPUS --seed {seed}",
+        "steps": STEPS,
+        "models": {"real": len(rows), "generated": len(lessons) - len(rows)},
+        "held_out": HELD_OUT,
+        "credits": sorted({f"{row['author']} ({row['licence']})" for row in rows}),
+    }
+    text = json.dumps(record, indent=1, ensure_ascii=False)
+    (WEIGHTS / "training.json").write_text(text + "\n", encoding="utf-8")
+
+
+def _save(path: Path, weights: dict[str, Floats]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savez(path, **{name: each.astype(np.float16) for name, each in weights.items()})
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,78 @@
+"""The models to learn from and to test on, each in its canonical frame."""
+
+import csv
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+
+from ..algorithm.analysis.frame import UPSIDE_DOWN, find_frame
+from ..algorithm.analysis.views import unit_sized
+from ..algorithm.flows.names import HANGING, UNKNOWN
+from ..algorithm.geometry.mesh import Mesh, join
+from ..algorithm.learning.stand_ins import stand_ins
+from ..cli.files import read_mesh
+from . import furniture, objects
+
+HELD_OUT = ("Quaternius", "Scopia", "Robo3dguy", "Martin Newell")
+"""Artists of whom training sees nothing. Between them they made some of every category."""
+GENERATED = "generated"
+MAKERS: list[tuple[Callable[[Generator], list[Mesh]], str, int]] = [
+    (furniture.chair, "furniture", 300),
+    (furniture.table, "furniture", 240),
+    (furniture.sofa, "furniture", 120),
+    (furniture.cabinet, "furniture", 130),
+    (furniture.bed, "furniture", 60),
+    (objects.cutlery, "cutlery", 80),
+    (objects.car, "car", 100),
+    (objects.shoe, "shoe", 100),
+    (objects.airplane, "airplane", 120),
+    (objects.oddity, UNKNOWN, 210),
+]
+STAND_INS = {"standing": "lamp", "wall": "lamp", "ceiling": HANGING, "vessel": "vessel"}
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`name` is among the recognizer's names."""
+
+    mesh: Mesh
+    name: str
+    author: str = GENERATED
+
+
+def catalogue(corpus: Path, held_out: bool) -> list[dict[str, str]]:
+    with (corpus / "catalogue.csv").open(encoding="utf-8") as file:
+        return [row for row in csv.DictReader(file) if (row["author"] in HELD_OUT) == held_out]
+
+
+def name_of(row: dict[str, str]) -> str:
+    """The recognizer's name for a catalogue's row."""
+    by_class = {"vase": "vessel", "ceiling_lamp": HANGING}.get(row["class"])
+    by_category = {"teaset": "vessel", "other": row["class"]}.get(row["category"])
+    return by_class or by_category or row["category"]
+
+
+def real_models(corpus: Path, held_out: bool) -> Iterator[Model]:
+    """The corpus's models face front, so only cutlery and what hangs need turning."""
+    for row in catalogue(corpus, held_out):
+        mesh, name = read_mesh(corpus / row["file"]).bare(), name_of(row)
+        if name == "cutlery":
+            mesh = mesh.transformed(find_frame(mesh).matrix)
+        yield _placed(mesh, name, row["author"])
+
+
+def generated_models(seed: int, share: float = 1.0) -> Iterator[Model]:
+    random = np.random.default_rng(seed)
+    for make, name, count in MAKERS:
+        for _ in range(round(share * count)):
+            yield _placed(join(make(random)), name)
+    for mesh, kind in stand_ins(seed):
+        if kind in STAND_INS and random.random() < share:
+            yield _placed(mesh, STAND_INS[kind])
+
+
+def _placed(mesh: Mesh, name: str, author: str = GENERATED) -> Model:
+    return Model(unit_sized(mesh, UPSIDE_DOWN if name == HANGING else np.eye(3))[0], name, author)
