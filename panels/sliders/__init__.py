@@ -1,3 +1,7 @@
+"""The Sliders panel."""
+
 import bpy
 
-register, unregister = bpy.utils.register_classes_factory(())
+from .panel import SHAPE_STYLE_PT_sliders
+
+register, unregister = bpy.utils.register_classes_factory((SHAPE_STYLE_PT_sliders,))

@@ -1,0 +1,131 @@
+"""Semantic sliders for Blender, the command line and Python callers."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeVar, cast
+
+import numpy as np
+
+from ..analysis.overrides import Overrides
+from ..analysis.symmetry import SYMMETRIC, asymmetry
+from ..flows.layers import load_layers
+from ..flows.matching import function_guard, guarded, nearest_values
+from ..flows.names import FRAMED
+from ..flows.network import FlowNetwork
+from ..flows.placing import Placing, place_mesh, place_points
+from ..flows.prediction import predict, scattered, without_strays
+from ..flows.teacher import ANATOMIES, Teacher
+from ..flows.voxels import POINTS
+from ..geometry.arrays import Floats
+from ..geometry.errors import InputError
+from ..geometry.mesh import Mesh
+from ..geometry.sampling import sample
+from ..geometry.shading import reshaped
+from ..measures.parameters import find_preset
+from .api import Shape, analyze
+from .slider_results import IDLE, Match, Sliders, SliderSettings
+from .validation import validate
+
+FEWEST_POINTS = 200
+MOST_POINTS = 5_000_000
+
+Model = TypeVar("Model", bound=Mesh | Floats)
+
+
+def find_sliders(model: Mesh | Floats, settings: SliderSettings | None = None) -> Sliders:
+    """The sliders of a mesh, or of a point set or depth scan (n, 3). Raises `InputError`."""
+    settings = settings or SliderSettings()
+    if not isinstance(model, Mesh):
+        return _of_points(np.asarray(model, dtype=float), settings)
+    placing, mesh = _placed(model, settings)
+    if settings.method != "network":
+        return _taught(placing, Teacher.of(mesh, placing.category))
+    samples = sample(mesh, POINTS["mesh"])
+    return _predicted(placing, samples.points, mesh.vertices, asymmetry(samples, 0) < SYMMETRIC)
+
+
+def deform(
+    model: Model, values: Mapping[str, float], settings: SliderSettings | None = None
+) -> Model:
+    """A copy with these attributes set together. Call it again to apply others in turn."""
+    return moved(model, find_sliders(model, settings).offsets(values))
+
+
+def moved(model: Model, offsets: Floats) -> Model:
+    """With its vertices moved by `offsets` (V, 3). A mesh's shading normals follow."""
+    if isinstance(model, Mesh):
+        return cast(Model, reshaped(model, model.vertices + offsets))
+    return cast(Model, offsets + np.asarray(model))
+
+
+def match_exemplar(
+    exemplar: Mesh,
+    target: Mesh,
+    settings: SliderSettings | None = None,
+    exemplar_settings: SliderSettings | None = None,
+    shape_of: Callable[[Mesh, Overrides], Shape] = analyze,
+) -> Match:
+    """The target's sliders, set to the exemplar's scores as far as the function guard allows."""
+    settings = settings or SliderSettings()
+    try:
+        theirs, model = _placed(exemplar, exemplar_settings or SliderSettings())
+    except InputError as error:
+        raise InputError(f"the exemplar cannot be matched: {error}") from error
+    placing, mesh = _placed(target, settings)
+    if theirs.category != placing.category:
+        both = f"the exemplar's category is {theirs.category} and this model's {placing.category}"
+        raise InputError(f"{both}, so they share no sliders")
+    teacher = Teacher.of(mesh, placing.category)
+    wanted = nearest_values(teacher, Teacher.of(model, theirs.category))
+    objection = None
+    if placing.category in FRAMED:
+        shape = shape_of(target, placing.overrides)
+        objection = function_guard(
+            teacher, shape, find_preset(None).between(shape.frame, shape.frame)
+        )
+    values, reasons = guarded(teacher, wanted, objection)
+    sliders = _taught(placing, teacher)
+    names = list(sliders.meanings)
+    held_back = {names[index]: reason for index, reason in reasons.items()}
+    return Match(sliders, dict(zip(names, values.tolist(), strict=True)), held_back)
+
+
+def _placed(mesh: Mesh, settings: SliderSettings) -> tuple[Placing, Mesh]:
+    validate(mesh)
+    placing = place_mesh(mesh, settings.overrides, settings.category)
+    return placing, replace(mesh.bare(), vertices=np.nan_to_num(placing.into(mesh.vertices)))
+
+
+def _of_points(points: Floats, settings: SliderSettings) -> Sliders:
+    if settings.method == "teacher":
+        raise InputError("the teacher needs faces, and the model has only points")
+    if points.ndim != 2 or points.shape[1] != 3:
+        raise InputError("points must have three coordinates each")
+    known = np.isfinite(points).all(axis=1)  # A scanner writes NaN where it saw nothing.
+    if not FEWEST_POINTS <= known.sum() <= MOST_POINTS:
+        raise InputError(f"a model without faces needs {FEWEST_POINTS} to {MOST_POINTS:,} points")
+    kept = without_strays(scattered(points[known], POINTS["points"]))
+    if not np.ptp(kept, axis=0).any():
+        raise InputError("the model's points are all in one place")
+    placing = place_points(kept, settings.overrides, settings.category)
+    every = placing.into(np.where(known[:, None], points, kept[0]))
+    return _predicted(placing, placing.into(kept[: POINTS[placing.kind]]), every)
+
+
+def _taught(placing: Placing, teacher: Teacher) -> Sliders:
+    return _sliders(placing, "teacher", teacher.moves[:, teacher.merged])
+
+
+def _predicted(
+    placing: Placing, seen: Floats, vertices: Floats, symmetric: bool = False
+) -> Sliders:
+    lattice = predict(FlowNetwork(load_layers(placing.kind)), seen, placing.category, symmetric)
+    return _sliders(placing, "network", lattice.moves(vertices).swapaxes(0, 1))
+
+
+def _sliders(placing: Placing, method: str, moves: Floats) -> Sliders:
+    meanings = {each.name: each.meaning for each in ANATOMIES[placing.category].attributes}
+    idle = (name for name, each in zip(meanings, moves, strict=True) if np.abs(each).max() < IDLE)
+    return Sliders(
+        placing.category, placing.kind, method, meanings, placing.back(moves), tuple(idle)
+    )
