@@ -1,8 +1,7 @@
 """Every format through Blender's importers and exporters, as a `cli.files.formats.Format`."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from io import StringIO
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from weakref import WeakValueDictionary
@@ -18,6 +17,7 @@ from ..scene.importing import joined, load
 from ..scene.materials import MaterialReader
 from .exporting import export
 from .references import confined, staged
+from .streams import silence
 
 _in_use: WeakValueDictionary[str, Material] = WeakValueDictionary()
 """By key. Blender keeps a material for as long as some mesh in memory stands for it."""
@@ -43,11 +43,7 @@ def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
 @contextmanager
 def _workspace() -> Iterator[Path]:
     """A temporary folder, silence, and afterwards an empty scene."""
-    with (
-        TemporaryDirectory(prefix="shape_style_") as folder,
-        redirect_stdout(StringIO()),
-        redirect_stderr(StringIO()),
-    ):
+    with TemporaryDirectory(prefix="shape_style_") as folder, silence():
         try:
             yield Path(folder)
         finally:

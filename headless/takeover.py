@@ -1,14 +1,12 @@
 """Makes this Blender serve the command line alone."""
 
-import os
-import sys
-
 import addon_utils
 import bpy
 
 from ..cli.batch.crew import Crew
 from ..cli.files.formats import use_codec
 from ..scene.client import FileReader
+from .streams import keep_stdout_for_reports
 
 
 class BlenderProcess(FileReader):
@@ -17,7 +15,7 @@ class BlenderProcess(FileReader):
 
 
 def take_over() -> None:
-    _keep_stdout_for_reports()
+    keep_stdout_for_reports()
     bpy.ops.wm.read_homefile(use_empty=True)
     preferences = bpy.context.preferences
     preferences.use_preferences_save = False
@@ -28,10 +26,3 @@ def take_over() -> None:
             addon_utils.enable(name)
     use_codec(f"{__package__}.codec")
     Crew.member = BlenderProcess
-
-
-def _keep_stdout_for_reports() -> None:
-    """What Blender's own code prints would spoil a JSON report."""
-    sys.stdout.flush()
-    sys.stdout = os.fdopen(os.dup(1), "w", buffering=1, encoding=sys.stdout.encoding)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

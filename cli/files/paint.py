@@ -24,7 +24,7 @@ class Paint:
     def of(cls, material: Material) -> "Paint":
         definition = in_full(material).definition
         reference = base_color_map(definition)
-        image = reference["index"].pixels(TEXTURE_SIZE) if reference else np.ones((1, 1, 4))
+        image = reference["index"].pixels(TEXTURE_SIZE) if reference else _thumbnail(material)
         opaque = definition.get("alphaMode", "OPAQUE") == "OPAQUE"
         return cls(np.array(material.color), image, reference, opaque)
 
@@ -42,3 +42,9 @@ class Paint:
         if self.opaque:
             color[:, 3] = 1
         return color
+
+
+def _thumbnail(material: Material) -> Floats:
+    """(h, w, 4) all that is known of the image of a material that Blender holds."""
+    colors = np.ones((1, 1, 3)) if material.texture is None else material.texture
+    return np.insert(colors, 3, 1, axis=2)

@@ -4,9 +4,10 @@ from codecs import BOM_UTF8
 from html import unescape
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
-from plyfile import PlyData, PlyElement
+from plyfile import PlyData, PlyElement, PlyParseError
 
 from ...algorithm import InputError, Material, Mesh
 from ...algorithm.geometry.arrays import Floats, Ints, runs
@@ -21,16 +22,17 @@ POSITION, NORMAL, RGBA = ("x", "y", "z"), ("nx", "ny", "nz"), ("red", "green", "
 UV_NAMES = (("s", "t"), ("u", "v"), ("texture_u", "texture_v"))
 TEXTURE_COMMENT = "TextureFile "
 MOST_CORNERS = 255
+TRIANGLE_LISTS = {"vertex_indices": 3, "vertex_index": 3, "texcoord": 6}
 
 
 def read(source: Source) -> Mesh:
-    ply = PlyData.read(BytesIO(ascii_header(source.data)))
+    ply = _parsed(source.data)
     if "face" not in ply or not ply["face"].count:
         raise InputError("the model has no faces")
-    vertices, faces = ply["vertex"].data, ply["face"].data
+    vertices, faces = np.asarray(ply["vertex"].data), np.asarray(ply["face"].data)
     lists = "vertex_index" if "vertex_index" in faces.dtype.names else "vertex_indices"
-    faces = faces[[len(face) >= 3 for face in faces[lists]]]
     sizes = np.array([len(face) for face in faces[lists]])
+    faces, sizes = faces[sizes >= 3], sizes[sizes >= 3]
     corners = np.concatenate(faces[lists]).astype(int)
     if corners.min() < 0 or corners.max() >= len(vertices):
         raise InputError("a face uses a vertex that the file does not have")
@@ -71,6 +73,18 @@ def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
     # Some programs read faces of mixed sizes only from text.
     PlyData(elements, text=np.ptp(mesh.face_sizes) > 0, comments=comments).write(stream)
     return {**images, path: stream.getvalue()}
+
+
+def _parsed(data: bytes) -> PlyData:
+    """plyfile is many times faster on a real file, and if told that every face is a triangle."""
+    with TemporaryFile() as file:
+        file.write(ascii_header(data))
+        try:
+            file.seek(0)
+            return PlyData.read(file, known_list_len={"face": TRIANGLE_LISTS})
+        except PlyParseError:
+            file.seek(0)
+            return PlyData.read(file)
 
 
 def ascii_header(data: bytes) -> bytes:

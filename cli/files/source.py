@@ -15,7 +15,7 @@ COLORS = "Color"
 """Layers have the same names in every format, so that two models' layers join."""
 
 MOST_BYTES = 1_000_000_000
-IN_BLENDER = "run the same command inside Blender: blender --command shape_style ..."
+IN_BLENDER = "use `blender --command shape_style` in place of `shape-style`"
 
 
 class Source:

@@ -73,7 +73,8 @@ def render(
     shape = (SUPERSAMPLING * height, SUPERSAMPLING * width)
     rays = camera.rays(shape[1], shape[0])
     surface = Surface.seen(caster, camera.eye, rays, shape)
-    shadow = floor_shadow(caster, camera.eye, rays, camera.axes) * _vignette(*shape).ravel()
+    shadow = floor_shadow(caster, camera.eye, rays, camera.axes, height)
+    shadow *= _vignette(*shape).ravel()
     colors = (1 - shadow[:, None]).astype(np.float32) * BACKDROP
     colors[surface.pixels] = shade(caster, surface, -rays[surface.pixels], camera.axes)
     return Image.fromarray(to_bytes(colors).reshape(*shape, 3)).reduce(SUPERSAMPLING)

@@ -38,22 +38,23 @@ def shade(caster: Caster, surface: Surface, views: Floats, axes: Floats) -> Floa
     return _soft_clip(diffuse + reflectance * (surroundings + highlight * direct))
 
 
-def floor_shadow(caster: Caster, eye: Floats, rays: Floats, axes: Floats) -> Floats:
-    """(n,) the darkness of the floor where `rays` (n, 3) meet it, from 0 to 1."""
+def floor_shadow(caster: Caster, eye: Floats, rays: Floats, axes: Floats, size: int) -> Floats:
+    """(n,) the floor's darkness where `rays` (n, 3) meet it, 0 to 1, in a picture `size` high."""
     level = caster.mesh.bounds[0, 2] - LIFT
     if eye[2] <= level:
         return np.zeros(len(rays))
     reach = np.float32(level - eye[2]) / np.minimum(rays[:, 2:], -1e-6)
     places = (eye[:2] + reach * rays[:, :2]) / FLOOR_REACH
-    cells = (places.T + 1) / 2 * (FLOOR_CELLS - 1)
-    return ndimage.map_coordinates(_shadow_map(caster, level, _key(axes)), cells, order=1)
+    count = min(max(size // 3, 16), FLOOR_CELLS)
+    cells = (places.T + 1) / 2 * (count - 1)
+    return ndimage.map_coordinates(_shadow_map(caster, level, _key(axes), count), cells, order=1)
 
 
-def _shadow_map(caster: Caster, level: float, key: Floats) -> Floats:
+def _shadow_map(caster: Caster, level: float, key: Floats, count: int) -> Floats:
     """The darkness of a square of floor round the model, as a grid."""
-    steps = np.linspace(-FLOOR_REACH, FLOOR_REACH, FLOOR_CELLS)
+    steps = np.linspace(-FLOOR_REACH, FLOOR_REACH, count)
     grid = np.stack(np.meshgrid(steps, steps, level, indexing="ij"), axis=-1).reshape(-1, 3)
-    ranks = dither(np.arange(len(grid)), (FLOOR_CELLS, FLOOR_CELLS))
+    ranks = dither(np.arange(len(grid)), (count, count))
     up = np.array([0, 0, 1.0])
     darkness = np.zeros(len(grid))
     for spread in _spreads(FLOOR_RAYS):
@@ -62,7 +63,7 @@ def _shadow_map(caster: Caster, level: float, key: Floats) -> Floats:
     # The shadow is kept near the model, to fade out inside the picture.
     footprint = 1.25 * np.abs(caster.mesh.bounds[:, :2]).max(axis=0) + 0.1
     fade = np.exp(-(np.linalg.norm(grid[:, :2] / footprint, axis=1) ** 4))
-    shadow = (darkness / FLOOR_RAYS * fade).reshape(FLOOR_CELLS, FLOOR_CELLS)
+    shadow = (darkness / FLOOR_RAYS * fade).reshape(count, count)
     return ndimage.gaussian_filter(shadow, 1.7)
 
 

@@ -109,4 +109,7 @@ def _embedded(uri: str) -> bytes:
 def _advice(extension: str) -> str:
     compressed = any(word in extension for word in ("compression", "basisu", "avif"))
     problem = "is compressed with" if compressed else "needs the extension"
-    return f"the file {problem} {extension}; export it again without that, or {IN_BLENDER}"
+    advice = f"the file {problem} {extension}; export it again without that"
+    if "meshopt" in extension:
+        return f"{advice}, or {IN_BLENDER} (5.2 or later)"
+    return f"{advice}, or {IN_BLENDER}" if "draco" in extension else advice

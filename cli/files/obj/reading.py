@@ -1,6 +1,7 @@
 """An OBJ file's faces, of all its objects, as one mesh."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -8,96 +9,70 @@ from ....algorithm import InputError, Material, Mesh
 from ....algorithm.geometry.arrays import Floats, Ints, sum_by, unit
 from ..source import COLORS, UV_MAPS, Source
 from ..textures import to_linear
+from . import tables
 from .mtl_reading import read_libraries
-from .statements import statements, words
 
 MOST_STRAYS = 0.1
 
-
-@dataclass
-class _Lists:
-    """The statements so far. A corner is three numbers from 1: vertex, UV, normal; 0 is none."""
-
-    vertices: list[tuple[float, ...]] = field(default_factory=list)
-    colors: dict[int, tuple[float, ...]] = field(default_factory=dict)
-    uvs: list[tuple[float, ...]] = field(default_factory=list)
-    normals: list[tuple[float, ...]] = field(default_factory=list)
-    corners: list[int] = field(default_factory=list)
-    faces: list[tuple[int, int, int]] = field(default_factory=list)
-    libraries: list[str] = field(default_factory=list)
-    slots: dict[str, int] = field(default_factory=lambda: {"": 0})
-    slot: int = 0
-    smoothing: int = 0
-
-    def add(self, keyword: str, rest: str) -> None:
-        if keyword == "v":
-            x, y, z, *more = map(float, words(rest))
-            if len(more) >= 3:
-                self.colors[len(self.vertices)] = (*more[:3], 1)
-            self.vertices.append((x, y, z))
-        elif keyword == "vt":
-            u, v, *_ = (*map(float, words(rest)), 0)
-            self.uvs.append((u, v))
-        elif keyword == "vn":
-            x, y, z = map(float, words(rest))
-            self.normals.append((x, y, z))
-        elif keyword == "f":
-            self._add_face(words(rest))
-        elif keyword == "usemtl":
-            self.slot = self.slots.setdefault(rest, len(self.slots))
-        elif keyword == "s":
-            self.smoothing = int(rest) if rest.isdecimal() else int(rest == "on")
-        elif keyword == "mtllib":
-            self.libraries.append(rest)
-
-    def _add_face(self, corners: list[str]) -> None:
-        if len(corners) < 3:
-            return
-        counts = (len(self.vertices), len(self.uvs), len(self.normals))
-        for corner in corners:
-            for text, count in zip(f"{corner}//".split("/"), counts, strict=False):
-                number = int(text or 0)
-                if number < -count:
-                    raise ValueError(text)
-                self.corners.append(number + count + 1 if number < 0 else number)
-        self.faces.append((len(corners), self.slot, self.smoothing))
+Said = Mapping[str, tables.Table]
 
 
 def read(source: Source) -> Mesh:
-    lists = _Lists()
-    for number, keyword, rest in statements(source.data):
-        try:
-            lists.add(keyword, rest)
-        except ValueError as error:
-            raise InputError(f"line {number} is not valid OBJ: {keyword} {rest:.60}") from error
-    if not lists.faces:
-        raise InputError("the model has no faces")
-    corners, uvs, normals = np.array(lists.corners).reshape(-1, 3).T
-    if corners.min() < 1 or corners.max() > len(lists.vertices):
+    said = tables.read_tables(source.data)
+    vertices, tints = said["v"].parsed(tables.positions), said["v"].parsed(tables.colors)
+    lines, sizes, (corners, uvs, normals) = _faces(said)
+    if corners.min() < 1 or corners.max() > len(vertices):
         raise InputError("a face uses a vertex that the file does not have")
-    if _cut_short(source.data, 1 - len(np.unique(corners)) / len(lists.vertices)):
+    if _cut_short(source.data, 1 - np.count_nonzero(np.bincount(corners)) / len(vertices)):
         raise InputError("the file seems cut short; if it is whole, end it with a line break")
 
-    sizes, slots, smoothing = np.array(lists.faces).T
-    used, slots = np.unique(slots, return_inverse=True)
-    defined, names = read_libraries(source, lists.libraries), list(lists.slots)
-    plain = Material(color=(1, 1, 1, 1)) if lists.colors else Material()
-    mesh = Mesh(
-        np.array(lists.vertices),
-        corners - 1,
-        sizes,
-        slots,
-        tuple(
-            defined.get(names[at]) or replace(plain, name=names[at] or plain.name) for at in used
-        ),
-        uvs={UV_MAPS[0]: _looked_up(lists.uvs, uvs, "UV")} if uvs.any() else {},
-        colors={COLORS: _colors(lists)[corners - 1]} if lists.colors else {},
-    )
-    if not normals.any() and not smoothing.any():
-        return mesh
-    shading = _smoothed(mesh, smoothing)
-    if normals.any():
-        shading[normals > 0] = _looked_up(lists.normals, normals, "normal")[normals > 0]
+    plain = Material() if tints is None else Material(color=(1, 1, 1, 1))
+    mesh = Mesh(vertices, corners - 1, sizes, *_materials(source, said, lines, plain))
+    if uvs.any():
+        mesh = replace(mesh, uvs={UV_MAPS[0]: _looked_up(said["vt"].parsed(tables.uvs), uvs, "UV")})
+    if tints is not None:
+        opaque = np.insert(tints, 3, 1, axis=1)
+        mesh = replace(mesh, colors={COLORS: to_linear(opaque)[mesh.corners]})
+    return _shaded(mesh, said, lines, normals)
+
+
+def _faces(said: Said) -> tuple[Ints, Ints, Ints]:
+    """Their line numbers (F,), sizes (F,), and (3, C) vertices, UVs and normals counted from 1."""
+    sizes, corners = said["f"].parsed(tables.faces)
+    lines = np.array(said["f"].lines, dtype=int)
+    for numbers, keyword in zip(corners.T, ("v", "vt", "vn"), strict=True):
+        backward = np.flatnonzero(numbers < 0)
+        rows = np.searchsorted(np.cumsum(sizes), backward, side="right")
+        numbers[backward] += said[keyword].count_before(lines[rows]) + 1
+        if (beyond := numbers[backward] < 1).any():
+            raise said["f"].invalid(rows[beyond][0])
+    whole = sizes >= 3
+    if not whole.any():
+        raise InputError("the model has no faces")
+    return lines[whole], sizes[whole], corners[whole.repeat(sizes)].T
+
+
+def _materials(
+    source: Source, said: Said, lines: Ints, plain: Material
+) -> tuple[Ints, tuple[Material, ...]]:
+    """The slots (F,) of the faces on `lines`, and the materials in use."""
+    calls = ["", *said["usemtl"].rests]
+    places = {name: place for place, name in enumerate(dict.fromkeys(calls))}
+    chosen = np.array([places[name] for name in calls])[said["usemtl"].count_before(lines)]
+    used, slots = np.unique(chosen, return_inverse=True)
+    defined, names = read_libraries(source, said["mtllib"].rests), np.array([*places], object)[used]
+    return slots, tuple(defined.get(it) or replace(plain, name=it or plain.name) for it in names)
+
+
+def _shaded(mesh: Mesh, said: Said, lines: Ints, normals: Ints) -> Mesh:
+    """With the file's `normals` (C,), and elsewhere those of its smoothing groups."""
+    groups = [int(it) if it.isdecimal() else int(it == "on") for it in ("off", *said["s"].rests)]
+    smoothing = np.array(groups)[said["s"].count_before(lines)]
+    if not normals.any():
+        return replace(mesh, normals=_smoothed(mesh, smoothing)) if smoothing.any() else mesh
+    shading = _looked_up(said["vn"].parsed(tables.positions), normals, "normal")
+    if not normals.all():
+        shading[normals == 0] = _smoothed(mesh, smoothing)[normals == 0]
     return replace(mesh, normals=shading)
 
 
@@ -110,16 +85,10 @@ def _cut_short(data: bytes, unused: float) -> bool:
     return unused > MOST_STRAYS or (keyword == b"f" and (len(corners) < 3 or len(forms) > 1))
 
 
-def _looked_up(values: list[tuple[float, ...]], numbers: Ints, what: str) -> Floats:
+def _looked_up(values: Floats, numbers: Ints, what: str) -> Floats:
     if numbers.max() > len(values):
         raise InputError(f"a face uses a {what} that the file does not have")
-    return np.insert(np.array(values), 0, 0, axis=0)[numbers]
-
-
-def _colors(lists: _Lists) -> Floats:
-    colors = np.ones((len(lists.vertices), 4))
-    colors[list(lists.colors)] = list(lists.colors.values())
-    return to_linear(colors)
+    return np.insert(values, 0, 0, axis=0)[numbers]
 
 
 def _smoothed(mesh: Mesh, groups: Ints) -> Floats:

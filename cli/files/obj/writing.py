@@ -17,7 +17,7 @@ from .statements import one_word
 def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
     library = path.with_suffix(".mtl")
     lines = [f"mtllib {library.name}"]
-    corners = _list_corners(mesh, lines)
+    layout, corners = _list_corners(mesh, lines)
     taken: set[str] = set()
     names = {
         slot: unused_name(one_word(mesh.materials[slot].name), taken)
@@ -28,32 +28,35 @@ def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
         for slot in np.unique(mesh.face_materials[faces]):
             lines.append(f"usemtl {names[slot]}")
             own = faces & (mesh.face_materials == slot)
-            spans = zip(mesh.face_starts[own].tolist(), mesh.face_sizes[own].tolist(), strict=True)
-            lines += ["f " + " ".join(corners[start : start + size]) for start, size in spans]
+            rows = "\n".join("f" + layout * size for size in mesh.face_sizes[own].tolist())
+            lines.append(rows % tuple(corners[own[mesh.corner_faces]].ravel().tolist()))
     materials = {name: mesh.materials[slot] for slot, name in names.items()}
     text = "\n".join([*lines, ""]).encode(errors="surrogateescape")
     return {**encode_library(materials, library), path: text}
 
 
-def _list_corners(mesh: Mesh, lines: list[str]) -> list[str]:
-    """Add the vertices, UVs and normals to `lines`; returns how a face names each corner."""
+def _list_corners(mesh: Mesh, lines: list[str]) -> tuple[str, Ints]:
+    """Add the vertices, UVs and normals to `lines`.
+
+    Returns how a face names a corner, such as " %d//%d", and those numbers (C, 1 to 3).
+    """
     vertices = mesh.points
     if mesh.colors:
         vertices = np.hstack([vertices, to_srgb(next(iter(mesh.colors.values())))[:, :3]])
     # By number too: vertices that only coincide stay apart.
     first, labels = distinct_rows(np.c_[mesh.corners, vertices[:, 3:]].astype(float))
     numbers: list[Ints] = [labels]
-    lines += _rows("v", vertices[first], digits=9)
-    layout = "{}"
+    lines.append(_rows("v", vertices[first], digits=9))
+    layout = " %d"
     for keyword, values in (("vt", next(iter(mesh.uvs.values()), None)), ("vn", mesh.normals)):
-        layout += "/" if values is None else "/{}"
+        layout += "/" if values is None else "/%d"
         if values is not None:
             first, labels = distinct_rows(values.round(6))
             numbers.append(labels)
-            lines += _rows(keyword, values[first].round(6), digits=7)
-    return list(map(layout.rstrip("/").format, *((each + 1).tolist() for each in numbers)))
+            lines.append(_rows(keyword, values[first].round(6), digits=7))
+    return layout.rstrip("/"), np.column_stack(numbers) + 1
 
 
-def _rows(keyword: str, values: Floats, digits: int) -> list[str]:
+def _rows(keyword: str, values: Floats, digits: int) -> str:
     layout = keyword + f" %.{digits}g" * values.shape[1]
-    return [layout % tuple(row) for row in (values + 0.0).tolist()]
+    return "\n".join([layout] * len(values)) % tuple((values + 0.0).ravel().tolist())
