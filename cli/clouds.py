@@ -11,8 +11,9 @@ from plyfile import PlyData, PlyElement
 
 from ..algorithm import InputError
 from ..algorithm.geometry.arrays import Floats, unit
+from .console import about
 from .files.axes import to_z_up
-from .files.ply import NORMAL, POSITION, _ascii_header
+from .files.ply import NORMAL, POSITION, ascii_header
 from .files.source import Source
 
 ENDINGS = (".ply", ".xyz")
@@ -75,11 +76,12 @@ def read_cloud(path: Path, up: str | None, opened: set[Path]) -> Cloud | None:
     ending = path.suffix.lower()
     if ending not in ENDINGS:
         return None
-    data = Source(path, opened).data
+    with about(path):
+        data = Source(path, opened).data
     if re.search(rb"element\s+face\s+[1-9]", data.partition(b"end_header")[0]):
         return None
     try:
-        ply = _from_text(data) if ending == ".xyz" else PlyData.read(BytesIO(_ascii_header(data)))
+        ply = _from_text(data) if ending == ".xyz" else PlyData.read(BytesIO(ascii_header(data)))
         ply["vertex"].data[list(POSITION)]
     except Exception as error:  # A parser can fail in any way on bytes it does not expect.
         raise InputError(f"{path}: not a readable {ending[1:].upper()} file ({error})") from error

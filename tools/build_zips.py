@@ -27,7 +27,7 @@ SOURCES = [
 ]
 # Never NumPy: Blender has its own, and another would break other add-ons.
 BUNDLED = {"embreex", "fast-simplification", "mapbox-earcut", "scipy"}
-BUNDLED |= {"pillow", "platformdirs", "tqdm"}  # For the commands in a headless Blender.
+BUNDLED |= {"pillow", "platformdirs", "plyfile", "tqdm"}  # For the commands in a headless Blender.
 # Blender's name for a platform, and the newest wheel tags that will do there.
 PLATFORMS = {
     "linux-x64": ["manylinux_2_28_x86_64", "manylinux2014_x86_64"],
