@@ -14,7 +14,7 @@ from .frame import Category, Frame
 from .levels import Levels
 from .parts import Fragments
 from .primitives import primitive_groups
-from .radial import find_wall, radial_cuts
+from .radial import find_walls, radial_cuts
 from .shades import find_shades
 from .slabs import back_and_arms, layers, stacks
 from .surface import Surface
@@ -42,7 +42,7 @@ def find_elements(
     difference = _differences(surface, elements)
     # Shades and walls are fitted in their own ways, so a cut with the same faces is no duplicate.
     special = np.array([each.origin in ("shade", "wall") for each in elements])
-    difference[special[:, None] != special] = np.inf
+    difference[special[:, None] | special] = np.inf
     distinct = np.flatnonzero(~np.tril(difference < IDENTICAL, -1).any(axis=1))
     distinct = distinct[: 2 * MOST_ELEMENTS]
     groups = symmetry_groups([elements[index] for index in distinct])
@@ -65,7 +65,7 @@ def _proposals(
     if category == "vessel":
         cuts = radial_cuts(surface)
         yield "radial cut", cuts
-        yield "wall", [find_wall(surface, cuts)]
+        yield "wall", find_walls(surface, cuts)
     if category == "lamp":
         yield "shade", find_shades(surface, levels)
     stacked = stacks(surface, levels)

@@ -58,15 +58,18 @@ def find_profile(surface: Surface, body: Body) -> tuple[float, Floats]:
     return float(top), ndimage.gaussian_filter1d(np.interp(heights, body.heights, radii), 0.7)
 
 
-def find_wall(surface: Surface, cuts: list[Region]) -> Region:
-    """The body without its lid, given the `radial_cuts`."""
-    rim, _ = find_profile(surface, find_body(surface))
+def find_walls(surface: Surface, cuts: list[Region]) -> list[Region]:
+    """The body without its lid, and with it if it has one, given the `radial_cuts`."""
+    body = find_body(surface)
+    rim, _ = find_profile(surface, body)
     faces = cuts[-1].whole if cuts else np.ones(surface.mesh.face_count, dtype=bool)
     low, high = surface.part_boxes[:, :, 2]
     lid = (low + high) / 2 > 0.9 * rim
     fused = high > rim + 0.02
-    faces = faces & ~lid[surface.parts]
-    return Region(faces & ~fused[surface.parts], faces & fused[surface.parts], slab(high=rim))
+    wall = faces & ~lid[surface.parts]
+    lidless = Region(wall & ~fused[surface.parts], wall & fused[surface.parts], slab(high=rim))
+    from_above = surface.caster.depths(2, -1, *body.axis[:, None] + 0.002)[0, 0]
+    return [lidless, Region.of_faces(faces)] if from_above > rim + 0.01 else [lidless]
 
 
 def radial_cuts(surface: Surface) -> list[Region]:

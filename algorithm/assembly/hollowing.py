@@ -102,6 +102,6 @@ class Hollow:
 
 
 def _encircles(ring: Floats) -> bool:
-    """Whether a loop (n, 3) goes once round the axis."""
+    """Whether a loop (n, 3) goes once round the axis, clockwise as an outer wall's top does."""
     bearings = np.unwrap(np.arctan2(*np.vstack([ring, ring[:1]])[:, 1::-1].T))
-    return bool(abs(bearings[-1] - bearings[0]) > np.pi)
+    return bool(bearings[-1] - bearings[0] < -np.pi)

@@ -110,7 +110,7 @@ def _end(piece: Piece, end: int) -> Floats:
 def _scale(piece: Piece, vacancy: Vacancy, natural: float) -> float:
     """Of the cross-section: in proportion to the length, but sturdy and not in the way."""
     size, height = np.ptp(piece.sketch.bounds, axis=0), vacancy.box[1, 2]
-    scale = np.clip(height / size[2], 0.7 * natural, 1.5 * natural)
+    scale = np.clip(height / size[2], 0.85 * natural, 1.5 * natural)
     needed = max(0.8 * vacancy.sturdy, 0.055 * height, 0.012) / slimness(piece.caster)
     widest = WIDEST * np.ptp(vacancy.cover, axis=0)[:2].min() / size[:2].max()
     return float(min(np.clip(needed, scale, 1.8 * scale), widest))

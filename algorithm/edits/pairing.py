@@ -8,12 +8,15 @@ from ..analysis.slots import MOUNT_BAND
 from ..geometry.arrays import Floats
 from ..measures.uses import deck_serves
 from .naming import name_of
+from .wall import has_lid
 
 DECK_MARGIN = 0.03
 
 
 def can_stand_in(exemplar: Shape, incoming: Element, target: Shape, outgoing: Element) -> bool:
     """Whether both meet the same things: the floor, the deck, and the same side of it."""
+    if incoming.origin == outgoing.origin == "wall":
+        return has_lid(incoming) == has_lid(outgoing)
     if {"shade", "wall"} & {incoming.origin, outgoing.origin}:
         return incoming.origin == outgoing.origin
     if situation(exemplar, incoming) != situation(target, outgoing):

@@ -24,14 +24,22 @@ _BEARINGS = np.radians(np.arange(-44, 45, 2))
 
 def suited_profile(new: Floats, old: Floats, lidded: bool) -> Floats:
     """The radii `new` (n,), made to hold as much as `old` (n,) and to keep its opening."""
-    new = np.maximum(new, NARROWEST * np.median(new))
-    new = new * min(np.sqrt((old**2).mean() / (new**2).mean()), 1.18 * old.max() / new.max())
+    new = _as_roomy(np.maximum(new, NARROWEST * np.median(new)), old)
     below_rim = np.linspace(1, 0, len(new))
     if lidded:
         return new + (old - new)[-1] * np.clip(1 - below_rim / LID_BLEND, 0, 1)
     neck = new[below_rim < 0.3].min()
     widening = max(0.85 * old[-1] - new[-1], 0.72 * old[-1] - neck, 0)
     return new + widening * np.clip(1.25 - below_rim / 0.4, 0, 1)
+
+
+def _as_roomy(new: Floats, old: Floats) -> Floats:
+    return new * min(np.sqrt((old**2).mean() / (new**2).mean()), 1.18 * old.max() / new.max())
+
+
+def has_lid(wall: Element) -> bool:
+    """Whether it is the kind of wall that is taken with its lid, uncut."""
+    return not wall.region.planes
 
 
 def rewall(exemplar: Shape, wall: Element, vacancy: Vacancy) -> tuple[Piece, Revolve]:
@@ -42,11 +50,15 @@ def rewall(exemplar: Shape, wall: Element, vacancy: Vacancy) -> tuple[Piece, Rev
     rim, old = find_profile(target.surface, body)
     if min(old.mean(), own.mean()) < 0.01:
         raise Refusal("distort them out of recognition")
-    new = suited_profile(own, old, rim < 0.97 * target.surface.size[2])
+    if has_lid(wall):
+        # Wall and lid come together, so the new rim need not meet anything.
+        up = vacancy.box[1, 2] / wall.sketch.bounds[1, 2]
+        new = _as_roomy(own, old)
+    else:
+        up, new = rim / own_rim, suited_profile(own, old, rim < 0.97 * target.surface.size[2])
     # Facets stand out further than the profile, which is their mean.
     new *= min(1.22 * body.radii.max() * own.max() / (new.max() * source.radii.max()), 1)
-    across, up = np.median(new / own.clip(1e-3)), rim / own_rim
-    heights = np.linspace(0, rim, len(new))
+    across, heights = np.median(new / own.clip(1e-3)), np.linspace(0, up * own_rim, len(new))
 
     piece = replace(Piece.of(wall), slots=())
     piece = piece.then(Place.about(np.zeros(3), np.eye(3), -np.append(source.axis, 0)))
@@ -54,11 +66,12 @@ def rewall(exemplar: Shape, wall: Element, vacancy: Vacancy) -> tuple[Piece, Rev
         piece = piece.then(Wedge(_folds(exemplar, source, own_rim)))
     piece = piece.then(Place.about(np.zeros(3), np.diag([across, across, up])))
     piece = piece.then(Flare(heights, new / (across * own.clip(1e-3))))
-    if not _is_hollow(piece, rim):
+    if not has_lid(wall) and not _is_hollow(piece, rim):
         piece = piece.then(Hollow(heights, new))
     fidelity = float(np.exp(-0.25 * abs(np.log(across / up))))
     piece = piece.then(Place.about(np.zeros(3), np.eye(3), np.append(body.axis, 0)), fidelity)
-    return piece, Revolve(body.axis, heights, old, new)
+    levels = np.linspace(0, rim, len(old))
+    return piece, Revolve(body.axis, levels, old, np.interp(levels, heights, new))
 
 
 def _has_scars(wall: Element) -> bool:
