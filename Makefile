@@ -61,6 +61,7 @@ zip: setup
 
 bench: setup
 	$(BIN)/python benchmarks/performance.py
+	$(BIN)/python benchmarks/refusals.py
 	$(BIN)/python benchmarks/folder.py
 
 bench-blender: zip $(BPY_ENV)/ready

@@ -1,12 +1,19 @@
 """The entry point. Each command is one module of `commands`, listed here."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 from typing import NoReturn
+
+# Before NumPy loads. Its threads gain nothing on arrays this small, and would compete with a
+# folder run's processes.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from ..algorithm import InputError
 from .console import BAD_INPUT, INTERRUPTED, NAME, PIPE_CLOSED, complain, show_warnings
@@ -32,6 +39,7 @@ def build_parser(names: Sequence[str] = COMMANDS, program: str = NAME) -> Parser
 
 
 def main(argv: Sequence[str] | None = None, program: str = NAME) -> int:
+    atexit.register(gc.freeze)  # Spares the last collection, which would walk all of SciPy.
     words = _with_axes_joined(sys.argv[1:] if argv is None else argv)
     try:
         with show_warnings():

@@ -14,8 +14,6 @@ from .orders import Delivery, Order, failed
 from .restyler import Loaded, fulfil
 
 POLL_SECONDS = 0.01
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-"""Every core has its process already."""
 
 
 class Alone:
@@ -40,7 +38,7 @@ class Process(Worker):
             [sys.executable, "-P", "-m", f"{__package__}.worker", folder],
             stdin=subprocess.PIPE,
             bufsize=0,
-            env={**os.environ, **ONE_THREAD, "PYTHONPATH": python_path(*sys.path)},
+            env={**os.environ, "PYTHONPATH": python_path(*sys.path)},
         )
 
 

@@ -62,8 +62,7 @@ def test_huge_files_are_refused_under_a_memory_cap(box):
         "from shape_style.cli.main import main; sys.exit(main())"
     )
     command = [sys.executable, "-c", script, "transfer", "chair.glb", *HUGE, "-o", "out", "-j", "0"]
-    one_thread = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
-    done = subprocess.run(command, capture_output=True, text=True, env=one_thread)
+    done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, Path("out").exists()) == (2, False)
     for line, (name, (limit, _)) in zip(done.stderr.splitlines(), HUGE.items(), strict=True):
         assert name in line and " over " in line and limit in line
