@@ -2,12 +2,15 @@
 
 import bpy
 
+from .add_settings_preset import SHAPE_STYLE_OT_add_settings_preset
 from .cancel import SHAPE_STYLE_OT_cancel
+from .combine import SHAPE_STYLE_OT_combine
 from .demo_scene import SHAPE_STYLE_OT_demo_scene
+from .keep import SHAPE_STYLE_OT_discard, SHAPE_STYLE_OT_keep, SHAPE_STYLE_OT_restore
 from .learn import SHAPE_STYLE_OT_learn
 from .open_presets import SHAPE_STYLE_OT_open_presets
 from .pick_target import SHAPE_STYLE_OT_pick_target
-from .show_alternative import SHAPE_STYLE_OT_show_alternative
+from .show_alternative import SHAPE_STYLE_OT_show_alternative, SHAPE_STYLE_OT_side_by_side
 from .transfer import SHAPE_STYLE_OT_transfer
 from .use_pick import SHAPE_STYLE_OT_use_pick
 
@@ -20,6 +23,12 @@ register, unregister = bpy.utils.register_classes_factory(
         SHAPE_STYLE_OT_open_presets,
         SHAPE_STYLE_OT_cancel,
         SHAPE_STYLE_OT_show_alternative,
+        SHAPE_STYLE_OT_side_by_side,
+        SHAPE_STYLE_OT_keep,
+        SHAPE_STYLE_OT_discard,
+        SHAPE_STYLE_OT_restore,
+        SHAPE_STYLE_OT_combine,
+        SHAPE_STYLE_OT_add_settings_preset,
         SHAPE_STYLE_OT_demo_scene,
     )
 )

@@ -70,8 +70,9 @@ class JobOperator:
         job = self._job
         if job.cancelled or (event.type == "ESC" and event.value == "PRESS"):
             self.cancel(context)
-            self.report({"INFO"}, f"{job.title} cancelled")
-            return {"CANCELLED"}
+            done = job.finish(context) if job.shows_as_it_goes else None
+            self.report({"INFO"}, f"{job.title} cancelled" + (f". {done}" if done else ""))
+            return {"FINISHED" if done else "CANCELLED"}
         if event.type != "TIMER":
             return {"PASS_THROUGH"}
         try:

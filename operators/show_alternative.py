@@ -1,17 +1,18 @@
-"""Show an alternative, or the original again."""
+"""Show an alternative, or the original again, or all of them side by side."""
 
 from bpy.props import IntProperty
 from bpy.types import Context, Operator, OperatorProperties
 
 from ..scene import results
+from ..scene.records import ShapeStyleResult
+from .result_operator import ResultOperator, check_rank
 
 
-class SHAPE_STYLE_OT_show_alternative(Operator):
+class SHAPE_STYLE_OT_show_alternative(ResultOperator, Operator):
     bl_idname = "shape_style.show_alternative"
     bl_label = "Show Alternative"
     bl_options = {"UNDO", "INTERNAL"}
 
-    result: IntProperty(name="Result", description="Index in the scene's results", default=-1)
     rank: IntProperty(name="Rank", description="1 is the best, 0 the original", default=1, min=0)
 
     @classmethod
@@ -23,19 +24,27 @@ class SHAPE_STYLE_OT_show_alternative(Operator):
             "The percentage is how much closer its style is to the exemplar's"
         )
 
-    @classmethod
-    def poll(cls, context: Context) -> bool:
-        cls.poll_message_set("Return to Object Mode")
-        return context.mode == "OBJECT"
+    def unnamed_result(self, _context: Context) -> int:
+        return -1
 
-    def execute(self, context: Context) -> set[str]:
-        listed = context.scene.shape_style.results
-        result = listed[self.result] if -len(listed) <= self.result < len(listed) else None
-        if result and not results.is_readable(result):
-            self.report({"ERROR"}, "This result was made by a newer version of Shape Style")
-        elif not result or self.rank not in results.ranks_left(result, context.scene):
-            self.report({"ERROR"}, f"Result {self.result} has no alternative {self.rank}")
+    def act(self, context: Context, result: ShapeStyleResult) -> None:
+        check_rank(context.scene, result, self.rank)
+        results.show(context.scene, context.view_layer, result, self.rank)
+
+
+class SHAPE_STYLE_OT_side_by_side(ResultOperator, Operator):
+    """Lay the alternatives out in a row in front of the original, or put them back"""
+
+    bl_idname = "shape_style.side_by_side"
+    bl_label = "Side by Side"
+
+    def act(self, context: Context, result: ShapeStyleResult) -> None:
+        scene = context.scene
+        check_rank(scene, result, 0)
+        first = results.twins(scene, result)[0]
+        if result != first:
+            results.show(scene, context.view_layer, result, results.shown_rank(first))
+        elif result.side_by_side:
+            results.show(scene, context.view_layer, result, results.best_rank(result))
         else:
-            results.show(context.scene, context.view_layer, result, self.rank)
-            return {"FINISHED"}
-        return {"CANCELLED"}
+            results.lay_out(scene, context.view_layer, result)

@@ -3,13 +3,14 @@
 from bpy.types import Context, Panel
 
 from ..scene.learn_job import LearnJob
-from ..scene.selection import sets_of
+from ..scene.selection import remembered, sets_of
 from ..scene.wording import counted
 from .sidebar import SidebarPanel, form, job_button, notices
 
 
 class SHAPE_STYLE_PT_learn(SidebarPanel, Panel):
     bl_label = "Learn from Your Sets"
+    bl_order = 21
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
@@ -23,6 +24,7 @@ class SHAPE_STYLE_PT_learn(SidebarPanel, Panel):
         notices(layout, context, LearnJob)
 
 
+@remembered
 def _plan(context: Context) -> str:
     sets = sets_of(context, context.scene.shape_style.learn_collection)
     if len(sets) < 2:

@@ -9,6 +9,14 @@ class SHAPE_STYLE_MT_object(Menu):
     def draw(self, _context: Context) -> None:
         self.layout.operator_context = "INVOKE_REGION_WIN"
         self.layout.operator("shape_style.transfer")
+        self.layout.operator("shape_style.combine")
+        self.layout.separator()
+        for name in ("side_by_side", "keep", "discard", "restore"):
+            self.layout.operator(f"shape_style.{name}")
+        self.layout.separator()
+        self.layout.operator("shape_style.add_sliders")
+        self.layout.operator("shape_style.match_exemplar")
+        self.layout.separator()
         self.layout.operator("shape_style.pick_target")
         self.layout.operator("shape_style.learn")
         self.layout.separator()

@@ -7,13 +7,14 @@ from ..scene import sources
 from ..scene.fetch_job import FetchJob
 from ..scene.job import Job
 from ..scene.pick_job import PickJob
-from ..scene.selection import NO_EXEMPLAR, exemplar_of
+from ..scene.selection import NO_EXEMPLAR, exemplar_of, remembered
 from ..scene.wording import counted
 from .sidebar import SidebarPanel, form, job_button, notices, paragraph
 
 
 class SHAPE_STYLE_PT_pick(SidebarPanel, Panel):
     bl_label = "Find a Target"
+    bl_order = 20
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw(self, context: Context) -> None:
@@ -28,6 +29,7 @@ class SHAPE_STYLE_PT_picks(SidebarPanel, Panel):
     """A panel of its own, so that a run from the menu shows its result too."""
 
     bl_label = "Picks"
+    bl_order = 20
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -76,6 +78,7 @@ def _draw_options(layout: UILayout, context: Context) -> None:
         fields.prop(context.scene.shape_style, "pick_trials")
 
 
+@remembered
 def _plan(context: Context) -> str:
     exemplar = exemplar_of(context)
     if exemplar is None:

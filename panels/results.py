@@ -1,48 +1,140 @@
-"""Each target's alternatives by rank, the latest transfer first."""
+"""The restyled models, and the alternatives of the chosen one."""
 
-from bpy.types import Context, Panel, UILayout
+from collections import Counter
+from typing import Any
+
+from bpy.types import Collection, Context, Panel, UILayout, UIList
 
 from ..scene.records import ShapeStyleResult
 from ..scene.results import is_readable, ranks_left, shown_rank
+from ..scene.selection import remembered
 from .sidebar import SidebarPanel, paragraph
+
+THUMBNAIL_ROWS = 3.2
+
+
+@remembered
+def _rows(context: Context) -> dict[int, tuple[list[int], int]]:
+    """By a result's index: its ranks that are left, and how many linked duplicates it covers."""
+    listed = context.scene.shape_style.results
+    counts = Counter(each.batch for each in listed)
+    rows = {}
+    for index, result in enumerate(listed):
+        ranks = ranks_left(result, context.scene) if is_readable(result) else [-1]
+        # With its alternatives deleted, a result stays listed until its original is back.
+        needed = any(ranks) or (ranks and not result.original.visible_get())
+        if needed and (not result.batch or result.batch in counts):
+            rows[index] = ranks, counts.pop(result.batch) if result.batch else 1
+    return rows
+
+
+class SHAPE_STYLE_UL_results(UIList):
+    def draw_item(
+        self,
+        context: Context,
+        layout: UILayout,
+        _data: Any,
+        result: ShapeStyleResult,
+        _icon: int,
+        _owner: Any,
+        _name: str,
+        index: int,
+    ) -> None:
+        _, copies = _rows(context).get(index, ([], 1))
+        icon = "CHECKMARK" if result.kept else "HIDE_OFF" if shown_rank(result) else "HIDE_ON"
+        layout.label(text=_title(result, copies), icon=icon, translate=False)
+
+    def filter_items(self, context: Context, data: Any, _name: str) -> tuple[list[int], list[int]]:
+        rows = _rows(context)
+        return [self.bitflag_filter_item * (n in rows) for n in range(len(data.results))], []
+
+    def draw_filter(self, _context: Context, _layout: UILayout) -> None:
+        pass
 
 
 class SHAPE_STYLE_PT_results(SidebarPanel, Panel):
     bl_label = "Alternatives"
+    bl_order = 1
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        return len(context.scene.shape_style.results) > 0
+        return bool(_rows(context))
 
     def draw(self, context: Context) -> None:
-        for index, result in reversed(list(enumerate(context.scene.shape_style.results))):
-            if not is_readable(result):
-                paragraph(self.layout, context, "Made by a newer version of Shape Style", "ERROR")
-                continue
-            ranks = ranks_left(result, context.scene)
-            # With its alternatives deleted, a result stays listed until its original is back.
-            if any(ranks) or (ranks and result.original.hide_get()):
-                _draw_result(self.layout, context, index, result, ranks)
+        layout, stored, rows = self.layout, context.scene.shape_style, _rows(context)
+        index = stored.active_result if stored.active_result in rows else max(rows)
+        if index >= len(stored.results):
+            return
+        result, (ranks, copies) = stored.results[index], rows[index]
+        if len(rows) > 1:
+            _draw_list(layout, stored, len(rows))
+        else:
+            layout.label(text=_title(result, copies), translate=False)
+        if not is_readable(result):
+            paragraph(layout, context, "Made by a newer version of Shape Style", "ERROR")
+        elif result.kept:
+            paragraph(layout, context, "Kept. The original is put away, out of renders", "INFO")
+            layout.operator("shape_style.restore", icon="LOOP_BACK").result = index
+        else:
+            _draw_actions(layout, result, index)
+            for rank in sorted(ranks, key=lambda rank: rank == 0):
+                _draw_rank(layout.box(), context, result, index, rank)
 
 
-def _draw_result(
-    layout: UILayout, context: Context, index: int, result: ShapeStyleResult, ranks: list[int]
+def _title(result: ShapeStyleResult, copies: int) -> str:
+    kept = result.alternatives[result.kept - 1].stand_ins[:1] if result.kept else []
+    name = next((pair.name for pair in kept if pair.name), None)
+    name = name or (result.original.name if result.original else "Deleted model")
+    return f"{name}{f' ({copies})' * (copies > 1)} like {result.exemplar_name}"
+
+
+def _draw_list(layout: UILayout, stored: Any, count: int) -> None:
+    column = layout.column(align=True)
+    lines = min(count, 4)
+    column.template_list(
+        "SHAPE_STYLE_UL_results", "", stored, "results", stored, "active_result", rows=lines
+    )
+    row = column.row(align=True)
+    row.operator("shape_style.keep", text="Keep All").all = True
+    row.operator("shape_style.discard", text="Discard All").all = True
+
+
+def _draw_actions(layout: UILayout, result: ShapeStyleResult, index: int) -> None:
+    row = layout.row(align=True)
+    keep = row.row(align=True)
+    keep.active = bool(shown_rank(result))
+    keep.operator("shape_style.keep", text="Keep", icon="CHECKMARK").result = index
+    row.operator("shape_style.discard", text="Discard", icon="TRASH").result = index
+    beside = layout.operator(
+        "shape_style.side_by_side", icon="IMGDISPLAY", depress=result.side_by_side
+    )
+    beside.result = index
+
+
+def _draw_rank(
+    layout: UILayout, context: Context, result: ShapeStyleResult, index: int, rank: int
 ) -> None:
-    header, body = layout.panel(f"shape_style_result_{index}")
-    name = result.original.name if result.original else "Deleted model"
-    header.label(text=f"{name} like {result.exemplar_name}", translate=False)
-    if body is None:
-        return
-    for rank in ranks:
-        column = body.column(align=True)
-        alternative = result.alternatives[rank - 1] if rank else None
-        shown = shown_rank(result) == rank
-        button = column.operator(
-            "shape_style.show_alternative",
-            text=f"#{rank}: {alternative.gain:.0%} closer in style" if alternative else "Original",
-            icon="HIDE_OFF" if shown else "HIDE_ON",
-            depress=shown,
-        )
-        button.result, button.rank = index, rank
-        if alternative:
-            paragraph(column.box(), context, alternative.changes)
+    entry = result.alternatives[rank - 1] if rank else None
+    row = layout.row()
+    _draw_thumbnail(row, entry.collection if entry else result.group)
+    column = row.column(align=True)
+    buttons = column.row(align=True)
+    show = buttons.operator(
+        "shape_style.show_alternative",
+        text=f"#{rank}: {entry.gain:.0%} closer" if entry else "Original",
+        depress=shown_rank(result) == rank and not result.side_by_side,
+    )
+    show.result, show.rank = index, rank
+    if entry:
+        discard = buttons.operator("shape_style.discard", text="", icon="X")
+        discard.result, discard.rank = index, rank
+        paragraph(column, context, entry.changes, "NONE", indent=20 * THUMBNAIL_ROWS)
+    if triangles := (entry or result).triangles:
+        count = column.row()
+        count.active, count.scale_y = False, 0.8
+        count.label(text=f"{triangles:,} triangles", translate=False)
+
+
+def _draw_thumbnail(layout: UILayout, collection: Collection | None) -> None:
+    if collection and collection.preview:
+        layout.template_icon(collection.preview.icon_id, scale=THUMBNAIL_ROWS)

@@ -1,6 +1,7 @@
 """What the panels of the sidebar tab share."""
 
 import textwrap
+from functools import lru_cache
 
 from bpy.types import Context, UILayout
 
@@ -18,14 +19,21 @@ class SidebarPanel:
     bl_category = "Shape Style"
 
 
-def paragraph(layout: UILayout, context: Context, text: str, icon: str = "BLANK1") -> None:
-    width = context.region.width / context.preferences.system.ui_scale - MARGINS
+def paragraph(
+    layout: UILayout, context: Context, text: str, icon: str = "BLANK1", indent: float = 0
+) -> None:
+    """`indent` is the width, in pixels, of what stands beside it."""
+    width = context.region.width / context.preferences.system.ui_scale - MARGINS - indent
     column = layout.column(align=True)
     column.scale_y = 0.8
-    length = max(int(width / CHARACTER_WIDTH), 10)
-    lines = [line for part in text.splitlines() for line in textwrap.wrap(part, length)]
-    for number, line in enumerate(lines):
-        column.label(text=line, icon="BLANK1" if number else icon, translate=False)
+    below = "NONE" if icon == "NONE" else "BLANK1"
+    for number, line in enumerate(_lines(text, max(int(width / CHARACTER_WIDTH), 10))):
+        column.label(text=line, icon=below if number else icon, translate=False)
+
+
+@lru_cache(maxsize=256)
+def _lines(text: str, length: int) -> list[str]:
+    return [line for part in text.splitlines() for line in textwrap.wrap(part, length)]
 
 
 def form(layout: UILayout) -> UILayout:

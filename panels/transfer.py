@@ -2,7 +2,8 @@
 
 from bpy.types import Context, Object, Panel, UILayout
 
-from ..scene.selection import exemplar_of, targets_of, what_is_missing
+from ..scene.pieces import to_restyle
+from ..scene.selection import exemplar_of, remembered, targets_of, what_is_missing
 from ..scene.transfer_job import TransferJob
 from .sidebar import SidebarPanel, form, job_button, notices
 
@@ -24,12 +25,12 @@ def _draw_inputs(layout: UILayout, context: Context) -> None:
     settings, exemplar = context.scene.shape_style, exemplar_of(context)
     layout.prop(settings, "exemplar", placeholder=exemplar.name if exemplar else "Active object")
     layout.prop(settings, "target", text="Targets", placeholder=_summary(targets_of(context)))
-    layout.prop(settings, "alternatives")
-    layout.prop(settings, "preset")
+    layout.prop(settings, "strength")
 
 
+@remembered
 def _plan(context: Context) -> str:
-    targets, exemplar = targets_of(context), exemplar_of(context)
+    targets, exemplar = to_restyle(context), exemplar_of(context)
     subject = targets[0].name if len(targets) == 1 else f"{len(targets)} models"
     return f"Restyle {subject} like {exemplar.name}" if exemplar else ""
 

@@ -75,7 +75,7 @@ def _new_result(scene: Scene, model: Model, exemplar_name: str, batch: str) -> S
     if not any(each.batch == batch for each in stored.results):
         stored.active_result = len(stored.results)
     result = stored.results.add()
-    result.format_version, result.batch = FORMAT_VERSION, batch
+    result.format_version, result.name, result.batch = FORMAT_VERSION, uuid4().hex, batch
     result.original, result.exemplar_name = original, exemplar_name
     result.triangles = model.mesh.triangle_count
     result.group = new_collection(f"{original.name} like {exemplar_name}", scene.collection)
@@ -104,6 +104,7 @@ def _fill(
     pairs = earlier[0].alternatives[earlier[1] - 1].stand_ins if earlier else ()
     stood_for = {pair.stand_in: pair for pair in pairs}
     parents = {members[0], *(each.parent for each in members)}
+    root_name = results.original_of(scene, members[0]).name
     made: dict[Object, Object] = {}
     for member, portion in zip(members, shared, strict=True):
         before = stood_for.get(member)
@@ -116,10 +117,11 @@ def _fill(
         if stand_in:
             made[member] = stand_in
         for part, mesh in portion.parts:
-            _enter(entry, None, maker.part(member, stand_in, f"{name} {part}", mesh))
+            _enter(entry, None, maker.part(member, stand_in, f"{root_name} {part}", mesh))
     for gone in pairs:
         if gone.stand_in not in members:
             _enter(entry, gone.original, None)
+    made[members[0]].hide_viewport = False
     relink(made.values(), made)
     results.match_eyes(scene, made)
 

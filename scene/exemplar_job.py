@@ -2,13 +2,14 @@
 
 from bpy.types import Context
 
-from ..algorithm import InputError
+from ..algorithm import InputError, Overrides
 from ..algorithm.pipeline.wire import Failure
 from . import presets
 from .job import Job
 from .materials import MaterialReader
 from .models import Model, read_again
 from .selection import exemplar_of
+from .settings import overrides_of
 
 
 class ExemplarJob(Job):
@@ -19,6 +20,10 @@ class ExemplarJob(Job):
         self._exemplar_uid: int = exemplar.session_uid
         self._exemplar_name: str = exemplar.name
         self._preset: str = context.scene.shape_style.preset_id
+        try:
+            self._overrides: Overrides = overrides_of(exemplar, context.scene)
+        except InputError as error:
+            raise InputError(f"{exemplar.name}: {error}") from error
         self._materials = MaterialReader()
 
     def _read_exemplar(self) -> Model:

@@ -120,8 +120,8 @@ def _set_beside(context: Context, model: Object, exemplar: Object) -> None:
 def _make_target(context: Context, model: Object, exemplar: Object | None) -> None:
     """Shows and selects it, with the exemplar active."""
     view_layer, settings = context.view_layer, context.scene.shape_style
-    for result in settings.results:
-        if results.is_readable(result) and result.original == model:
+    for result in results.pending(context.scene):
+        if result.original == model:
             results.show(context.scene, view_layer, result, rank=0)
     model.hide_viewport = False
     if model in view_layer.objects[:]:

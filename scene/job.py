@@ -1,7 +1,7 @@
 """Long work, advanced in short steps so that the interface stays alive."""
 
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
@@ -32,6 +32,8 @@ class Job:
     """
 
     title: ClassVar[str]
+    shows_as_it_goes: ClassVar[bool] = False
+    """Such a job changes the scene before `finish`, and what it has done survives a cancel."""
     running: ClassVar["Job | None"] = None
     """The job that the interface is waiting for."""
 
@@ -77,15 +79,21 @@ class Job:
     def _skip(self, name: str, reason: str) -> None:
         self.notices.append(Notice(f"Skipped {name}: {reason}", is_error=False))
 
-    def _ask(self, request: object, process: client.Worker | None = None) -> Steps[Any]:
+    def _ask(
+        self,
+        request: object,
+        process: client.Worker | None = None,
+        advance: Callable[[Status], None] | None = None,
+    ) -> Steps[Any]:
         """The last reply to a request, by default from the algorithm's worker."""
         process = process or client.worker
         try:
             process.submit(request)
+            yield BUSY
             while True:
                 reply = process.poll()
                 if isinstance(reply, Status):
-                    self._advance(reply)
+                    (advance or self._advance)(reply)
                 elif isinstance(reply, Skip):
                     self._skip(reply.name, reply.reason)
                 elif isinstance(reply, Wanted):

@@ -10,7 +10,7 @@ from bpy.types import Object
 from ..algorithm import InputError, Mesh
 from ..algorithm.geometry.arrays import Floats
 from ..algorithm.geometry.mesh import join
-from .datablocks import by_uid
+from .datablocks import by_uid, objects_by_uid
 from .evaluation import read_members
 from .materials import MaterialReader
 from .selection import grouping_of
@@ -43,8 +43,7 @@ class Model:
 
     def objects(self) -> list[Object] | None:
         """None once any of them has been deleted."""
-        known = {each.session_uid: each for each in bpy.data.objects if each.users}
-        return [known[uid] for uid in self.uids] if known.keys() >= set(self.uids) else None
+        return objects_by_uid(self.uids)
 
     def to_world(self) -> Floats:
         """(4, 4) from `mesh` to where the model, which must still exist, stands now."""

@@ -86,7 +86,8 @@ class PickJob(ExemplarJob):
     def _request(self, exemplar: Mesh) -> PickRequest:
         entries = tuple((each.name, each.key) for each in self._candidates)
         cache, preset = str(user_folder("cache")), presets.for_worker(self._preset)
-        return PickRequest(exemplar, entries, cache, self._count, self._kind, self._trials, preset)
+        choices = self._count, self._kind, self._trials, preset, self._overrides
+        return PickRequest(exemplar, entries, cache, *choices)
 
     def _list_objects(self) -> Steps[None]:
         for place, (uid, name) in enumerate(self._source.objects):

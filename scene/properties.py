@@ -11,7 +11,7 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Collection, Object, PropertyGroup
+from bpy.types import Collection, Context, Object, PropertyGroup
 
 from . import presets, records, selection
 from .settings import GROUPINGS, ShapeStyleModel, TransferSettings
@@ -24,6 +24,10 @@ SOURCES = (
 )
 # From Blender 4.5, a path is shown in red if it is relative and has not declared that it may be.
 RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+
+
+def _changed(_settings: PropertyGroup, _context: Context) -> None:
+    selection.forget()
 
 
 def _pickable(_settings: PropertyGroup, candidate: Object) -> bool:
@@ -48,18 +52,26 @@ class ShapeStyleScene(TransferSettings, PropertyGroup):
     hidden: CollectionProperty(type=records.ShapeStyleHidden)
     originals: PointerProperty(type=Collection, description="Where Keep puts originals away")
 
-    pick_source: EnumProperty(name="From", description="Where to look for targets", items=SOURCES)
+    pick_source: EnumProperty(
+        name="From", description="Where to look for targets", items=SOURCES, update=_changed
+    )
     pick_collection: PointerProperty(
-        type=Collection, name="Collection", description="The collection of models to rank"
+        type=Collection,
+        name="Collection",
+        description="The collection of models to rank",
+        update=_changed,
     )
     pick_folder: StringProperty(
         name="Folder",
         description="A folder of .blend, glTF, FBX, OBJ, STL, PLY, USD or Alembic files",
         subtype="DIR_PATH",
         options=RELATIVE,
+        update=_changed,
     )
     pick_library: StringProperty(
-        name="Library", description="One of the asset libraries in Preferences > File Paths"
+        name="Library",
+        description="One of the asset libraries in Preferences > File Paths",
+        update=_changed,
     )
     pick_kind: EnumProperty(
         name="Class",
@@ -84,6 +96,7 @@ class ShapeStyleScene(TransferSettings, PropertyGroup):
         name="Sets In",
         description="The collection that holds one collection per matching set. "
         "Leave empty to use the collections of the selected objects, or else the scene's",
+        update=_changed,
     )
     learn_name: StringProperty(
         name="Name",
@@ -140,7 +153,10 @@ def register() -> None:
     bpy.types.Scene.shape_style = PointerProperty(type=ShapeStyleScene)
     bpy.types.Object.shape_style_model = PointerProperty(type=ShapeStyleModel)
     bpy.types.Collection.shape_style_grouping = EnumProperty(
-        name="Collection", description="Whether its objects are one model", items=GROUPINGS
+        name="Collection",
+        description="Whether its objects are one model",
+        items=GROUPINGS,
+        update=_changed,
     )
     bpy.types.WindowManager.shape_style_notices = CollectionProperty(type=ShapeStyleNotice)
     bpy.types.WindowManager.shape_style_picks = CollectionProperty(type=ShapeStylePick)

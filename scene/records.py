@@ -1,5 +1,7 @@
 """What a .blend keeps about results."""
 
+from uuid import uuid4
+
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
@@ -36,7 +38,7 @@ class ShapeStyleAlternative(PropertyGroup):
 
 
 class ShapeStyleResult(PropertyGroup):
-    """One transfer onto one target, with its alternatives by rank."""
+    """One transfer onto one target, with its alternatives by rank. Its `name` is unique."""
 
     format_version: IntProperty()
     original: PointerProperty(type=Object, description="Whose place the alternatives take")
@@ -70,10 +72,11 @@ CLASSES = (
 def upgrade(scene: Scene) -> None:
     """Format 1 had one object for each alternative, and kept what was hidden with the result."""
     stored = scene.shape_style
-    for index, result in enumerate(stored.results):
+    for result in stored.results:
         if result.format_version != 1:
             continue
-        result.format_version, result.batch = FORMAT_VERSION, f"format 1, {index}"
+        result.format_version = FORMAT_VERSION
+        result.name = result.batch = uuid4().hex
         listed = any(each.model == result.original for each in stored.hidden)
         shown = (a.collection and not a.collection.hide_render for a in result.alternatives)
         if result.original and not listed and (result.took_from_render or any(shown)):

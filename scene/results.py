@@ -65,6 +65,11 @@ def root_of(alternative: ShapeStyleAlternative) -> Object | None:
     return alternative.stand_ins[0].stand_in if alternative.stand_ins else None
 
 
+def best_rank(result: ShapeStyleResult) -> int:
+    """0 if all its alternatives have been deleted."""
+    return next((n for n, each in enumerate(result.alternatives, start=1) if objects_of(each)), 0)
+
+
 def shown_rank(result: ShapeStyleResult) -> int:
     """0 if none of its alternatives has the place."""
     ranked = enumerate(result.alternatives, start=1)
@@ -114,6 +119,8 @@ def lay_out(scene: Scene, view_layer: ViewLayer, result: ShapeStyleResult) -> No
     """Shows the original, and its alternatives in a row in front of it, out of renders."""
     show(scene, view_layer, result, rank=0)
     alternatives = [each for each in result.alternatives if objects_of(each)]
+    if not alternatives:
+        return
     matrix = world_matrix(result.original)
     right, back, _ = (matrix @ np.linalg.inv(upright(matrix)))[:3, :3].T
     size = np.ptp([world_box(each) for a in alternatives for each in objects_of(a)], axis=(0, 1))

@@ -37,7 +37,8 @@ def remembered(find: Callable[[Context], T]) -> Callable[[Context], T]:
         settings, objects = context.scene.shape_style, context.view_layer.objects
         named = objects.active, settings.exemplar, settings.target
         uids = tuple(each and each.session_uid for each in named)
-        state = context.view_layer.as_pointer(), uids, len(objects.selected), len(bpy.data.objects)
+        counts = len(objects.selected), len(bpy.data.objects), len(settings.results)
+        state = context.view_layer.as_pointer(), uids, counts
         if _remembered.get("state") != state:
             _remembered.clear()
             _remembered["state"] = state

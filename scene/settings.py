@@ -23,6 +23,7 @@ GROUPINGS = (
     ("ONE", "One Model", "The objects are the parts of one piece of furniture"),
     ("SEPARATE", "Separate", "Each object, with its children, is a model of its own"),
 )
+PRESET_FOLDER = "shape_style"
 SAVED = (
     *("strength", "alternatives", "edits", "materials", "keep_dimensions", "max_triangles"),
     *("output", "preset_id", "up", "front"),

@@ -14,7 +14,7 @@ from .meshes import new_mesh
 from .portions import Portion
 from .repainting import repainted
 from .results import copy_place
-from .transforms import translation
+from .transforms import translation, world_matrix
 
 OWN_PREFIX = "shape_style"
 """Of custom properties that are the add-on's, such as marks on the original's faces."""
@@ -50,7 +50,7 @@ class StandIns:
     def part(self, source: Object, parent: Object, name: str, mesh: Mesh) -> Object:
         """Its origin is under its middle."""
         low, high = mesh.bounds
-        up = np.array(source.matrix_world)[2, :3]
+        up = world_matrix(source)[2, :3]
         along = np.abs(up).argmax()
         origin = (low + high) / 2
         origin[along] = (low if up[along] > 0 else high)[along]

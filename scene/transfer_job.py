@@ -1,67 +1,159 @@
-"""One run of Transfer Style."""
+"""One run of Transfer Style: one exemplar, and a room of targets on all cores."""
+
+from contextlib import closing
+from dataclasses import replace
 
 import bpy
-from bpy.types import Context
+from bpy.types import Context, Scene
 
-from ..algorithm import Alternative, InputError, Mesh
+from ..algorithm import InputError, Motif, Transfer
 from ..algorithm.pipeline.wire import Failure, Status, TransferRequest
-from .building import add_alternatives
-from .datablocks import by_uid
+from .building import adding
+from .client import Worker
+from .datablocks import by_uid, objects_by_uid
 from .exemplar_job import ExemplarJob
-from .job import WAITING, Notice, Steps
-from .models import Model, read_again
-from .selection import targets_of
+from .job import BUSY, WAITING, Notice, Steps
+from .materials import MaterialWriter
+from .models import Model
+from .pieces import Piece, Pieces, member_uids
+from .records import upgrade
+from .room import Room
 from .settings import settings_of
 from .wording import counted
+from .workbench.storage import marks_of
+from .workers import Workers, together
 
 
 class TransferJob(ExemplarJob):
     title = "Transfer Style"
+    shows_as_it_goes = True
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._scene_uid = context.scene.session_uid
         self._settings = settings_of(context.scene)
-        self._targets = [(each.session_uid, each.name) for each in targets_of(context)]
-        self._behind = 0
-        self._finished: list[tuple[Model, tuple[Alternative, ...]]] = []
+        self._targets = member_uids(context)
+        self._reader = Pieces(self._materials)
+        self._writer = MaterialWriter()
+        upgrade(context.scene)
+        self._earlier = {each.batch for each in context.scene.shape_style.results}
 
     def finish(self, context: Context) -> str | None:
-        """Adds the results and shows the best of each."""
         scene = by_uid(bpy.data.scenes, self._scene_uid)
-        if scene is None:
-            return None
-        count = 0
-        for model, alternatives in reversed(self._finished):  # The panel lists the last first.
-            if model.objects():
-                add_alternatives(scene, model, self._exemplar_name, alternatives)
-                count += 1
+        listed = scene.shape_style.results if scene else ()
+        count = sum(each.batch not in self._earlier for each in listed)
         return f"Restyled {counted(count, 'model')}" if count else None
 
     def _run(self) -> Steps[None]:
-        exemplar = self._read_exemplar().mesh
-        for uid, name in self._targets:
-            if failure := (yield from self._restyle(exemplar, uid, name)):
-                self._stop_at_culprit(failure)
-                self._refuse(f"{name}: {failure.message}")
-            self._behind += 1
-            yield WAITING
+        request = self._exemplar_request()
+        for uids, name in self._targets.items():
+            yield BUSY
+            self._read_target(uids, name)
+        self._pieces = self._reader.in_order()
+        self._room = Room(len(self._pieces))
+        largest = max((each.model.mesh.triangle_count for each in self._pieces), default=0)
+        self._workers = Workers(len(self._pieces), request.exemplar.triangle_count + largest)
+        with closing(self._workers):
+            yield from together([self._restyle(n, request) for n in range(len(self._pieces))])
 
-    def _restyle(self, exemplar: Mesh, uid: int, name: str) -> Steps[Failure | None]:
+    def _exemplar_request(self) -> TransferRequest:
+        """All but the target."""
+        exemplar = self._read_exemplar()
+        self._mention_left_out(exemplar)
         try:
-            model = read_again(uid, self._materials)
+            marks = marks_of(exemplar.root)
         except InputError as error:
-            return Failure(str(error))
-        reply = yield from self._ask(TransferRequest(exemplar, model.mesh, self._settings))
-        if isinstance(reply, Failure):
-            return reply
-        if reply.alternatives:
-            self._finished.append((model, reply.alternatives))
-        else:
-            self.notices.append(Notice(f"{name} is unchanged: {reply.reason}", is_error=False))
-        return None
+            raise InputError(f"{exemplar.name}: {error}") from error
+        mesh = exemplar.mesh
+        return TransferRequest(mesh, mesh, self._settings, self._overrides, exemplar_marks=marks)
 
-    def _advance(self, status: Status) -> None:
-        total = len(self._targets)
-        count = f" ({self._behind + 1}/{total})" if total > 1 else ""
-        self.status = Status(status.stage + count, (self._behind + status.done) / total)
+    def _read_target(self, uids: tuple[int, ...], name: str) -> None:
+        members = objects_by_uid(uids)
+        try:
+            if members is None:
+                raise InputError("the model has been deleted")
+            self._mention_left_out(self._reader.read(members, self._scene()))
+        except InputError as error:
+            self._refuse(f"{name}: {error}")
+
+    def _restyle(self, place: int, request: TransferRequest) -> Steps[None]:
+        piece = self._pieces[place]
+        mesh, overrides, marks = piece.model.mesh, piece.overrides, piece.marks
+        request = replace(request, target=mesh, target_overrides=overrides, target_marks=marks)
+        reply = yield from self._answer(place, request)
+        self._room.settle(place, reply)
+        piece.done = 1.0
+        if isinstance(reply, Failure):
+            self._stop_at_culprit(reply)
+            self._refuse(f"{piece.model.name}: {reply.message}")
+        elif reply.alternatives:
+            yield from self._in_object_mode(self._add(piece, reply))
+        else:
+            self.notices.append(Notice(f"{piece.model.name} is unchanged: {reply.reason}", False))
+
+    def _answer(self, place: int, request: TransferRequest) -> Steps[Transfer | Failure]:
+        """It is analyzed while the leading piece is restyled, and then follows that."""
+        room, piece = self._room, self._pieces[place]
+
+        def ask(worker: Worker, motifs: tuple[Motif, ...], only: bool = False) -> Steps[Transfer]:
+            settings = replace(self._settings, motifs=motifs)
+            asked = replace(request, settings=settings, analyze_only=only)
+            return self._ask(asked, worker, lambda status: self._advance_piece(piece, status))
+
+        worker = yield from self._workers.take()
+        reply: Transfer | Failure | None = None
+        if place and not room.is_led:
+            reply = yield from ask(worker, (), only=True)
+        if not isinstance(reply, Failure):
+            while place and not room.is_led:
+                yield WAITING
+            reply = yield from ask(worker, room.leading_motifs)
+        self._workers.give_back(worker)
+        while room.must_wait(place, reply):
+            yield WAITING
+        if room.clashes(reply):
+            yield from self._workers.take(worker)
+            reply = yield from ask(worker, room.motifs)
+            self._workers.give_back(worker)
+        return reply
+
+    def _add(self, piece: Piece, reply: Transfer) -> Steps[None]:
+        twins = []
+        for twin in piece.twins:
+            try:
+                self._reader.check_unchanged(piece, twin, self._scene())
+                twins.append(twin)
+            except InputError as error:
+                self._refuse(f"{twin.name}: {error}")
+            yield BUSY
+        if twins:
+            name = self._exemplar_name
+            yield from adding(self._scene_uid, twins, name, reply.alternatives, self._writer)
+
+    def _in_object_mode(self, steps: Steps[None]) -> Steps[None]:
+        """Undo steps of other modes do not record new objects."""
+        while True:
+            while bpy.context.mode != "OBJECT":
+                self.status = Status("Return to Object Mode", self.status.done)
+                yield WAITING
+            if next(steps, None) is None:
+                return
+            yield BUSY
+
+    def _scene(self) -> Scene:
+        scene = by_uid(bpy.data.scenes, self._scene_uid)
+        if scene is None:
+            raise InputError("The scene has been deleted")
+        return scene
+
+    def _mention_left_out(self, model: Model) -> None:
+        if model.left_out:
+            names = ", ".join(dict.fromkeys(model.left_out))
+            text = f"{model.name}: left out as LODs or collision hulls: {names}"
+            self.notices.append(Notice(text, is_error=False))
+
+    def _advance_piece(self, piece: Piece, status: Status) -> None:
+        piece.done = max(piece.done, min(status.done, 0.99))
+        shares = [each.done for each in self._pieces]
+        stage = status.stage if len(shares) == 1 else f"{shares.count(1)} of {len(shares)} done"
+        self.status = Status(stage, sum(shares) / len(shares))

@@ -10,6 +10,8 @@ from typing import Any
 from .wire import Failure, Mailbox
 
 PACKAGE_FOLDER = Path(__file__).parents[2]
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
+"""The matrices are small, and there may be a worker on every core."""
 
 
 class Worker:
@@ -61,7 +63,7 @@ class Worker:
             [sys.executable, "-P", "-s", "-m", "algorithm.pipeline.worker", folder],
             stdin=subprocess.PIPE,
             bufsize=0,
-            env={**os.environ, "PYTHONPATH": python_path(PACKAGE_FOLDER, *sys.path)},
+            env={**os.environ, **ONE_THREAD, "PYTHONPATH": python_path(PACKAGE_FOLDER, *sys.path)},
         )
 
 

@@ -9,7 +9,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 
@@ -19,14 +19,25 @@ from ..geometry.mesh import Mesh
 from .picks import Pick, Picks, Skip
 from .results import Alternative, Motif, Settings, Transfer
 
+if TYPE_CHECKING:
+    from .workbench.marks import Marks
+
 
 @dataclass(frozen=True)
 class TransferRequest:
-    """Answered by a `Transfer`. Any request may get `Status` first, and `Failure` instead."""
+    """Answered by a `Transfer`. Any request may get `Status` first, and `Failure` instead.
+
+    With `analyze_only` the answer is empty, and the worker is ready for the same request without.
+    """
 
     exemplar: Mesh
     target: Mesh
     settings: Settings
+    exemplar_overrides: Overrides | None = None
+    target_overrides: Overrides | None = None
+    exemplar_marks: "Marks | None" = None
+    target_marks: "Marks | None" = None
+    analyze_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,6 +51,7 @@ class PickRequest:
     kind: str | None
     trials: int
     preset: str | None
+    exemplar_overrides: Overrides | None = None
 
 
 @dataclass(frozen=True)
@@ -137,7 +149,7 @@ def digest(message: object) -> str:
     hashed = hashlib.sha256(text.encode())
     for array in arrays:
         hashed.update(f"{array.dtype}{array.shape}".encode())
-        hashed.update(array.tobytes())
+        hashed.update(np.ascontiguousarray(array).ravel().data)
     return hashed.hexdigest()
 
 

@@ -9,14 +9,16 @@ from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..measures.parameters import find_preset, preset_text
 from . import slider_service, workbench_service
-from .api import Shape, transfer
+from .api import Shape
 from .learning import learn
 from .picking import pick
 from .picks import Entry, Picks, Skip
-from .results import Progress
+from .results import Progress, Transfer
 from .serving import Client, failure_of
 from .shape_cache import ShapeCache
-from .wire import Failure, LearnRequest, PickRequest, Status, Wanted
+from .wire import Failure, LearnRequest, PickRequest, Status, TransferRequest, Wanted
+from .workbench.marked import MarkedPair
+from .workbench.marks import Marks
 
 FIRST_SHARE = 0.1
 """Of the progress bar, for getting a request's models ready."""
@@ -35,13 +37,25 @@ def answer(request: Any, cache: ShapeCache, client: Client) -> object:
         return Failure(str(error).removeprefix(f"{preset}: "), "preset")
     client.send(Status("Analyzing the exemplar", 0.0))
     try:
-        exemplar = cache.shape(request.exemplar)
+        exemplar = cache.shape(request.exemplar, request.exemplar_overrides)
     except Exception as error:
         return Failure(failure_of(error).message, "exemplar")
     if isinstance(request, PickRequest):
         return _pick(exemplar, request, client)
     client.send(Status("Analyzing the target", FIRST_SHARE / 2))
-    return transfer(exemplar, cache.shape(request.target), request.settings, _progress(client))
+    return _transfer(
+        exemplar, cache.shape(request.target, request.target_overrides), request, client
+    )
+
+
+def _transfer(exemplar: Shape, target: Shape, request: TransferRequest, client: Client) -> Transfer:
+    marks = request.exemplar_marks or Marks(), request.target_marks or Marks()
+    marked = MarkedPair.of(exemplar, target, request.settings.preset, *marks)
+    if not request.analyze_only:
+        return marked.transfer(request.settings, _progress(client))
+    if not marked.pair.mismatch:
+        _ = marked.pair.edits  # The pair keeps them.
+    return Transfer(())
 
 
 def _pick(exemplar: Shape, request: PickRequest, client: Client) -> Picks:

@@ -69,13 +69,15 @@ def select(bpy):
 def echo(addon, monkeypatch):
     """Stands in for the worker, answering with the target itself, so results are known exactly.
 
-    What is put in `echo.replies` is sent first, one per request.
+    What is put in `echo.replies` is sent first, one per request. `echo.change`, if set, makes
+    another alternative of each.
     """
     algorithm = addon("algorithm")
 
     class Echo:
         def __init__(self):
             self.requests, self.replies = [], []
+            self.change = lambda alternative: alternative
 
         def submit(self, request):
             self.requests.append(request)
@@ -87,15 +89,16 @@ def echo(addon, monkeypatch):
             if self.replies:
                 return self.replies.pop(0)
             request = self.requests[-1]
-            return algorithm.Transfer(
-                tuple(
-                    algorithm.Alternative(request.target, 0.5 / rank, ("Replace legs", "Add arms"))
-                    for rank in range(1, request.settings.alternatives + 1)
-                )
+            gains = (0.5 / rank for rank in range(1, request.settings.alternatives + 1))
+            same = (
+                algorithm.Alternative(request.target, g, ("Replace legs", "Add arms"))
+                for g in gains
             )
+            return algorithm.Transfer(tuple(map(self.change, same)))
 
     stand_in = Echo()
     monkeypatch.setattr(addon("scene.client"), "worker", stand_in)
+    monkeypatch.setattr(addon("scene.workers"), "core_count", lambda: 1)
     return stand_in
 
 

@@ -1,6 +1,10 @@
 """Selection in, alternatives out, and what is shown."""
 
+from itertools import combinations
+from pathlib import Path
+
 import bpy
+import numpy as np
 import pytest
 
 operators = bpy.ops.shape_style
@@ -40,11 +44,25 @@ def test_one_model_at_a_time_has_the_place_and_the_selection(table):
         assert {each.name for each in bpy.context.view_layer.objects.selected} == {name, "Chair"}
 
 
-def test_restyling_an_alternative_competes_for_the_same_place(table):
+def test_the_same_exemplar_again_restyles_the_original(table, echo):
+    bpy.context.scene.objects["Table Alternative 1"].scale.z = 3
     operators.transfer()
+    assert echo.requests[1].target.bounds.max() == 1
     assert len(visible()) == 1 and "Table Alternative 1" not in visible()
     operators.show_alternative(result=0, rank=0)
     assert visible() == rendered() == {"Table"}
+
+
+def test_another_exemplar_restyles_the_alternative_for_the_same_place(table, echo, cube, select):
+    first = bpy.context.scene.objects["Table Alternative 1"]
+    first.scale.z = 3
+    select(first, cube("Sofa"))
+    operators.transfer()
+    assert echo.requests[1].target.bounds.max() == 3
+    assert visible() == {"Sofa", "Table Alternative 1.001"}
+    operators.keep()
+    assert set(bpy.data.objects.keys()) == {"Chair", "Sofa", "Table", "Table Original"}
+    assert bpy.data.objects["Table"].dimensions.z == 6 and table.name == "Table Original"
 
 
 def test_an_original_kept_out_of_renders_stays_out(echo, cube, select):
@@ -113,7 +131,7 @@ def test_pickers_override_the_selection(echo, cube, select):
     settings.target = small
     operators.transfer()
     sizes = [(each.exemplar.bounds.max(), each.target.bounds.max()) for each in echo.requests]
-    assert sizes == [(2, 1), (2, 3), (2, 1)]
+    assert sizes == [(2, 3), (2, 1), (2, 1)]
     assert [len(each.alternatives) for each in settings.results] == [1, 1, 1]
 
 
@@ -176,17 +194,82 @@ def test_a_bad_exemplar_is_named_once(echo, cube, select, notices):
     assert len(notices()) == 1 and not bpy.data.collections
 
 
-def test_targets_may_be_renamed_moved_or_deleted_during_a_run(addon, echo, cube, select):
-    table, desk, bench = cube("Table"), cube("Desk"), cube("Bench")
-    select(table, desk, bench, cube("Chair"))
+def test_targets_may_be_renamed_moved_edited_or_deleted_during_a_run(addon, echo, cube, select):
+    table, desk, bench, stool = map(cube, ("Table", "Desk", "Bench", "Stool"))
+    select(table, desk, bench, stool, cube("Chair"))
     job = addon("scene.transfer_job").TransferJob(bpy.context)
-    while len(echo.requests) < 2:
+    echo.replies += [None]
+    while not echo.requests or echo.replies:
         job.step()
     table.name, table.location.x = "Moved", 7
+    stool.data.vertices[0].co.x += 1
+    stool.data.update()
     bpy.data.objects.remove(desk)
     bpy.data.objects.remove(bench)
     while not job.done:
         job.step()
     assert job.finish(bpy.context) == "Restyled 1 model"
-    assert visible() == {"Moved Alternative 1"}
+    assert visible() == {"Moved Alternative 1", "Stool"}
     assert bpy.data.objects["Moved Alternative 1"].location.x == 7
+    assert [each.text for each in job.notices] == [
+        "Bench: the model has been deleted",
+        "Desk: the model has been deleted",
+        "Stool: it was edited meanwhile. Click Transfer Style again",
+    ]
+
+
+def test_each_alternative_has_a_triangle_count_and_a_thumbnail_that_last(table, tmp_path):
+    bpy.ops.ed.undo_push()
+    operators.show_alternative("EXEC_DEFAULT", True, rank=2)
+    bpy.ops.ed.undo()
+    bpy.ops.ed.redo()
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "room.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "room.blend"))
+    (result,) = bpy.context.scene.shape_style.results
+    assert visible() == {"Table Alternative 2"}
+    assert [each.triangles for each in (result, *result.alternatives)] == [12] * 4
+    for collection in (result.group, *(each.collection for each in result.alternatives)):
+        pixels = np.reshape(collection.preview.image_pixels_float, (128, 128, 4))
+        assert pixels[40:90, 40:90, 3].all() and not pixels[:4, :4, 3].any()
+        assert np.ptp(pixels[40:90, 40:90, 0]) > 0.1  # The cube's sides differ in shade.
+
+
+def test_side_by_side_shows_all_apart_and_renders_only_the_original(addon, table):
+    operators.side_by_side()
+    assert len(visible()) == 4 and rendered() == {"Table"}
+    box = addon("scene.transforms").world_box
+    for one, other in combinations((box(bpy.data.objects[name]) for name in visible()), 2):
+        assert ((one[1] < other[0]) | (other[1] < one[0])).any()
+    operators.side_by_side()
+    assert visible() == {"Table Alternative 1"}
+    assert all(np.allclose(box(each), box(table)) for each in bpy.data.objects)
+
+
+def test_alternatives_follow_an_original_that_was_moved(table):
+    operators.show_alternative(rank=0)
+    table.location.y = 4
+    operators.show_alternative(rank=2)
+    assert bpy.data.objects["Table Alternative 2"].location.y == 4
+
+
+def test_a_file_of_format_1_opens_whole_and_takes_every_action():
+    """The first release saved it, with Table's second alternative shown and Desk's original."""
+    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).with_name("format_1.blend")))
+    stored = bpy.context.scene.shape_style
+    assert (stored.alternatives, stored.preset) == (2, "shipped:untrained")
+    assert visible() == rendered() == {"Table Alternative 2", "Desk"}
+    desk, table = (stored.results[:].index(r) for r in sorted(stored.results, key=name_of_original))
+    assert [(each.gain, each.triangles) for each in stored.results[table].alternatives] == [
+        (0.5, 12),
+        (0.25, 12),
+    ]
+    operators.show_alternative(result=table, rank=0)
+    assert visible() == rendered() == {"Table", "Desk"}
+    operators.keep(result=table, rank=1)
+    operators.discard(result=desk)
+    assert set(bpy.data.objects.keys()) == {"Chair", "Desk", "Table", "Table Original"}
+    assert bpy.data.collections.keys() == ["Shape Style Originals"]
+
+
+def name_of_original(result):
+    return result.original.name

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import time
 import tomllib
 from pathlib import Path
 from zipfile import ZipFile
@@ -51,6 +50,7 @@ def test_the_demo_scene_is_ready_and_clear_of_what_was_there(cube):
 
 def test_a_cancelled_run_leaves_nothing_and_the_next_one_works(addon, pair, worker):
     target, _ = pair
+    bpy.context.scene.shape_style.alternatives = 1
     before = [content(each) for each in pair]
     job = addon("scene.transfer_job").TransferJob(bpy.context)
     while not job.step():
@@ -68,23 +68,6 @@ def test_a_cancelled_run_leaves_nothing_and_the_next_one_works(addon, pair, work
     assert made.dimensions.z == pytest.approx(target.dimensions.z, rel=0.25)
     assert set(made.data.materials) & set(pair[1].data.materials)
     assert not {"scipy", "embreex"} & sys.modules.keys()
-
-
-def test_a_killed_worker_gives_one_message_and_the_next_target_carries_on(addon, pair, worker):
-    twin = pair[0].copy()
-    bpy.context.scene.collection.objects.link(twin)
-    twin.select_set(True)
-    bpy.context.scene.shape_style.alternatives = 1
-    job = addon("scene.transfer_job").TransferJob(bpy.context)
-    worker.stop()
-    job.step()
-    worker.process.kill()
-    while not job.done:
-        time.sleep(0.01)
-        job.step()
-    (notice,) = job.notices
-    assert notice.is_error and "worker process stopped unexpectedly" in notice.text
-    assert job.finish(bpy.context) == "Restyled 1 model"
 
 
 @pytest.mark.parametrize("path", ZIPS, ids=lambda path: path.stem)

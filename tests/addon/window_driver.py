@@ -55,8 +55,8 @@ def press(key, **modifiers):
     yield from tap(key, x, y, **modifiers)
 
 
-def click(command):
-    x, y = yield from find(command)
+def click(command, across=0.5):
+    x, y = yield from find(command, across)
     yield from tap("LEFTMOUSE", x, y)
 
 
@@ -70,11 +70,11 @@ def toggle_below(command, rows):
         yield from rest()
 
 
-def find(command):
+def find(command, across=0.5):
     """Runs the pointer down the sidebar to the first button whose Python command ends so."""
     yield from rest()
     sidebar = region("UI")
-    x = sidebar.x + sidebar.width // 2
+    x = sidebar.x + int(sidebar.width * across)
     for y in range(sidebar.y + sidebar.height, sidebar.y, -15):
         yield from hover(x, y)
         with bpy.context.temp_override(window=window(), area=viewport(), region=sidebar):
