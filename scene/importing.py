@@ -7,13 +7,13 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import Object, Scene
 
 from ..algorithm import InputError, Mesh
 from ..algorithm.geometry.mesh import join
 from .evaluation import read_members
 from .files import BLEND, IMPORTERS, Member
-from .materials import MaterialReader
+from .materials import MaterialReader, principled
 from .shapes import modelled
 
 
@@ -48,9 +48,10 @@ def _append(path: str, member: Member) -> list[Object]:
     with bpy.data.libraries.load(path) as (found, appended):
         names = {"objects": found.objects[:], "collections": found.collections[:]}
         appended.objects, appended.collections = found.objects, found.collections
+        appended.scenes = found.scenes[:1] if member[0] == "file" else []
     kind, name = member
     if kind == "file":
-        shown = list(filter(None, appended.objects))
+        shown = _rendered_in(appended.scenes) or list(filter(None, appended.objects))
     elif name not in names[kind]:
         raise InputError(f"it no longer holds {name}")
     elif kind == "collections":
@@ -64,7 +65,28 @@ def _append(path: str, member: Member) -> list[Object]:
     return shown
 
 
+def _rendered_in(scenes: list[Scene]) -> list[Object]:
+    """Not what the artist has put away, in a collection that is excluded or out of renders."""
+    layers = [scene.view_layers[0].layer_collection for scene in scenes]
+    objects: list[Object] = []
+    for layer in layers:
+        if not (layer.exclude or layer.collection.hide_render):
+            objects += layer.collection.objects
+            layers += layer.children
+    return list(dict.fromkeys(objects))
+
+
 def _import(path: str) -> list[Object]:
     importer = IMPORTERS[Path(path).suffix.lower()]
     reduce(getattr, importer.split("."), bpy.ops)(filepath=path)
+    if importer == IMPORTERS[".fbx"]:
+        _make_visible()
     return bpy.context.scene.objects[:]
+
+
+def _make_visible() -> None:
+    """The FBX importer takes some exporters' "not transparent" for "fully transparent"."""
+    for shader in filter(None, map(principled, bpy.data.materials)):
+        alpha = shader.inputs["Alpha"]
+        if alpha.default_value == 0 and not alpha.is_linked:
+            alpha.default_value = 1

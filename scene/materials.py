@@ -56,7 +56,7 @@ def _describe(material: bpy.types.Material) -> Material:
         material.roughness,
         key=str(material.session_uid),
     )
-    shader = _principled(material)
+    shader = principled(material)
     if shader is None:
         return viewport
     base = shader.inputs["Base Color"]
@@ -75,7 +75,7 @@ def _describe(material: bpy.types.Material) -> Material:
     )
 
 
-def _principled(material: bpy.types.Material) -> Node | None:
+def principled(material: bpy.types.Material) -> Node | None:
     # From Blender 5.0, every material uses its nodes.
     if material.node_tree is None or (bpy.app.version < (5, 0) and not material.use_nodes):
         return None
@@ -132,7 +132,7 @@ def _make_plain(material: Material) -> bpy.types.Material:
     made.roughness = material.roughness
     if bpy.app.version < (5, 0):
         made.use_nodes = True
-    shader = _principled(made)
+    shader = principled(made)
     assert shader, "a new material has a Principled BSDF"
     shader.inputs["Base Color"].default_value = (*material.color[:3], 1.0)
     shader.inputs["Alpha"].default_value = material.color[3]

@@ -2,8 +2,10 @@
 
 from pathlib import Path
 
-import bmesh
 import bpy
+
+# isort: split
+import bmesh  # As a Python module, `bpy` must come first.
 import numpy as np
 import pytest
 from mathutils import Euler, Matrix
@@ -183,20 +185,28 @@ def test_array_modifiers_on_a_child(addon, pair, restyle, check):
     check(restyle(*pair))
 
 
+@pytest.fixture
+def check_as_if_converted(restyle, select):
+    def compare(target, exemplar):
+        words, objects = restyle(target, exemplar)
+        live = surface(objects, Matrix())
+        operators.discard()
+        select(target, *target.children)
+        bpy.ops.object.convert(target="MESH")
+        converted_words, objects = restyle(target, exemplar)
+        assert words == converted_words and gap(live, surface(objects, Matrix())) < 1e-5
+
+    return compare
+
+
 @pytest.mark.parametrize("kind", ["SUBSURF", "BEVEL"])
-def test_modifiers_that_change_the_shape_count_as_if_applied(pair, restyle, select, kind):
+def test_modifiers_that_change_the_shape(pair, check_as_if_converted, kind):
     modifier = pair[0].modifiers.new("Detail", kind)
     if kind == "BEVEL":
         modifier.width, modifier.angle_limit = 0.004, 1.4
     else:
         modifier.subdivision_type = "SIMPLE"
-    words, objects = restyle(*pair)
-    live = surface(objects, Matrix())
-    operators.discard()
-    select(pair[0])
-    bpy.ops.object.convert(target="MESH")
-    applied_words, objects = restyle(*pair)
-    assert words == applied_words and gap(live, surface(objects, Matrix())) < 1e-5
+    check_as_if_converted(*pair)
 
 
 def test_shape_keys(pair, restyle, check):
@@ -210,7 +220,7 @@ def test_shape_keys(pair, restyle, check):
 
 
 @pytest.mark.parametrize("kind", ["curve", "text"])
-def test_a_top_that_is_a_curve_or_text(addon, pair, restyle, check, kind):
+def test_a_top_that_is_a_curve_or_text(addon, pair, check_as_if_converted, kind):
     table = pair[0]
     leg, places = split(addon, table)
     for place in places:
@@ -237,7 +247,7 @@ def test_a_top_that_is_a_curve_or_text(addon, pair, restyle, check, kind):
     root = link(bpy.data.objects.new("Table", None))
     for each in (top, *legs):
         each.parent = root
-    check(restyle(root, pair[1]))
+    check_as_if_converted(root, pair[1])
 
 
 def test_geometry_nodes_instances(addon, pair, restyle, check):
