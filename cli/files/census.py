@@ -7,6 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 
+from ...algorithm import InputError
 from ...algorithm.pipeline.validation import MOST_TRIANGLES
 from .gltf.container import read_tables
 from .gltf.scene import count_triangles
@@ -39,10 +40,18 @@ def ply(file: BinaryIO) -> int:
 
 
 def stl(file: BinaryIO) -> int:
-    stated = int.from_bytes(file.read(STL_HEADER_BYTES)[-4:], "little")
-    if os.fstat(file.fileno()).st_size == STL_HEADER_BYTES + STL_TRIANGLE_BYTES * stated:
-        return stated
-    return sum(block.count(b"endfacet") for block in _blocks(file))
+    header = file.read(STL_HEADER_BYTES)
+    if is_text_stl(header):
+        return sum(block.count(b"endfacet") for block in _blocks(file))
+    stated = int.from_bytes(header[-4:], "little")
+    if os.fstat(file.fileno()).st_size != STL_HEADER_BYTES + STL_TRIANGLE_BYTES * stated:
+        raise InputError("the file is cut short, or is not STL")
+    return stated
+
+
+def is_text_stl(data: bytes) -> bool:
+    """A binary one's header ends in a count with a zero byte, or it would be gigabytes long."""
+    return b"\0" not in data[:STL_HEADER_BYTES]
 
 
 def unknown(file: BinaryIO) -> int:

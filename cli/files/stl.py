@@ -8,13 +8,18 @@ import trimesh
 from trimesh.exchange import stl
 
 from ...algorithm import InputError, Mesh
+from .census import is_text_stl
 from .parts import Parts
 from .rows import distinct_rows
 from .source import Source
 
 
 def read(source: Source) -> Mesh:
-    loaded = stl.load_stl(BytesIO(source.data))
+    # A solid's name may be in any encoding.
+    data = (
+        source.data.decode("ascii", "ignore").encode() if is_text_stl(source.data) else source.data
+    )
+    loaded = stl.load_stl(BytesIO(data))
     solids = list(loaded["geometry"].values()) if "geometry" in loaded else [loaded]
     if not solids:
         raise InputError("no triangles were found: the file is cut short, or is not STL")

@@ -152,3 +152,23 @@ def test_artists_original_files_survive(corpus):
         assert back.face_areas.sum() == pytest.approx(mesh.face_areas.sum(), rel=1e-5), path
         looks = [[(it.color, it.texture is None) for it in each.materials] for each in (mesh, back)]
         assert looks[0] == looks[1], path
+
+
+@pytest.mark.parametrize("ending", ["glb", "stl"])
+def test_a_cut_binary_file_is_called_that(box, ending):
+    write_mesh(box, f"cut.{ending}")
+    Path(f"cut.{ending}").write_bytes(Path(f"cut.{ending}").read_bytes()[:-30])
+    with pytest.raises(InputError, match="cut short"):
+        read_mesh(f"cut.{ending}")
+
+
+def test_an_stl_solid_may_be_named_in_any_encoding():
+    text = trimesh.creation.box().export(file_type="stl_ascii")
+    Path("box.stl").write_text(text.replace("solid", "solid Küche", 1), encoding="cp1252")
+    assert read_mesh("box.stl").face_count == 12
+
+
+def test_a_material_file_is_found_in_any_case(box):
+    write_mesh(box, "box.obj")
+    Path("box.mtl").rename("BOX.MTL")
+    assert read_mesh("box.obj").materials[0].color == pytest.approx((0.5, 0.1, 0, 1))

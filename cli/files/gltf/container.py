@@ -16,7 +16,7 @@ def read_tables(file: BinaryIO, binary: bool) -> Json:
     """Leaves `file` at the chunk after the tables."""
     if not binary:
         return dict(json.load(file))
-    magic, version, length = HEADER.unpack(file.read(HEADER.size))
+    magic, version, length = HEADER.unpack(file.read(HEADER.size).ljust(HEADER.size))
     if (magic, version) != (MAGIC, 2):
         raise InputError("not a GLB file of version 2")
     if length > os.fstat(file.fileno()).st_size:
