@@ -18,11 +18,14 @@ from learning_roles import KernelChoice, Labelled, Row, answers, read_labelled
 from shape_style.algorithm import Shape, analyze
 from shape_style.algorithm.geometry.topology import components
 from shape_style.algorithm.learning import kernels
+from shape_style.algorithm.learning.curve_triplets import mine_curves
+from shape_style.algorithm.learning.curve_weights import fit_curves, joined
 from shape_style.algorithm.learning.fitting import Fit, cross_validated_fit
 from shape_style.algorithm.learning.likelihood import Likelihood
 from shape_style.algorithm.learning.style_weights import style_triplets
 from shape_style.algorithm.learning.training import mine_sets, train
 from shape_style.algorithm.measures.compatibility import similarities
+from shape_style.algorithm.measures.curve_kernel import curve_distances
 from shape_style.algorithm.measures.looks import Looks
 from shape_style.algorithm.measures.parameters import Preset, find_preset
 from shape_style.algorithm.measures.style import StyleMeasure
@@ -135,6 +138,23 @@ def triplets(corpus: Corpus) -> None:
     report(f"Triplets, in {FOLDS} folds by artist", cases)
 
 
+def curves(corpus: Corpus) -> None:
+    """Elements are compared by the untrained kernel, which has seen no set."""
+    found = {name: mine_curves(some, UNTRAINED.kernel) for name, some in corpus.evidence.items()}
+    found = {name: each for name, each in found.items() if each.count}
+    cases: list[Case] = []
+    for fold in corpus.folds():
+        learned = fit_curves([found[name] for name in found if name not in fold], UNTRAINED.curves)
+        unseen = joined([found[name] for name in fold if name in found])
+        for variant, kernel in (("learned", learned), ("untrained", UNTRAINED.curves)):
+            table = curve_distances(unseen.elements.ravel(), unseen.squares.reshape(4, -1), kernel)
+            for matched, other in table.reshape(-1, 2):
+                cases.append(("in the right order", variant, matched < other))
+                cases.append(("matches admitted", variant, matched < kernel.threshold))
+                cases.append(("random curves admitted", variant, other < kernel.threshold))
+    report(f"Triplets of curves, in {FOLDS} folds by artist", cases)
+
+
 def roles(corpus: Corpus) -> None:
     preset = corpus.trained_without(corpus.artists_in(each.shape for each in corpus.labelled))
     for half in ("test", "development"):
@@ -167,7 +187,7 @@ def whole_command(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {"triplets": triplets, "roles": roles, "pair": class_pair}
+    parts = {"triplets": triplets, "curves": curves, "roles": roles, "pair": class_pair}
     everything = ["command", *parts]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder with catalogue.csv and its models")

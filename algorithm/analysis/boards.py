@@ -71,6 +71,10 @@ def find_board(mesh: Mesh, border: Border) -> Board | None:
         frame[1] += lean * frame[2]
         low, high = face_ranges(mesh, board.local(mesh.points))
 
+    flat = broad & (np.abs(normals[:, 1]) > 0.97) & (high[:, 2] - low[:, 2] > LEAST_ROOM)
+    if border.role == "apron" and not flat.any():  # A tube that waves looks bent, not sawn.
+        return None
+
     ends = np.abs(normals[:, 0]) > 0.5
     ledges = (np.abs(normals[:, 2]) > 0.9) & (high[:, 2] < -EDGE)
     blocks = (ends | ledges) & (mesh.face_areas > 1e-8) & (low[:, 2] < EDGE)

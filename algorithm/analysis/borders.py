@@ -61,7 +61,7 @@ def find_borders(mesh: Mesh, faces: Bools, work: float, role: Role) -> Iterator[
             middle = np.flatnonzero(outline.at == STATIONS // 2)
             low, high = outline.ends[middle].T
             if role == "apron":
-                found = middle[(low < work) & (high > 0.6 * work)]
+                found = middle[(low < work) & (high > min(0.85 * work, work - 0.03))]
             else:
                 found = middle[high > work + 0.025]
             if len(found):

@@ -78,15 +78,15 @@ class Rim:
 class Top:
     """A plain rim that may take another's profile.
 
-    `under` (n, 2) is what meets it from below and `over` what stands on it. A `fused` one is of a
-    piece with what is under it, and a `whole` one is not made of planks.
+    `under` (n, 2) is what meets it from below, `over` what stands on it, and `seams` are where its
+    planks meet. A `fused` one is of a piece with what is under it.
     """
 
     rim: Rim
     under: Floats
     over: Floats
+    seams: Floats
     fused: bool
-    whole: bool
 
     @property
     def flush(self) -> bool:
@@ -197,9 +197,9 @@ def find_top(mesh: Mesh, height: float) -> Top | None:
         return None
     under = np.vstack([section(mesh, bottom - LEVEL / 2), section(mesh, middle, ~own)])
     rim = Rim(profile, outline, margin(outline, under))
-    whole = reach(outline, rim.box.mean(axis=0), ring).min() > 0.99
+    seams = ring[reach(outline, rim.box.mean(axis=0), ring) < 0.99]
     fused = mesh.select(own).bounds[0, 2] < bottom - LEVEL
-    return Top(rim, under, section(mesh, height + 1e-3), bool(fused), bool(whole))
+    return Top(rim, under, section(mesh, height + 1e-3), seams, bool(fused))
 
 
 def _bottom(mesh: Mesh, own: Bools, height: float) -> float:

@@ -1,6 +1,6 @@
 """Takes a board's edge to another curve, by ARAP on a volumetric graph (section 7)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from ..geometry.shading import reshaped
 from .warps import PointWarp
 
 LAYERS = 4
+SPECK = 5e-6
+"""An area too small to see."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,17 +48,14 @@ class Bend(PointWarp):
         places = arap(rest.reshape(-1, 3), links, held.ravel(), goals[held]).reshape(rest.shape)
         return cls(board, stations, (places - rest).mean(axis=1))
 
-    @property
-    def folds(self) -> bool:
-        """Whether any cell has turned inside out, or any long face would."""
-        places = self.shifts[:, :, ::2].copy()
-        places[:, :, 0] += self.stations[:, None]
-        places[:, :, 1] += np.linspace(-self.board.room, 0, LAYERS)
-        for lattice in (places, places[:, :: LAYERS - 1]):
-            along, out = np.diff(lattice, axis=0)[:, :-1], np.diff(lattice, axis=1)[:-1]
-            if (along[..., 0] * out[..., 1] <= along[..., 1] * out[..., 0]).any():
-                return True
-        return False
+    def folds(self, mesh: Mesh) -> bool:
+        """Whether it would turn any of a mesh's faces over."""
+        before = self._refined(mesh)
+        after = replace(before, vertices=self.move(before.vertices))
+        first, second, third = after.vertices[after.triangles].transpose(1, 0, 2)
+        vectors = np.cross(second - first, third - first) / 2
+        agreement = (vectors * before.face_normals[after.triangle_faces]).sum(axis=1)
+        return bool(agreement.min() < -SPECK)
 
     def move(self, points: Floats) -> Floats:
         local = self.board.local(points)
@@ -72,7 +71,10 @@ class Bend(PointWarp):
         return moved
 
     def apply(self, mesh: Mesh) -> Mesh:
+        mesh = self._refined(mesh)
+        return reshaped(mesh, self.move(mesh.vertices))
+
+    def _refined(self, mesh: Mesh) -> Mesh:
         low, high = face_ranges(mesh, self.board.local(mesh.points))
         near = ((high > self.board.box[0]) & (low < self.board.box[1] + EDGE)).all(axis=1)
-        mesh = refined(mesh, Parallels(self.board.axis, self.stations), near)[0]
-        return reshaped(mesh, self.move(mesh.vertices))
+        return refined(mesh, Parallels(self.board.axis, self.stations), near)[0]

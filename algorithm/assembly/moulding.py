@@ -17,7 +17,7 @@ class Mould:
     """Takes the rim `before` to the rim `after`, with an edge loop at each knot of its profile.
 
     Each level of the slab is scaled as a whole, so faces stay flat and corners come out mitered.
-    The new rim may be deeper. What the slab is fused to stays.
+    The new rim may be thicker. What the slab is fused to stays.
     """
 
     before: Rim
@@ -26,7 +26,8 @@ class Mould:
     def apply(self, mesh: Mesh) -> Mesh:
         bottom, top = self.before.profile[[0, -1], 0]
         own = deck_faces(mesh, top)
-        levels = top - (top - self.after.profile[:-1, 0]) / self._deepening
+        knots = self.after.profile[:, 0]
+        levels = np.interp(knots[:-1], knots[[0, -1]], (bottom, top))
         mesh, parents = refined(mesh, Parallels(2, levels), own & self._rises(mesh, levels[0]))
         own = own[parents]
         if self.after.outline is not self.before.outline:
@@ -50,16 +51,13 @@ class Mould:
     def _center(self) -> Floats:
         return self.before.box.mean(axis=0)
 
-    @property
-    def _deepening(self) -> float:
-        return self.after.thickness / self.before.thickness
-
     def _rises(self, mesh: Mesh, height: float) -> Bools:
         return mesh.any_corner(mesh.points[:, 2] > height + LEVEL / 2)
 
     def _moved(self, points: Floats) -> Floats:
-        top, half = self.before.profile[-1, 0], np.ptp(self.before.box, axis=0) / 2
-        heights = top - (top - points[:, 2]) * self._deepening
+        half = np.ptp(self.before.box, axis=0) / 2
+        ends = self.before.profile[[0, -1], 0], self.after.profile[[0, -1], 0]
+        heights = np.interp(points[:, 2], *ends)
         old = 1 - np.interp(points[:, 2], *self.before.profile.T)[:, None] / half
         new = 1 - np.interp(heights, *self.after.profile.T)[:, None] / half
         spokes = (points[:, :2] - self._center) / old

@@ -13,7 +13,7 @@ from ..assembly.assembly import Assembly, Change, Likeness
 from ..assembly.warps import Warp
 from ..geometry.arrays import Floats
 from ..geometry.cutting import Region
-from ..measures.compatibility import similarities
+from ..measures.compatibility import element_similarities
 from ..measures.curve_kernel import curve_distances, curve_squares
 from ..measures.parameters import Preset
 from ..measures.style import StyleMeasure
@@ -93,7 +93,9 @@ class Handles:
         """Which pair of a target's and an exemplar's curve is most compatible, if any will do."""
         if not pairs:
             return None
-        elements = np.array([self._similarities[own.element, new.element] for own, new in pairs])
+        kernel = self.preset.between(self.exemplar.frame, self.target.frame)
+        table = element_similarities(self.target, self.exemplar, kernel)
+        elements = np.array([table[own.element, new.element] for own, new in pairs])
         squares = curve_squares(self.target, self.exemplar, pairs)
         distances = curve_distances(elements, squares, self.preset.curves)
         return int(distances.argmin()) if distances.min() < self.preset.curves.threshold else None
@@ -114,11 +116,6 @@ class Handles:
         inputs = sum(shape.surface.mesh.triangle_count for shape in (self.exemplar, self.target))
         budget = max(GROWTH * inputs, LEAST_BUDGET)
         return Deformation(outgoing, new.element, *names, warps, likeness, promise, budget)
-
-    @cached_property
-    def _similarities(self) -> Floats:
-        kernel = self.preset.between(self.exemplar.frame, self.target.frame)
-        return similarities(self.target.graph, self.exemplar.graph, kernel)
 
 
 def deck_height(assembly: Assembly) -> float:

@@ -21,15 +21,18 @@ from ..measures.looks import Looks
 from .deformation import Deformation, Handles, deck_height, zone
 
 FIDELITY = 0.6
-VISIBLE = 0.0009
+VISIBLE = 0.0006
 """The least mean difference of two profiles that is worth new edge loops."""
 LEAST_CORNER = 0.014
 THINNEST = 0.011
+LEAST_SCALE = 0.9
+"""A low piece still takes a tall one's moulding at nearly full size."""
 BOLD = 0.016
-"""A thinner top is deepened toward this, where it overhangs, so that its profile can be seen."""
+"""A thinner top is made this thick, so that its profile can be seen: downward, if it overhangs."""
 DEEPEST_BAND = 0.04
 MOST_LIP = 0.014
-LEDGE = 5e-4
+LEDGE = 3e-4
+"""The least rise between two edge loops."""
 COVER = 0.0015
 
 
@@ -40,7 +43,7 @@ def edgings(handles: Handles) -> Iterator[Deformation]:
     top = find_top(target.surface.mesh, target.levels.work)
     if top is None or (source := find_rim(exemplar)) is None:
         return
-    scale = model_scale(exemplar, target)
+    scale = max(model_scale(exemplar, target), LEAST_SCALE)
     mould = _mould(source, scale, top)
     curves = _contour(top.rim, handles.ours), _contour(source, handles.theirs)
     if mould is None or handles.match([curves]) is None:
@@ -83,10 +86,11 @@ def _mould(source: Rim, scale: float, top: Top) -> Mould | None:
     profile = _profile(source, scale, top, before)
     if np.ptp(profile[:, 0]) < THINNEST:
         return None
-    after = Rim(profile, _outline(source, scale, top, profile[:, 1].max()), 0.0)
+    after = Rim(profile, _outline(source, scale, top, profile), 0.0)
     steps = np.linspace(0.03, 0.97, 40)
     old, new = (
-        np.interp(profile[-1, 0] - rim.thickness * steps, *rim.profile.T) for rim in (before, after)
+        np.interp(rim.profile[-1, 0] - rim.thickness * steps, *rim.profile.T)
+        for rim in (before, after)
     )
     # An edge that has only become plainer, or moved out where it overhung already, is no news.
     lipped = top.flush and new.min() < -0.004
@@ -97,11 +101,15 @@ def _mould(source: Rim, scale: float, top: Top) -> Mould | None:
 
 def _profile(source: Rim, scale: float, top: Top, band: Rim) -> Floats:
     """(k, 2) the source's profile at the size of the `band`, clear of what meets the top."""
-    thickness = band.thickness
+    thickness, height = band.thickness, band.profile[-1, 0]
+    bold = max(thickness, min(BOLD, scale * source.thickness, 2 * thickness))
     if not (top.fused or top.flush):
-        thickness = max(thickness, min(BOLD, scale * source.thickness, 1.8 * thickness))
+        thickness = bold
+    elif thickness < THINNEST and not len(top.over):
+        thickness, height = bold, height + bold - thickness
     size = thickness / source.thickness
-    heights = band.profile[-1, 0] - size * (source.profile[-1, 0] - source.profile[:, 0])
+    rises = np.append(0, (size * np.diff(source.profile[:, 0])).clip(LEDGE).cumsum())
+    heights = height - thickness * (1 - rises / rises[-1])
     insets = source.profile[:, 1] * 1.4 * min(size, scale)
     insets *= min(1, min(0.75 * thickness, 0.025) / (insets.max() + 1e-9))
 
@@ -111,22 +119,26 @@ def _profile(source: Rim, scale: float, top: Top, band: Rim) -> Floats:
     most_above = max(margin(band.outline, top.over), 0)
     insets -= max(insets[0] - most_below, insets[-1] - most_above, 0)
     if top.fused and top.flush and abs(insets[0] - band.profile[0, 1]) > LEDGE:
-        return np.vstack([band.profile[0], np.c_[heights.clip(heights[0] + LEDGE), insets]])
+        return np.vstack(
+            [band.profile[0], np.c_[np.append(heights[0] + LEDGE / 2, heights[1:]), insets]]
+        )
     return np.column_stack([heights, insets])
 
 
-def _outline(source: Rim, scale: float, top: Top, inset: float) -> Floats:
+def _outline(source: Rim, scale: float, top: Top, profile: Floats) -> Floats:
     """The top's own, unless that is a rectangle which can take the source's front corners."""
     own = top.rim.outline
     center, half = top.rim.box.mean(axis=0), np.ptp(top.rim.box, axis=0) / 2
     corner = _corner(source)
-    if corner is None or not top.whole or ConvexHull(own).volume < 0.997 * 4 * half.prod():
+    if corner is None or ConvexHull(own).volume < 0.997 * 4 * half.prod():
         return own
     reaches = corner.max(axis=0)
     bowed = reaches > 0.85 * np.ptp(source.box, axis=0) / 2
     wanted = np.minimum(reaches * scale, half)
     wanted = np.where(bowed & ~bowed[::-1], half, np.minimum(wanted, 0.6 * half.min()))
-    held = center + (np.vstack([top.under, top.over]) - center) / (1 - max(inset + COVER, 0) / half)
+    ends = zip((top.under, top.over), profile[[0, -1], 1] + COVER, strict=True)
+    held = np.vstack([center + (points - center) / (1 - inset / half) for points, inset in ends])
+    leeway = 0.0 if top.fused or len(top.over) else MOST_LIP
     for shrink in 0.8 ** np.arange(12):
         size = np.where(bowed & ~bowed[::-1], wanted, shrink * wanted)
         if size.min() < LEAST_CORNER:
@@ -134,8 +146,12 @@ def _outline(source: Rim, scale: float, top: Top, inset: float) -> Floats:
         quarter = half - corner / reaches * size
         points = np.concatenate([center + quarter * (x, y) for x in (-1, 1) for y in (-1, 1)])
         outline = hull_of(points)
-        if outline is not None and reach(outline, center, held).max(initial=0) < 1:
-            return outline
+        if outline is None:
+            break
+        growth = max(reach(outline, center, held).max(initial=0), 1)
+        skew = reach(outline, center, top.seams) - reach(own, center, top.seams)
+        if (growth - 1) * half.max() <= leeway and np.abs(skew).max(initial=0) < 0.003:
+            return center + (outline - center) * growth
     return own
 
 

@@ -23,6 +23,7 @@ from .wall import suited_profile
 
 PROFILE, SECTION, OUTLINE = 0.45, 0.12, 0.35
 """The share of a part's style that each carries. None brings its relief."""
+MOST_LEDGES = 0.03
 STATIONS = 160
 NECK_BLEND = 0.2
 
@@ -34,6 +35,8 @@ def vessel_walls(handles: Handles) -> Iterator[Deformation]:
     if min(old.mean(), new.mean()) < 0.01 or handles.match([(own, source)]) is None:
         return
     heights = own.points[:, 2]
+    if _ledges(target, axis, heights, old) > MOST_LEDGES:
+        return
     new = suited_profile(new, old, lidded=heights[-1] < 0.97 * target.surface.size[2])
     warps: list[Warp] = []
     fidelity = 0.0
@@ -43,6 +46,9 @@ def vessel_walls(handles: Handles) -> Iterator[Deformation]:
         before = _up_to(turnings[0], target.surface.size[2])
         section = borrowed_section(turnings[1].section, before.section)
         if section is not before.section:
+            # Half of what its corners stand out is taken off, to keep the vessel's size.
+            corners = section.radii.max() / before.section.radii.max()
+            section = replace(section, radii=section.radii / np.sqrt(max(corners, 1)))
             warps, fidelity = [Turn(before, replace(before, section=section))], SECTION
     if np.abs(new - old).mean() > 0.03 * old.mean():
         warps, fidelity = [*warps, Revolve(axis, heights, old, new)], fidelity + PROFILE
@@ -59,6 +65,16 @@ def _wall(shape: Shape) -> tuple[Curve, Floats, Floats]:
     points = np.column_stack([body.axis + radii[:, None] * (0, 1), np.linspace(0, rim, len(radii))])
     wall = next((n for n, each in enumerate(shape.elements) if each.origin == "wall"), 0)
     return Curve(points, "contour", wall, view_from(90)), body.axis, radii
+
+
+def _ledges(shape: Shape, axis: Floats, heights: Floats, radii: Floats) -> float:
+    """The share of the outer wall that is steps or a saucer, which come out ragged when moved."""
+    samples = shape.surface.samples
+    rise = samples.points[:, 2] / heights[-1]
+    reach = np.linalg.norm(samples.points[:, :2] - axis, axis=1)
+    outer = reach > np.interp(samples.points[:, 2], heights, radii) - 0.008
+    outer &= (rise > 0.08) & (rise < 0.92) & (np.abs(samples.points[:, 1] - axis[1]) > 0.6 * reach)
+    return float((np.abs(samples.normals[outer, 2]) > 0.93).sum() / (outer.sum() + 1))
 
 
 def _up_to(wall: Turning, top: float) -> Turning:

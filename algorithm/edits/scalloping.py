@@ -10,12 +10,14 @@ from ..analysis.boards import Board, find_board
 from ..analysis.borders import SHALLOWEST, SHORTEST, Border, Role, find_borders, pattern_of
 from ..analysis.curves import Curve, view_from
 from ..analysis.element import Element
+from ..analysis.frame import Kind
 from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly, Likeness
 from ..assembly.bending import Bend
 from ..geometry.arrays import Floats
 from ..geometry.cutting import slab
 from ..geometry.mesh import Mesh
+from ..geometry.rays import Caster
 from ..geometry.refining import face_ranges
 from .deformation import Deformation, Handles, deck_height, zone
 
@@ -25,6 +27,8 @@ DEEPEST_CUT = 0.62
 MOST_GROWTH = {"apron": 0.028, "crest": 0.055}
 THICKEST = 0.16
 """Of a board. A cabinet or a deep seat is sawn right through, but not a table's top."""
+LEAST_CREST, LEAST_SOLID = 0.018, 0.025
+"""How much must be plain under a crest, and over the edge of something solid."""
 WORDS: dict[Role, str] = {"apron": "Shape the lower edges", "crest": "Shape the top rail"}
 
 
@@ -32,15 +36,13 @@ def scallopings(handles: Handles) -> Iterator[Deformation]:
     """For the aprons together, and for the crest, the most compatible curve that there is."""
     target = handles.target
     for role in WORDS:
-        boards = _boards(Assembly(target), target.surface.mesh, role)
+        boards = _boards(Assembly(target), target.surface.caster, role)
         pairs = _pairs(handles, boards[0], role) if boards else []
         if (best := handles.match(pairs)) is None:
             continue
         own, new = pairs[best]
         pattern = new.points[:, [np.ptp(new.points[:, :2], axis=0).argmax(), 2]]
-        likeness = Likeness(
-            _around(target, own, role), _around(handles.exemplar, new, role), FIDELITY
-        )
+        likeness = Likeness(_around(target, own), _around(handles.exemplar, new), FIDELITY)
         edit = handles.edit(
             (own, new), (role, WORDS[role]), partial(_bends, pattern, role), likeness
         )
@@ -48,13 +50,18 @@ def scallopings(handles: Handles) -> Iterator[Deformation]:
 
 
 def _pairs(handles: Handles, board: Board, role: Role) -> list[tuple[Curve, Curve]]:
-    """A board's edge is a contour. It is a ridge too, which finds curves that lie before others."""
+    """Its edge with each curve that it might take. Failing an apron's, that is the crest's.
+
+    The edge is a ridge as well as a contour, which finds curves that lie before other things.
+    """
     line = board.placed(board.box * (1, 0, 0) + (0, board.box[:, 1].mean(), 0))
     contour = Curve(line, "contour", handles.ours.holder(line), view_from(90 * board.axis))
-    pairs = [(contour, source) for source in _outlines(handles, role)]
-    if pairs or role == "apron":
-        return pairs
-    return [(replace(contour, kind="ridge", view=None), ridge) for ridge in _ridges(handles)]
+    sources = list(_outlines(handles, role))
+    if not sources and role == "crest":
+        return [(replace(contour, kind="ridge", view=None), ridge) for ridge in _ridges(handles)]
+    if not sources and handles.exemplar.frame.kind != "sofa":
+        sources = list(_outlines(handles, "crest"))
+    return [(contour, source) for source in sources]
 
 
 def _outlines(handles: Handles, role: Role) -> Iterator[Curve]:
@@ -62,17 +69,21 @@ def _outlines(handles: Handles, role: Role) -> Iterator[Curve]:
     shape = handles.exemplar
     faces = shape.elements[0].region.whole
     for border in find_borders(shape.surface.mesh, faces, shape.levels.work, role):
-        if (pattern := pattern_of(border.line)) is not None:
-            points = _on_surface(shape, border, pattern)
-            # What hangs under the middle of a top is a pedestal's head.
-            if (
-                role == "crest"
-                or points[0, 1 - border.axis] * border.side
-                > 0.15 * shape.surface.size[1 - border.axis]
-            ):
-                yield Curve(
-                    points, "contour", handles.theirs.holder(points), view_from(90 * border.axis)
-                )
+        if (pattern := pattern_of(border.line)) is None:
+            continue
+        points, depth = _on_surface(shape, border, pattern), 1 - border.axis
+        # What hangs under the middle of a top is a pedestal's head.
+        at_side = points[0, depth] * border.side > 0.15 * shape.surface.size[depth]
+        if _rises(pattern) if role == "crest" else at_side:
+            yield Curve(
+                points, "contour", handles.theirs.holder(points), view_from(90 * border.axis)
+            )
+
+
+def _rises(pattern: Floats) -> bool:
+    """Whether a crest is high toward its middle. One that sags is a cushion's."""
+    heights = np.interp(np.linspace(pattern[0, 0], pattern[-1, 0], 9), *pattern.T)
+    return bool(heights[3:6].max() > heights.max() - 0.25 * np.ptp(heights))
 
 
 def _on_surface(shape: Shape, border: Border, pattern: Floats) -> Floats:
@@ -89,24 +100,42 @@ def _ridges(handles: Handles) -> Iterator[Curve]:
         points = ridge.points[:: 1 if ridge.points[0, 0] < ridge.points[-1, 0] else -1]
         across = (np.diff(points[:, 0]) > 0).all() and abs(points[[0, -1], 0].sum()) < 0.01
         high = points[:, 2].min() > handles.exemplar.levels.work + 0.1
-        if across and high and (pattern := pattern_of(points[:, ::2])) is not None:
+        pattern = pattern_of(points[:, ::2]) if across and high else None
+        if pattern is not None and _rises(pattern):
             yield replace(ridge, points=np.insert(pattern, 1, points[:, 1].mean(), axis=1))
 
 
-def _boards(assembly: Assembly, mesh: Mesh, role: Role) -> list[Board]:
+def _boards(assembly: Assembly, caster: Caster, role: Role) -> list[Board]:
     """Those that may be sawn. Where two would cross, the front's is taken."""
-    kind = assembly.target.frame.kind
+    kind, mesh = assembly.target.frame.kind, caster.mesh
     if role == "crest" and kind in ("table", "cabinet"):
         return []
     boards: list[Board] = []
     for border in find_borders(mesh, np.ones(mesh.face_count, bool), deck_height(assembly), role):
+        if pattern_of(border.line) is not None:  # The artist has shaped it already.
+            return []
         board = find_board(mesh, border)
-        if board is None or any(_cross(board, other) for other in boards):
-            continue
-        solid = role == "apron" and kind != "table" and board.room > 0.025 and not board.axis
-        if solid or np.ptp(board.box[:, 1]) < THICKEST:
-            boards.append(board)
+        if board and _may_be_sawn(board, border, kind, caster):
+            boards += [] if any(_cross(board, other) for other in boards) else [board]
+        elif role == "apron" and not boards:  # Without the front, the sides would look odd.
+            return []
     return boards
+
+
+def _may_be_sawn(board: Board, border: Border, kind: Kind, caster: Caster) -> bool:
+    centered = abs(board.box[:, 0].mean()) < (0.08 if board.axis else 0.02)
+    thin = np.ptp(board.box[:, 1]) < THICKEST
+    if border.role == "crest":
+        return bool(centered and thin and board.room > LEAST_CREST)
+    solid = kind != "table" and board.room > LEAST_SOLID and not board.axis
+    return bool(centered and (thin or solid) and _shows(board, border.side, caster))
+
+
+def _shows(board: Board, side: int, caster: Caster) -> bool:
+    """Whether nothing hides an apron from its own side."""
+    spot = np.array([board.box[:, 0].mean(), board.box[(side + 1) // 2, 1], -board.room / 2])
+    outward = side * np.eye(3)[1 - board.axis]
+    return not caster.blocked(board.placed(spot[None]) + 0.01 * outward, outward)[0]
 
 
 def _cross(one: Board, other: Board) -> bool:
@@ -116,10 +145,10 @@ def _cross(one: Board, other: Board) -> bool:
 
 def _bends(pattern: Floats, role: Role, assembly: Assembly) -> list[Bend]:
     """All of a role's boards or none, lest one side be left straight."""
-    boards = [b for b in _boards(assembly, assembly.sketch, role) if _is_own(b, assembly.remains)]
+    boards = [b for b in _boards(assembly, assembly.caster, role) if _is_own(b, assembly.remains)]
     bends = [Bend.onto(board, _fitted(pattern, board, role)) for board in boards]
     shows = any(np.ptp(bend.shifts[:, -1, 2]) > SHALLOWEST for bend in bends)
-    return bends if shows and not any(bend.folds for bend in bends) else []
+    return bends if shows and not any(bend.folds(assembly.remains) for bend in bends) else []
 
 
 def _is_own(board: Board, remains: Mesh) -> bool:
@@ -143,7 +172,8 @@ def _fitted(pattern: Floats, board: Board, role: Role) -> Floats:
     return curve / (1, needed) + (board.box[0, 0], 0)
 
 
-def _around(shape: Shape, curve: Curve, role: Role) -> Element:
+def _around(shape: Shape, curve: Curve) -> Element:
     """The boards that have an edge like this one."""
     low, high = curve.points[:, 2].min() - 0.002, curve.points[:, 2].max() + 0.002
-    return zone(shape, slab(2, low, high + 0.02) if role == "apron" else slab(2, low - 0.03, high))
+    under = low < shape.levels.work
+    return zone(shape, slab(2, low, high + 0.02) if under else slab(2, low - 0.03, high))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from math import ceil
 
 import numpy as np
 from scipy import ndimage
@@ -20,6 +21,9 @@ from .deformation import Deformation, Handles, zone
 from .naming import name_of
 
 FIDELITY = 0.4
+ORNATE, PLAIN = 0.06, 0.12
+"""The least `_ornateness` that is worth taking, and the most that may be given up."""
+VISIBLE = 0.08
 MOST_TRIED = 5
 SHORTEST = 0.08
 STEEPEST = 1.3
@@ -43,40 +47,45 @@ class Part:
 
 def turned_parts(handles: Handles) -> Iterator[Deformation]:
     """For each plain turned part, the most compatible of the exemplar's that are not plain."""
-    target = handles.target
     sources = [_without_foot(part) for part in _parts(handles.exemplar)]
-    sources = [part for part in sources if part.head or _ornateness(part.turning.radii) > 0.06]
-    for part in _parts(target) if sources else ():
-        group = target.members(target.groups[part.index])
-        stretches = [_plain_stretch(target, index, part) for index in group]
-        own = stretches[0]
-        if own is None or not all(stretches):
-            continue
-        suited = [source for source in sources if _suits(source, own)]
-        if (best := handles.match([(own.curve, source.curve) for source in suited])) is None:
-            continue
-        source = suited[best]
-        hangs = [shape.frame.mount == "ceiling" for shape in (handles.exemplar, target)]
-        way = -1 if own.head and hangs[0] != hangs[1] else 1  # A shade keeps its way up.
-        turns = [_turn(each, source.turning[::way]) for each in stretches if each]
-        if np.abs(turns[0].after.radii / own.turning.radii - 1).mean() < 0.08:
-            continue
-        words = f"Shape {name_of(target, target.elements[part.index], len(group))}"
-        likeness = Likeness(_zone(target, own), _zone(handles.exemplar, source), FIDELITY)
-        yield handles.edit(
-            (own.curve, source.curve), ("turned", words), partial(_unlifted, turns), likeness
-        )
+    sources = [part for part in sources if part.head or _ornateness(part.turning.radii) > ORNATE]
+    for part in _parts(handles.target) if sources else ():
+        group = _plain_group(handles.target, part)
+        suited = [source for source in sources if group and _suits(source, group[0])]
+        best = handles.match([(group[0].curve, source.curve) for source in suited])
+        if best is not None:
+            yield from _edit(handles, group, suited[best])
+
+
+def _edit(handles: Handles, group: list[Part], source: Part) -> Iterator[Deformation]:
+    """None if the parts would look much as they do."""
+    exemplar, target, own = handles.exemplar, handles.target, group[0]
+    # A ceiling lamp is analyzed upside down, but a shade keeps its way up.
+    inverted = own.head and (exemplar.frame.mount == "ceiling") != (target.frame.mount == "ceiling")
+    turns = [_turn(part, source.turning[:: -1 if inverted else 1]) for part in group]
+    if np.abs(turns[0].after.radii / own.turning.radii - 1).mean() > VISIBLE:
+        names = "turned", f"Shape {name_of(target, target.elements[own.index], len(group))}"
+        likeness = Likeness(_zone(target, own), _zone(exemplar, source), FIDELITY)
+        yield handles.edit((own.curve, source.curve), names, partial(_unlifted, turns), likeness)
+
+
+def _plain_group(target: Shape, leader: Part) -> list[Part]:
+    """The plain stretch of each member of a symmetry group, if they all have one."""
+    members = target.members(target.groups[leader.index])
+    # Turned rear legs behind plain front ones would look like a repair.
+    if all(target.elements[index].side[1] > 0 for index in members):
+        return []
+    group = [part for index in members if (part := _plain_stretch(target, index, leader))]
+    return group if len(group) == len(members) else []
 
 
 def borrowed_section(new: Section, old: Section) -> Section:
     """`new`, with a flat or a lobe toward +X, where a handle is; `old` if they are alike."""
-    if (new.is_round and old.folds >= 10) or (new.folds, len(new.angles)) == (
-        old.folds,
-        len(old.angles),
-    ):
+    same = new.folds == old.folds and len(new.angles) == len(old.angles)
+    if same or (new.is_round and old.is_round):
         return old
     if new.is_round:
-        return Section.regular(old.folds * -(-ROUND_SIDES // old.folds), old.angles[0])
+        return Section.regular(old.folds * ceil(ROUND_SIDES / old.folds), old.angles[0])
     faceted = len(new.angles) == new.folds
     return replace(new, angles=new.angles - new.angles[0] + faceted * np.pi / new.folds)
 
@@ -106,20 +115,17 @@ def _longest(marked: Bools) -> slice:
 
 def _without_foot(part: Part) -> Part:
     radii = part.turning.radii
-    kept = (
-        radii > 0.3 * radii.max() if part.head else (radii < 2.5 * np.median(radii)) & (radii > 0)
-    )
+    slim = (radii > 0) & (radii < 2.5 * np.median(radii))
+    kept = radii > 0.3 * radii.max() if part.head else slim
     return replace(part, turning=part.turning[_longest(kept)])
 
 
 def _ornateness(radii: Floats) -> float:
     """How far a profile is from a straight taper, as a share of its radius."""
+    if len(radii) < 8:
+        return 0.0
     along = np.linspace(0, 1, len(radii))
-    return (
-        float(np.std(radii - np.polyval(np.polyfit(along, radii, 1), along)) / radii.mean())
-        if len(radii) > 8
-        else 0.0
-    )
+    return float(np.std(radii - np.polyval(np.polyfit(along, radii, 1), along)) / radii.mean())
 
 
 def _plain_stretch(target: Shape, index: int, leader: Part) -> Part | None:
@@ -139,11 +145,9 @@ def _plain_stretch(target: Shape, index: int, leader: Part) -> Part | None:
         plain &= ~ndimage.binary_dilation(met, iterations=3)
     stretch = turning[_longest(plain)]
     whole = len(stretch.heights) > (0.93 if leader.head else 0.6) * len(plain)
-    return (
-        replace(leader, index=index, turning=stretch)
-        if whole and _ornateness(stretch.radii) < 0.12
-        else None
-    )
+    if not whole or _ornateness(stretch.radii) > PLAIN:
+        return None
+    return replace(leader, index=index, turning=stretch)
 
 
 def _suits(source: Part, own: Part) -> bool:

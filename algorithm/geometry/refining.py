@@ -90,7 +90,9 @@ def face_ranges(mesh: Mesh, values: Floats) -> tuple[Floats, Floats]:
 def _strips_of(mesh: Mesh, knives: Knives) -> tuple[Ints, Ints]:
     """(C,) each: the lower and the upper strip of a corner, which differ if it is on a cut."""
     values, units = knives.measure(mesh)
-    slack = ON_PLANE / np.maximum(units, 1e-6)
+    # Only the center of spokes may be on several cuts.
+    slack = np.minimum(ON_PLANE / units.clip(1e-9), np.diff(knives.levels).min(initial=1) / 3)
+    slack[units < ON_PLANE] = np.inf
     lower, upper = np.searchsorted(knives.levels, [values - slack, values + slack])
     return lower, upper
 

@@ -27,6 +27,7 @@ from shape_style.algorithm.measures.parameters import (
     preset_text,
 )
 from shape_style.algorithm.measures.style import StyleMeasure
+from shape_style.algorithm.pipeline import learning as pipeline
 from shape_style.algorithm.pipeline.learning import learn
 
 UNTRAINED = find_preset("untrained")
@@ -227,6 +228,16 @@ def test_learning_is_repeatable_reports_progress_and_skips_what_it_must(sets):
     assert "9 models in 3 sets" in parse_preset(preset_text(preset)).note
     assert sum(preset.style.weights.values()) == pytest.approx(1)
     with pytest.raises(InputError, match="model 4 of vase: the model's faces have no area"):
+        learn(damaged)
+
+
+def test_a_model_whose_analysis_breaks_is_skipped_with_the_reason(sets, monkeypatch):
+    monkeypatch.setattr(pipeline, "analyze", lambda mesh: [][0])
+    damaged, skips = sets | {"bell": [piece("bell", 1, 1, 1), *sets["bell"]]}, []
+    preset = learn(damaged, skipped=lambda *skip: skips.append(skip))
+    assert skips == [("bell", 0, "its analysis failed (IndexError: list index out of range)")]
+    assert not np.allclose(preset.curves.weights, UNTRAINED.curves.weights)
+    with pytest.raises(IndexError):
         learn(damaged)
 
 
