@@ -108,6 +108,11 @@ class Shape:
         flat = np.abs(heights - self.levels.work) < 0.002
         return self.levels.work > self.surface.size[2] - 0.03 and flat.sum() > 0.7 * len(flat)
 
+    @property
+    def has_level_deck(self) -> bool:
+        """Whether there is a seat or a top that level cuts can free."""
+        return bool(self._deck.sum() > 0.2 * self.surface.size[:2].prod())
+
     @cached_property
     def _deck(self) -> Floats:
         """(n,) the visible area of the seat, top or head that each sample stands for."""

@@ -48,7 +48,7 @@ def _relaxed(mesh: Mesh, rest: Floats, faces: Bools) -> Floats:
     )
     # Each triangle is laid flat and turned to lie as it did, where the old gradient applies.
     old_flat, new_flat = _flattened(old), _flattened(new)
-    turn = (old_flat * new_flat.conj()).sum(axis=1, keepdims=True)
+    turn = np.diff(new_flat[:, ::-1] * old_flat.conj()).conj() * -1j
     new_flat *= turn / np.abs(turn).clip(TINY)
     area = (old_flat[:, :1].conj() * old_flat[:, 1:]).imag
     shares = (new_flat.conj() * old_flat[:, 1:]).imag, (old_flat[:, :1].conj() * new_flat).imag

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..analysis.heading import about_z
 from ..geometry.arrays import Bools, Floats, sum_by, unit
-from ..geometry.cutting import clip, slab
+from ..geometry.cutting import ON_PLANE, clip, slab
 from ..geometry.mesh import Mesh
 from ..geometry.topology import chains, loose_parts, unpaired, weld
 from .made_up import with_faces
@@ -38,7 +38,7 @@ class Wedge:
 
     def apply(self, mesh: Mesh) -> Mesh:
         turn = Place.about(np.zeros(3), about_z(np.pi / self.folds))
-        wedge = clip(turn.apply(clip(mesh, slab(0, low=0))), slab(0, high=0))
+        wedge = _half(turn.apply(_half(mesh, slab(0, low=0))), slab(0, high=0))
         turns = (about_z(2 * np.pi * (n - 0.5) / self.folds) for n in range(self.folds))
         pair = Copies((Place(np.eye(4)), Place.mirror(0, 0))).apply(wedge)
         return weld(Copies(tuple(Place.about(np.zeros(3), t) for t in turns)).apply(pair))
@@ -99,6 +99,13 @@ class Hollow:
         steep = np.abs(flat[:, 2:]) < 0.99
         smooth = unit(sum_by(inside.corners, flat * steep, len(inside.vertices)))[inside.corners]
         return replace(inside, normals=np.where(steep, smooth, flat))
+
+
+def _half(mesh: Mesh, side: Floats) -> Mesh:
+    """What is on one `side` (2, 3) of x = 0, with its rim exactly there so that copies weld."""
+    half = clip(mesh, side)
+    on_plane = (np.abs(half.vertices) <= ON_PLANE) & (True, False, False)
+    return replace(half, vertices=np.where(on_plane, 0.0, half.vertices))
 
 
 def _encircles(ring: Floats) -> bool:

@@ -58,7 +58,11 @@ def stand_on(exemplar: Shape, leg: Element, vacancy: Vacancy, thickness: float) 
     piece, splay = _upright(leg)
     height = vacancy.box[1, 2]
     scale = thickness * _scale(piece, vacancy, model_scale(exemplar, vacancy.target))
-    tops, rise = _sites(vacancy, scale * np.ptp(_end(piece, 1), axis=0).max() / 2)
+    half = scale * np.ptp(_end(piece, 1), axis=0).max() / 2
+    try:
+        tops, rise = _sites(vacancy, half, half)
+    except Refusal:  # A foot may be wider than the side that stands on it.
+        tops, rise = _sites(vacancy, half, half / 4)
     box = piece.sketch.bounds * scale
     box[:, 2] = 0, height + rise + OVERLAP
     piece = stretch_into(piece, Goal(box, scale, np.array([True, True, False]), None, False))
@@ -116,17 +120,17 @@ def _scale(piece: Piece, vacancy: Vacancy, natural: float) -> float:
     return float(min(np.clip(needed, scale, 1.8 * scale), widest))
 
 
-def _sites(vacancy: Vacancy, half: float) -> tuple[Floats, float]:
-    """(n, 2) where legs whose tops are twice `half` wide are covered, and how high the cover is.
+def _sites(vacancy: Vacancy, half: float, hidden: float) -> tuple[Floats, float]:
+    """(n, 2) where legs whose tops are twice `half` wide can stand, and how high their cover is.
 
-    They go where the old legs were, or else under the corners.
+    It must reach `hidden` from their middles. They go where the old legs were, or under corners.
     """
     target, height = vacancy.target, vacancy.box[1, 2]
     axes = [grid(low, high, CELLS) for low, high in target.surface.mesh.bounds.T[:2]]
     rises = np.nan_to_num(vacancy.rest.caster.depths(2, 1, *axes), nan=1) - height
     for axis in target.mirrors:
         rises = np.maximum(rises, np.flip(rises, axis))
-    cells = 2 * np.ceil(half * CELLS / target.surface.size[:2].clip(1e-3)).astype(int) + 1
+    cells = 2 * np.ceil(hidden * CELLS / target.surface.size[:2].clip(1e-3)).astype(int) + 1
     rises = ndimage.maximum_filter(rises, cells, mode="constant", cval=1).ravel()
     spots = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 2)
     covered = rises < min(HIDDEN_RISE, target.levels.work - height)

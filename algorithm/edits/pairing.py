@@ -43,7 +43,8 @@ def _same_member(exemplar: Shape, incoming: Element, target: Shape, outgoing: El
     if outgoing.mounted or outgoing.origin == "ornament":
         return True
     if target.holds_deck(outgoing):
-        return not any(_is_under_arms(*each) for each in ((exemplar, incoming), (target, outgoing)))
+        sliced = _is_under_arms(exemplar, incoming) or _is_under_arms(target, outgoing)
+        return target.has_level_deck and not sliced
     if "cut" in outgoing.origin:
         return True
     name = name_of(target, outgoing)

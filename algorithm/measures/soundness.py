@@ -62,7 +62,9 @@ class Soundness:
         source = elements[0].surface
         scales = np.ptp(assembly.sketch.bounds, axis=0).clip(1e-3) / source.size.clip(1e-3)
         used = source.share(np.any([element.mask for element in elements], axis=0))
-        return used > 0.93 and scales.max() < 1.4 * scales.min()
+        # Handles and spouts are small, and all that tells one vessel from another.
+        most = 0.98 if self.target.frame.category == "vessel" else 0.93
+        return used > most and scales.max() < 1.4 * scales.min()
 
     def _shows_its_insides(self, assembly: Assembly) -> bool:
         """Sheets that the artists left one-sided are allowed for."""

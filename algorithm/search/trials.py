@@ -11,7 +11,8 @@ from ..measures.style import StyleMeasure
 
 LEAST_IMPROVEMENT = 0.01
 LEAST_FURTHER_IMPROVEMENT = 0.012
-"""Every edit adds joints, so one that follows another has to be worth them."""
+"""A substitution adds joints, so one that follows another has to be worth them."""
+LEAST_RESHAPING = 0.008
 LEAST_ORNAMENT = 0.003
 
 
@@ -23,9 +24,9 @@ class Solution:
 
 
 def least_improvement(seed: Solution, edit: Edit) -> float:
-    if edit.kind in ("add", "remove"):
-        return LEAST_ORNAMENT
-    return LEAST_FURTHER_IMPROVEMENT if seed.edits else LEAST_IMPROVEMENT
+    if edit.kind == "substitute":
+        return LEAST_FURTHER_IMPROVEMENT if seed.edits else LEAST_IMPROVEMENT
+    return LEAST_RESHAPING if edit.kind == "deform" else LEAST_ORNAMENT
 
 
 Veto = Callable[[Solution], str | None]
