@@ -35,7 +35,8 @@ def command(bpy, addon, tmp_path, monkeypatch):
         done = subprocess.run(words, capture_output=True, text=True, timeout=120)
         errors = [line for line in done.stderr.splitlines() if line.startswith("shape-style:")]
         assert "Traceback" not in done.stderr, done.stderr
-        return SimpleNamespace(status=done.returncode, out=done.stdout, errors=errors)
+        out = done.stdout.rpartition('userpref.blend"\n')[2]  # The module logs reading that.
+        return SimpleNamespace(status=done.returncode, out=out, errors=errors)
 
     return run
 
@@ -49,9 +50,12 @@ def save(bpy):
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.suffix == ".blend":
             bpy.ops.wm.save_as_mainfile(filepath=str(path), copy=True)
+        elif path.suffix == ".gltf":
+            options = {"export_format": "GLTF_SEPARATE", "export_keep_originals": True}
+            bpy.ops.export_scene.gltf(filepath=str(path), **options)
         else:
             exporters = {".fbx": bpy.ops.export_scene.fbx, ".obj": bpy.ops.wm.obj_export}
-            exporters.get(path.suffix, bpy.ops.export_scene.gltf)(filepath=str(path))
+            exporters[path.suffix](filepath=str(path))
         bpy.ops.wm.read_homefile(use_empty=True)
 
     return to
@@ -105,27 +109,24 @@ def test_a_library_of_fbx_and_blend_files(command, furniture, save, opened):
         assert np.mean(styled.face_sizes == 4) > 0.5
 
 
-@pytest.mark.parametrize("ending", ["blend", "fbx", "gltf", "obj"])
-def test_own_textures_come_along_and_foreign_ones_do_not(command, bpy, cube, save, opened, ending):
+def test_own_textures_come_along_and_foreign_ones_do_not(command, bpy, cube, save, opened):
     cube("Exemplar")
     save("cube.blend")
-    paint(bpy, cube("Own"), "Oak", "oak.png", (1, 0, 0))
-    paint(bpy, cube("Foreign", location=(2, 0, 0)), "Photo", "../photo.png", (0, 1, 0))
-    if ending == "gltf":
-        path = str(Path("model.gltf").absolute())
-        options = {"export_format": "GLTF_SEPARATE", "export_keep_originals": True}
-        bpy.ops.export_scene.gltf(filepath=path, **options)
-    else:
-        save(f"model.{ending}")
+    names = [f"model.{ending}" for ending in ("blend", "fbx", "gltf", "obj")]
+    for name in names:
+        paint(bpy, cube("Own"), "Oak", "oak.png", (1, 0, 0))
+        paint(bpy, cube("Foreign", location=(2, 0, 0)), "Photo", "../photo.png", (0, 1, 0))
+        save(name)
 
-    options = ["--class", "vessel", "--exemplar-class", "table"]  # Nothing to transfer.
-    done = command("transfer", "cube.blend", f"model.{ending}", "-o", "out/", *options)
-    assert (done.status, len(done.errors)) == (0, 1)
-    assert "photo.png is not in the model's folder" in done.errors[0]
+    options = ["--class", "vessel", "--exemplar-class", "table", "-j", 0]  # Nothing to transfer.
+    done = command("transfer", "cube.blend", *names, "-o", "out", *options)
+    assert (done.status, len(done.errors)) == (0, len(names))
+    assert all("photo.png is not in the model's folder" in line for line in done.errors)
     Path("oak.png").unlink()
-    textures = {each.name: each.texture for each in opened(f"out/model.{ending}").materials}
-    assert textures["Oak"][0, 0] == pytest.approx([1, 0, 0])
-    assert textures["Photo"] is None
+    for name in names:
+        textures = {each.name: each.texture for each in opened(f"out/{name}").materials}
+        assert textures["Oak"][0, 0] == pytest.approx([1, 0, 0]), name
+        assert textures["Photo"] is None, name
 
 
 def test_a_model_runs_no_code_and_links_nothing_foreign(command, bpy, cube, save):
