@@ -10,7 +10,7 @@ from ..scene.results import is_readable, ranks_left, shown_rank
 from ..scene.selection import remembered
 from .sidebar import SidebarPanel, paragraph
 
-THUMBNAIL_ROWS = 3.2
+THUMBNAIL_ROWS = 3.8
 
 
 @remembered
@@ -97,6 +97,7 @@ def _draw_list(layout: UILayout, stored: Any, count: int) -> None:
     row = column.row(align=True)
     row.operator("shape_style.keep", text="Keep All").all = True
     row.operator("shape_style.discard", text="Discard All").all = True
+    layout.separator(type="LINE")
 
 
 def _draw_actions(layout: UILayout, result: ShapeStyleResult, index: int) -> None:

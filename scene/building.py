@@ -24,6 +24,7 @@ def add_alternatives(
     """Adds a result, last in the list, and shows its best. The meshes are like `model.mesh`."""
     for _ in adding(scene.session_uid, [model], exemplar_name, alternatives, MaterialWriter()):
         pass
+    scene.shape_style.active_result = len(scene.shape_style.results) - 1
 
 
 def adding(
@@ -71,10 +72,7 @@ def _new_result(scene: Scene, model: Model, exemplar_name: str, batch: str) -> S
     """An alternative that is restyled again still competes for its original's place."""
     upgrade(scene)
     original = results.original_of(scene, model.root)
-    stored = scene.shape_style
-    if not any(each.batch == batch for each in stored.results):
-        stored.active_result = len(stored.results)
-    result = stored.results.add()
+    result = scene.shape_style.results.add()
     result.format_version, result.name, result.batch = FORMAT_VERSION, uuid4().hex, batch
     result.original, result.exemplar_name = original, exemplar_name
     result.triangles = model.mesh.triangle_count

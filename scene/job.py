@@ -11,7 +11,7 @@ from ..algorithm import InputError, Mesh, Skip
 from ..algorithm.pipeline.wire import Failure, Status, Wanted
 from . import client
 
-STEP_SECONDS = 0.02
+STEP_SECONDS = 0.012
 
 T = TypeVar("T")
 Steps = Generator[bool, None, T]

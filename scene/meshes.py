@@ -12,6 +12,8 @@ from ..algorithm.geometry.arrays import Floats, Ints
 from .materials import MaterialReader, MaterialWriter
 
 MODEL_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+MOST_ENCODED_NORMALS = 75_000
+"""Normals that follow later edits are slow to set. With more, the interface would stall."""
 
 
 def read_evaluated(
@@ -47,7 +49,7 @@ def new_mesh(name: str, mesh: Mesh, materials: MaterialWriter) -> bpy.types.Mesh
     data.loops.add(len(mesh.corners))
     data.polygons.add(mesh.face_count)
     _set(data.attributes["position"].data, "vector", mesh.vertices)
-    _set(data.loops, "vertex_index", mesh.corners)
+    _set(data.attributes[".corner_vert"].data, "value", mesh.corners)
     _set(data.polygons, "loop_start", mesh.face_starts)
     data.update(calc_edges=True)
     _write_materials(data, mesh, materials)
@@ -60,7 +62,7 @@ def new_mesh(name: str, mesh: Mesh, materials: MaterialWriter) -> bpy.types.Mesh
 def _read_faces(data: bpy.types.Mesh, materials: tuple[Material, ...]) -> Mesh:
     return Mesh(
         _vectors(data.attributes["position"].data, "vector", 3),
-        _integers(data.loops, "vertex_index"),
+        _integers(data.attributes[".corner_vert"].data, "value"),
         _integers(data.polygons, "loop_total"),
         _integers(data.polygons, "material_index").clip(0, len(materials) - 1),
         materials,
@@ -94,7 +96,8 @@ def _write_materials(data: bpy.types.Mesh, mesh: Mesh, materials: MaterialWriter
         return
     for material in slots:
         data.materials.append(material)
-    _set(data.polygons, "material_index", np.array(list(map(slots.index, written)))[face_slots])
+    indices = data.attributes.new("material_index", "INT", "FACE").data
+    _set(indices, "value", np.array(list(map(slots.index, written)))[face_slots])
 
 
 def write_layers(data: bpy.types.Mesh, mesh: Mesh) -> None:
@@ -126,10 +129,13 @@ def _validate_and_shade(data: bpy.types.Mesh, normals: Floats | None) -> None:
     name = carrier.name
     _set(carrier.data, "vector", normals)
     data.validate()
+    data.shade_smooth()
+    if bpy.app.version >= (4, 5) and len(normals) > MOST_ENCODED_NORMALS:
+        data.attributes[name].name = "custom_normal"
+        return
     kept = _vectors(data.attributes[name].data, "vector", 3)
     data.attributes.remove(data.attributes[name])
-    data.shade_smooth()
-    data.normals_split_custom_set(kept.tolist())
+    data.normals_split_custom_set(kept)
 
 
 # Blender copies in bulk only between arrays of its own number types.

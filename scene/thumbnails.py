@@ -1,5 +1,7 @@
 """Small pictures of meshes, drawn as points so that they need no render and no window."""
 
+from functools import cache
+
 import numpy as np
 from bpy.types import ID
 
@@ -7,8 +9,8 @@ from ..algorithm import Mesh
 from ..algorithm.geometry.arrays import Floats, Ints, runs, unit
 
 SIZE = 128
-POINTS_PER_PIXEL = 5
-MOST_POINTS = 80_000
+POINTS_PER_PIXEL = 4
+MOST_POINTS = 50_000
 TOWARD = unit(np.array([0.55, -1.0, 0.45]))
 RIGHT = unit(np.cross([0, 0, 1], TOWARD))
 VIEW = np.array([RIGHT, np.cross(TOWARD, RIGHT), TOWARD])
@@ -56,9 +58,14 @@ def _scatter(corners: Floats) -> tuple[Ints, Floats]:
     covered = np.cumsum(np.abs(ax * by - ay * bx) / 2)
     count = int(np.clip(POINTS_PER_PIXEL * covered[-1], 1, MOST_POINTS))
     chosen = np.searchsorted(covered, (np.arange(count) + 0.5) / count * covered[-1])
-    square = np.arange(count)[:, None] * SPREAD % 1
+    return chosen, _weights()[:count]
+
+
+@cache
+def _weights() -> Floats:
+    square = np.arange(MOST_POINTS)[:, None] * SPREAD % 1
     folded = np.where(square.sum(axis=1, keepdims=True) > 1, 1 - square, square)
-    return chosen, np.column_stack([1 - folded.sum(axis=1), folded])
+    return np.column_stack([1 - folded.sum(axis=1), folded])
 
 
 def _shaded(mesh: Mesh, triangles: Ints, weights: Floats) -> Floats:
@@ -79,4 +86,4 @@ def _shaded(mesh: Mesh, triangles: Ints, weights: Floats) -> Floats:
     flat = np.cross(others[0] - first, others[1] - first)
     normals = unit(flat if mesh.normals is None else blended(mesh.normals))
     light = (normals * np.sign(normals @ TOWARD)[:, None] @ LIGHT).clip(0)
-    return ((0.06 + colors) * (0.2 + 1.1 * light[:, None] ** 1.5)).clip(0, 1) ** (1 / 2.2)
+    return ((0.12 + 1.2 * colors) * (0.1 + 1.2 * light[:, None] ** 2)).clip(0, 1) ** (1 / 2.2)

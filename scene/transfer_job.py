@@ -35,6 +35,7 @@ class TransferJob(ExemplarJob):
         self._targets = member_uids(context)
         self._reader = Pieces(self._materials)
         self._writer = MaterialWriter()
+        self._has_shown = False
         upgrade(context.scene)
         self._earlier = {each.batch for each in context.scene.shape_style.results}
 
@@ -127,7 +128,9 @@ class TransferJob(ExemplarJob):
                 self._refuse(f"{twin.name}: {error}")
             yield BUSY
         if twins:
-            name = self._exemplar_name
+            stored, name = self._scene().shape_style, self._exemplar_name
+            if not self._has_shown:  # Later ones must not change the panel under the pointer.
+                stored.active_result, self._has_shown = len(stored.results), True
             yield from adding(self._scene_uid, twins, name, reply.alternatives, self._writer)
 
     def _in_object_mode(self, steps: Steps[None]) -> Steps[None]:

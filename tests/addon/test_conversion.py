@@ -56,6 +56,15 @@ def test_any_transform_comes_back_in_place(round_trip, seed):
     assert sorted(face.loop_total for face in result.data.polygons) == [4] * 7 + [7] * 2
 
 
+def test_a_dense_model_keeps_its_shading(addon, round_trip, monkeypatch):
+    monkeypatch.setattr(addon("scene.meshes"), "MOST_ENCODED_NORMALS", 10)
+    bpy.ops.mesh.primitive_cylinder_add(vertices=7)
+    target = bpy.context.object
+    target.data.shade_smooth()
+    target.data.set_sharp_from_angle(angle=1.2)
+    assert_same_look(seen(round_trip(target)), seen(target))
+
+
 def test_shear_from_a_parent_is_kept(round_trip, cube):
     target = cube("Target", rotation=(0.3, 0.5, 0.7))
     target.parent = cube("Parent")

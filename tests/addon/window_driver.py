@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 SCREENSHOTS = Path(__file__).resolve().parents[2] / "out" / "window"
+_last_seen = {}
 
 
 def window():
@@ -75,12 +76,13 @@ def find(command, across=0.5):
     yield from rest()
     sidebar = region("UI")
     x = sidebar.x + int(sidebar.width * across)
-    for y in range(sidebar.y + sidebar.height, sidebar.y, -15):
+    for y in (*_last_seen.get(command, ()), *range(sidebar.y + sidebar.height, sidebar.y, -15)):
         yield from hover(x, y)
         with bpy.context.temp_override(window=window(), area=viewport(), region=sidebar):
             copy = bpy.ops.ui.copy_python_command_button
             found = copy.poll() and copy() and bpy.context.window_manager.clipboard
         if found and found.endswith(command):
+            _last_seen[command] = [y]
             return x, y
     raise AssertionError(f"no button for {command}")
 

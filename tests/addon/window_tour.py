@@ -34,6 +34,7 @@ def tour():
     worker = import_module(f"{package}.scene.client").worker
     yield from open_sidebar()
     yield from transfer(jobs, worker)
+    yield from settings()
     yield from pick(jobs)
     yield from learn(jobs, package)
 
@@ -77,18 +78,7 @@ def transfer(jobs, worker):
     assert best != originals and len(best) == len(originals)
     yield from screenshot("alternatives")
 
-    yield from click("rank=0)")
-    assert len(visible() & originals) == len(best & originals) + 1
-    assert {each.name for each in window().view_layer.objects.selected} == visible()
-    yield from screenshot("original")
-    yield from click("rank=1)")
-    assert visible() == best
-
-    for _ in range(3):  # The two clicks, and the transfer.
-        yield from press("Z", ctrl=True)
-    assert visible() == originals and not bpy.context.scene.shape_style.results
-    assert len(bpy.data.meshes) <= len(originals) + 1  # The cube's is unused.
-    yield from screenshot("undone")
+    yield from choose(originals, best)
 
     scene = window().scene
     scene.shape_style.target = scene.objects[min(originals - best)]
@@ -100,6 +90,40 @@ def transfer(jobs, worker):
     yield from press("ESC")
     scene.shape_style.target.scale.z = 1
     scene.shape_style.target = None
+
+
+def choose(originals, best):
+    """Among the alternatives of the model that is first in the list."""
+    yield from click("result=0, rank=2)", across=0.55)
+    assert len(visible() - best) == 1
+    assert {each.name for each in window().view_layer.objects.selected} == visible()
+    yield from click("side_by_side(result=0)")
+    assert len(visible()) > len(best) + 1
+    yield from screenshot("side_by_side")
+    yield from click("side_by_side(result=0)")
+    assert visible() == best
+
+    yield from click("keep(result=0)", across=0.25)
+    assert len(visible() & originals) == len(best & originals) + 1
+    yield from screenshot("kept")
+    yield from click("restore(result=0)")
+    assert not any(each.kept for each in window().scene.shape_style.results)
+    yield from screenshot("restored")
+    yield from press("Z", ctrl=True)
+    yield from click("keep(all=True)", across=0.25)
+    assert visible() == originals and all(r.kept for r in window().scene.shape_style.results)
+
+    for _ in range(6):  # The five clicks that are left, and the transfer.
+        yield from press("Z", ctrl=True)
+    assert visible() == originals and not bpy.context.scene.shape_style.results
+    assert len(bpy.data.meshes) <= len(originals) + 1  # The cube's is unused.
+    yield from screenshot("undone")
+
+
+def settings():
+    for rows in (2, 1):
+        yield from toggle_below("demo_scene()", rows)
+    yield from screenshot("settings")
 
 
 def pick(jobs):
