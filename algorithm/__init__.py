@@ -9,6 +9,7 @@ from .geometry.material import Material
 from .geometry.mesh import Mesh
 from .pipeline.picks import Entry, Pick, Picks, Skip
 from .pipeline.results import Alternative, Motif, Progress, Settings, Transfer
+from .pipeline.slider_results import Match, Sliders, SliderSettings
 from .pipeline.workbench.documents import marks_text, parse_marks, parse_steps, steps_text
 from .pipeline.workbench.marks import Marks, Part, Step
 from .pipeline.workbench.views import Choice, Choices, Compatibility, Segmentation
@@ -16,6 +17,7 @@ from .pipeline.workbench.views import Choice, Choices, Compatibility, Segmentati
 if TYPE_CHECKING:
     from .pipeline.api import Shape, analyze, transfer
     from .pipeline.picking import pick
+    from .pipeline.sliders import deform, find_sliders, match_exemplar
     from .pipeline.workbench.api import Stepper, compatibility, marked_transfer, segment
 
 __all__ = [
@@ -26,6 +28,7 @@ __all__ = [
     "Entry",
     "InputError",
     "Marks",
+    "Match",
     "Material",
     "Mesh",
     "Motif",
@@ -38,13 +41,18 @@ __all__ = [
     "Settings",
     "Shape",
     "Skip",
+    "SliderSettings",
+    "Sliders",
     "Step",
     "Stepper",
     "Transfer",
     "analyze",
     "compatibility",
+    "deform",
+    "find_sliders",
     "marked_transfer",
     "marks_text",
+    "match_exemplar",
     "parse_marks",
     "parse_steps",
     "pick",
@@ -56,6 +64,7 @@ __all__ = [
 _HOMES = {
     "pipeline.api": ("Shape", "analyze", "transfer"),
     "pipeline.picking": ("pick",),
+    "pipeline.sliders": ("deform", "find_sliders", "match_exemplar"),
     "pipeline.workbench.api": ("Stepper", "compatibility", "marked_transfer", "segment"),
 }
 

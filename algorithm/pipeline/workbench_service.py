@@ -9,6 +9,7 @@ from .workbench.api import Stepper, compatibility, segment
 from .workbench.marked import blaming
 from .workbench.requests import (
     CompatibilityRequest,
+    Listed,
     MarkedModel,
     SegmentRequest,
     Stepped,
@@ -44,7 +45,11 @@ def answer(
 
 def _step(stepper: Stepper, request: StepRequest) -> object:
     if request.action == "list":
-        return stepper.choices()
+        choices = stepper.choices()
+        if choices.accepted:  # The likeliest next step is built ahead.
+            stepper.apply(choices.accepted[0].step)
+            stepper.result()
+        return Listed(choices, tuple(stepper.left_out))
     if request.action == "apply":
         stepper.apply(request.step)
     if request.action == "finish" and not stepper.finish():

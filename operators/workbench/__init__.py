@@ -1,3 +1,19 @@
+"""The workbench's operators, and the keys that work while its overlay is on."""
+
 import bpy
 
-register, unregister = bpy.utils.register_classes_factory(())
+from . import marks, overlay, pointer, steps
+
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
+    (*overlay.CLASSES, *pointer.CLASSES, *marks.CLASSES, *steps.CLASSES)
+)
+
+
+def register() -> None:
+    _register_classes()
+    pointer.add_keys()
+
+
+def unregister() -> None:
+    pointer.remove_keys()
+    _unregister_classes()

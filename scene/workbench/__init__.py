@@ -1,3 +1,15 @@
-import bpy
+"""The workbench's state, its jobs and its overlay."""
 
-register, unregister = bpy.utils.register_classes_factory(())
+from . import drawing, properties, watching
+
+_MODULES = properties, watching, drawing
+
+
+def register() -> None:
+    for each in _MODULES:
+        each.register()
+
+
+def unregister() -> None:
+    for each in reversed(_MODULES):
+        each.unregister()

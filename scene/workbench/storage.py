@@ -24,3 +24,4 @@ def store_marks(model: Object, marks: Marks) -> None:
         model[MARKS] = marks_text(marks)
     else:
         model.pop(MARKS, None)
+    model.update_tag()  # Whatever depends on the marks hears of it.

@@ -128,7 +128,7 @@ def test_marks_refuse_edits_with_their_reason(pair):
         assert not stepper.steps and stepper.left_out == [f"Replace 4 legs: it would {reason}"]
         choices = stepper.choices()
         assert step not in [each.step for each in choices.accepted]
-        assert f"It would {reason}." in [each.refusal for each in choices.refused]
+        assert f"The result would {reason}." in [each.refusal for each in choices.refused]
 
 
 def test_only_the_chosen_kinds_are_listed(shapes):

@@ -147,13 +147,13 @@ def test_a_locked_part_keeps_its_shape_and_material(shapes, models, name, keep_d
 
 def test_a_lock_holds_against_a_deformation(shapes):
     def changes(marks):
-        result = marked_transfer(shapes["Jar"], shapes["Mug"], target_marks=marks)
+        settings = Settings(edits=("deform",))
+        result = marked_transfer(shapes["Jar"], shapes["Mug"], settings, target_marks=marks)
         return {words for each in result.alternatives for words in each.changes}
 
     view = segment(shapes["Mug"])
-    assert any(words.startswith("Reshape") for words in changes(Marks()))
-    locked = changes(Marks(locks=(view.parts[named(view, "body")[0]],)))
-    assert not any(words.startswith("Reshape") for words in locked)
+    locked = Marks(locks=(view.parts[named(view, "body")[0]],))
+    assert "Reshape the body" in changes(Marks()) - changes(locked)
 
 
 def test_banning_everything_changes_nothing_and_says_why(shapes):

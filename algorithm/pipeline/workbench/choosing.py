@@ -48,13 +48,15 @@ def choices(marked: MarkedPair, seed: Solution, found: Outcomes) -> Choices:
     pair = marked.pair
     accepted = tuple(_accepted(marked, seed, by_gain(found)))
     refused = {
-        (step.words, reason): Choice(step, refusal=f"It would {reason}.")
+        (step.words, reason): Choice(step, refusal=f"The result would {reason}.")
         for edit, reason in reversed(found.items())
         if isinstance(reason, str) and (step := step_of(pair, edit))
     }
     nothing = "No further edit" if seed.edits else "No edit"
     reason = pair.mismatch or f"{nothing} would bring the target closer in style and keep it sound."
-    return Choices(accepted, tuple(reversed(refused.values())), None if accepted else reason)
+    sketch = seed.assembly.sketch
+    present = painted(pair.target, sketch, np.zeros(sketch.face_count, dtype=bool))
+    return Choices(accepted, (*reversed(refused.values()),), present, None if accepted else reason)
 
 
 def _accepted(marked: MarkedPair, seed: Solution, solutions: list[Solution]) -> Iterator[Choice]:
@@ -68,7 +70,7 @@ def _accepted(marked: MarkedPair, seed: Solution, solutions: list[Solution]) -> 
             new = ~faces_on(seed.assembly.caster, after.sketch)
             new[: after.remains.face_count] &= step.kind != "substitute"  # Not what only adapts.
             yield Choice(
-                replace(step, words=f"{step.words}, another way") if alike else step,
+                replace(step, words=f"{step.words} (2)") if alike else step,
                 pair.trials.gain(solution) - pair.trials.gain(seed),
                 painted(pair.target, after.sketch, new),
             )

@@ -29,12 +29,12 @@ def element_colors(model: Segmentation, by_group: bool) -> Floats:
     """(n, 3) an element keeps its color from level to level, and those of one level differ most."""
     keys = model.groups if by_group else np.arange(len(model.groups))
     order = list(dict.fromkeys(keys[np.argsort(model.levels, kind="stable")].tolist()))
-    return np.array(
-        [
-            colorsys.hsv_to_rgb(0.58 + GOLDEN * rank, (0.5, 0.7, 0.4)[rank % 3], 1 - rank % 2 / 6)
-            for rank in map(order.index, keys.tolist())
-        ]
-    )
+    return np.array([_color(order.index(key)) for key in keys.tolist()])
+
+
+def _color(rank: int) -> tuple[float, float, float]:
+    hue = 0.15 + 0.82 * ((0.52 + GOLDEN * rank) % 1)  # Orange is for what is picked.
+    return colorsys.hsv_to_rgb(hue, (0.5, 0.65, 0.4)[rank % 3], 1 - rank % 2 / 6)
 
 
 def cell_colors(owners: Ints, colors: Floats) -> Floats:

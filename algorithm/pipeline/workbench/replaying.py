@@ -52,12 +52,12 @@ def insisted(trials: Trials, seed: Solution, edit: Edit) -> tuple[Solution, str 
     except Refusal:
         pass
     try:
-        solution = trials.made(seed, edit)
+        solution, misfit = trials.made(seed, edit), None
     except Refusal as refusal:
         if not isinstance(edit, Substitution):
             raise
-        return trials.made(seed, Squeeze(edit)), str(refusal)
-    return solution, trials.guard.objection(solution.assembly)
+        solution, misfit = trials.made(seed, Squeeze(edit)), str(refusal)
+    return solution, trials.guard.objection(solution.assembly) or misfit
 
 
 def _identity(edit: Edit) -> tuple[object, ...]:

@@ -8,6 +8,7 @@ from ...geometry.mesh import Mesh
 from ..results import Alternative, Settings
 from ..wire import message
 from .marks import Marks, Step
+from .views import Choices
 
 Action = Literal["list", "show", "apply", "finish"]
 
@@ -44,7 +45,7 @@ class CompatibilityRequest:
 @message
 @dataclass(frozen=True)
 class StepRequest:
-    """After `steps`: "list" is answered by `Choices`, and the other actions by `Stepped`.
+    """After `steps`: "list" is answered by `Listed`, and the other actions by `Stepped`.
 
     "apply" makes `step`, or without one the best.
     """
@@ -55,6 +56,13 @@ class StepRequest:
     steps: tuple[Step, ...]
     action: Action
     step: Step | None = None
+
+
+@message
+@dataclass(frozen=True)
+class Listed:
+    choices: Choices
+    left_out: tuple[str, ...]
 
 
 @message

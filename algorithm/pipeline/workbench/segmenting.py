@@ -10,7 +10,7 @@ from ...edits.naming import name_of
 from ...geometry.arrays import Bools, Floats, Ints
 from ...geometry.cutting import Region, split
 from ...geometry.mesh import Mesh
-from ...measures.compatibility import similarities, to_distance
+from ...measures.compatibility import element_similarities, to_distance
 from ..pair import Pair
 from .correcting import SLIVER
 from .locating import locator
@@ -51,7 +51,7 @@ def compatibility_of(pair: Pair, exemplar_marks: Marks, target_marks: Marks) -> 
     exemplar, target = pair.exemplar, pair.target
     views = segmentation_of(exemplar, exemplar_marks), segmentation_of(target, target_marks)
     kernel = pair.preset.between(exemplar.frame, target.frame)
-    distances = to_distance(similarities(target.graph, exemplar.graph, kernel))
+    distances = to_distance(element_similarities(target, exemplar, kernel))
     between = np.full((target.groups.max() + 1, exemplar.groups.max() + 1), np.inf)
     np.minimum.at(between, np.ix_(target.groups, exemplar.groups), distances)
     nearest = between[np.ix_(target.groups, exemplar.groups)]

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from ...analysis.shape import Shape
 from ...edits.edit import Refusal
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh
 from ...search.trials import Solution
+from ..pair import Pair
 from ..results import Alternative, Progress, Settings
 from .choosing import by_gain, choices, outcomes
 from .correcting import corrected
@@ -16,6 +18,9 @@ from .marked import MarkedPair, blaming, shape_of
 from .marks import Marks, Part, Step
 from .replaying import edit_of, insisted, step_of
 from .views import Choices
+
+_built = lru_cache(maxsize=3)(Pair.built)
+"""So that stepping back, or on to what was built ahead, costs nothing."""
 
 
 class Stepper:
@@ -80,7 +85,7 @@ class Stepper:
             raise InputError(f"{step.words or 'That swap'}: it would {refusal}") from refusal
         is_news = objection and not any(objection == earlier for _, _, earlier in self._path)
         made = step_of(self._pair, solution.edits[-1], solution)
-        made = replace(made, warning=f"It may {objection}." if is_news else "")
+        made = replace(made, warning=f"The result may {objection}." if is_news else "")
         self._path.append((made, solution, objection))
         return made
 
@@ -122,7 +127,7 @@ class Stepper:
         """The target after the steps, in full detail; None before the first."""
         if not self._path:
             return None
-        return self._pair.built(self._solution, self._settings, self._marked.locks)
+        return _built(self._pair, self._solution, self._settings, self._marked.locks)
 
     @property
     def _solution(self) -> Solution:

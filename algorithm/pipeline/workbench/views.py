@@ -144,8 +144,9 @@ class Choice:
 @message
 @dataclass(frozen=True, eq=False)
 class Choices:
-    """`accepted` are by gain. With none, `reason` says why."""
+    """`accepted` are by gain; with none, `reason` says why. `present` is what they start from."""
 
     accepted: tuple[Choice, ...]
     refused: tuple[Choice, ...]
+    present: Painted
     reason: str | None = None

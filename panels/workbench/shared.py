@@ -1,0 +1,67 @@
+"""What the workbench's panels share."""
+
+from functools import lru_cache
+
+from bpy.types import Context, UILayout
+
+from ...scene.job import Job
+from ...scene.workbench import marking
+from ...scene.workbench.asking import BenchJob
+from ...scene.workbench.bench import bench
+from ..sidebar import SidebarPanel, job_button, paragraph
+
+
+class WorkbenchPanel(SidebarPanel):
+    bl_parent_id = "SHAPE_STYLE_PT_workbench"
+
+
+def overlay_button(
+    layout: UILayout,
+    context: Context,
+    job: type[Job],
+    operator: str,
+    icon: str,
+    hint: str,
+    on: bool,
+) -> None:
+    """The button that starts an overlay becomes the one that closes it, in the same place."""
+    if on and not isinstance(Job.running, job):
+        paragraph(layout, context, hint, "INFO")
+        row = layout.row()
+        row.scale_y = 1.5
+        row.operator("shape_style.close_overlay", icon=icon, depress=True)
+        renewal(layout, context, "overlay")
+    else:
+        job_button(layout, context, job, operator, icon, hint)
+
+
+def renewal(layout: UILayout, context: Context, what: str) -> None:
+    """Why the overlay or the listing is missing for now, if it is."""
+    if what in bench.trouble:
+        alert(layout, context, bench.trouble[what])
+    elif what in bench.stale and context.mode == "OBJECT":
+        done = BenchJob.quiet.status.done if BenchJob.quiet else 0
+        layout.progress(factor=done, text="Updating")
+
+
+def alert(layout: UILayout, context: Context, text: str) -> None:
+    column = layout.column()
+    column.alert = True
+    paragraph(column, context, text, "ERROR")
+
+
+def detail_slider(layout: UILayout, context: Context) -> None:
+    layout.prop(context.window_manager.shape_style_overlay, "detail")
+
+
+def mark_buttons(layout: UILayout) -> None:
+    row = layout.row(align=True)
+    locked, banned = _marked(bench.revision)
+    icon = "LOCKED" if locked else "UNLOCKED"
+    row.operator("shape_style.lock_part", text="Lock", icon=icon, depress=locked)
+    row.operator("shape_style.ban_part", text="Ban", icon="CANCEL", depress=banned)
+
+
+@lru_cache(maxsize=1)
+def _marked(_revision: int) -> tuple[bool, bool]:
+    return marking.is_marked("locks"), marking.is_marked("bans")

@@ -1,0 +1,84 @@
+"""What the workbench's jobs share."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import bpy
+
+from ...algorithm import InputError, Marks
+from ...algorithm.pipeline.client import Worker
+from ...algorithm.pipeline.wire import Failure
+from ...algorithm.pipeline.workbench.requests import MarkedModel
+from ..job import BUSY, Job, Steps
+from ..materials import MaterialReader
+from ..models import Model, read_objects
+from ..settings import overrides_of
+from .handles import Handle, stamp_of
+from .storage import marks_of
+
+worker = Worker()
+"""The workbench's own, so that it can bring itself up to date while other jobs come and go."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    handle: Handle
+    stamp: object
+    model: Model
+    marked: MarkedModel
+
+
+class BenchJob(Job):
+    """A subclass writes `_work` and `_deliver`. `quiet` is the refresh that runs unasked."""
+
+    quiet: ClassVar["BenchJob | None"] = None
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._materials = MaterialReader()
+        self._readings: list[Reading] = []
+        self._answered = False
+
+    def finish(self, context: bpy.types.Context) -> str | None:
+        """What was worked out for a model that has since changed is dropped."""
+        try:
+            for each in self._readings if self._answered else ():
+                if stamp_of(context, each.handle) != each.stamp:
+                    raise InputError(f"{each.handle.name} changed meanwhile; try again")
+            return self._deliver(context) if self._answered else None
+        except InputError as error:
+            self._refuse(str(error))
+            return None
+
+    def _work(self) -> Steps[None]:
+        raise NotImplementedError
+
+    def _deliver(self, context: bpy.types.Context) -> str:
+        raise NotImplementedError
+
+    def _run(self) -> Steps[None]:
+        # Cancelling it would cost the worker its analyses, and its trials serve this job too.
+        while (quiet := BenchJob.quiet) and quiet is not self and not quiet.done:
+            yield quiet.step()
+        yield from self._work()
+        self._answered = True
+
+    def _read(self, handle: Handle, marks: Marks | None = None) -> Steps[Reading]:
+        """With `marks` in place of the model's own."""
+        members = handle.objects()
+        try:
+            model = read_objects(members, self._materials)
+            overrides = overrides_of(members[0], bpy.context.scene)
+            marks = marks_of(members[0]) if marks is None else marks
+        except InputError as error:
+            raise InputError(f"{handle.name}: {error}") from error
+        marked = MarkedModel(handle.name, model.mesh, overrides, marks)
+        self._readings.append(Reading(handle, stamp_of(bpy.context, handle), model, marked))
+        yield BUSY
+        return self._readings[-1]
+
+    def _answer(self, request: object) -> Steps[Any]:
+        reply = yield from self._ask(request, worker)
+        if isinstance(reply, Failure):
+            raise InputError(reply.message[0].upper() + reply.message[1:])
+        return reply

@@ -1,0 +1,67 @@
+"""How the overlay looks, which is not saved; and a stepped result's history, which is."""
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    FloatProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Context, Object, PropertyGroup
+
+from .bench import bench
+
+
+def _repaint(_settings: PropertyGroup, _context: Context) -> None:
+    bench.touch()
+
+
+def _toggle(name: str, description: str) -> object:
+    return BoolProperty(name=name, description=description, update=_repaint)
+
+
+class ShapeStyleOverlay(PropertyGroup):
+    """`window_manager.shape_style_overlay`."""
+
+    detail: FloatProperty(
+        name="Detail",
+        description="From the whole model down to its smallest parts (Ctrl Wheel)",
+        min=0,
+        max=1,
+        subtype="FACTOR",
+        update=_repaint,
+    )
+    symmetry: _toggle("Symmetry", "Give one color to twins, which are always changed together")
+    slots: _toggle("Slots", "Mark where parts meet each other, and the floor or ceiling")
+    curves: _toggle("Curves", "Draw the ridges, valleys and outlines that can be borrowed")
+    graph: _toggle("Graph", "Link the parts that touch, are twins, or hold one another")
+    refused: _toggle("Show Refused", "Also list the edits that were turned down, and why")
+
+
+class ShapeStyleMember(PropertyGroup):
+    model: PointerProperty(type=Object)
+
+
+class ShapeStyleHistory(PropertyGroup):
+    """`collection.shape_style_steps`, of an alternative that was made step by step."""
+
+    text: StringProperty(description="The steps as JSON, with their format version")
+    exemplar: CollectionProperty(type=ShapeStyleMember, description="Its objects, the root first")
+
+
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
+    (ShapeStyleOverlay, ShapeStyleMember, ShapeStyleHistory)
+)
+
+
+def register() -> None:
+    _register_classes()
+    bpy.types.WindowManager.shape_style_overlay = PointerProperty(type=ShapeStyleOverlay)
+    bpy.types.Collection.shape_style_steps = PointerProperty(type=ShapeStyleHistory)
+
+
+def unregister() -> None:
+    del bpy.types.Collection.shape_style_steps
+    del bpy.types.WindowManager.shape_style_overlay
+    _unregister_classes()

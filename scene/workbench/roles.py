@@ -1,0 +1,60 @@
+"""Which models the workbench acts on. An alternative stands for its original."""
+
+from bpy.types import Context, Object
+
+from ...algorithm import Choices
+from .. import results
+from ..datablocks import in_scene
+from ..selection import exemplar_of, grouping_of, remembered, selected_models, targets_of
+from .bench import Roles, bench
+from .handles import Handle
+from .history import originals_of, stepped_results
+
+NO_ROLES = "Select the model to restyle, then Shift-click the one whose style you want"
+
+
+@remembered
+def models_of(context: Context) -> list[Handle]:
+    """The selected and picked models, the active one first."""
+    picked = [exemplar_of(context), *targets_of(context), *selected_models(context)]
+    return list(dict.fromkeys(_handle(context, each) for each in picked if each))
+
+
+@remembered
+def roles_of(context: Context) -> Roles | None:
+    """The pair in the heatmap, or in the selection, or else the one last worked on."""
+    if bench.compatibility:
+        return Roles(bench.shown[0].handle, bench.shown[1].handle)
+    chosen = models_of(context)
+    begun = [roles for _, roles in stepped_results(context.scene)]
+    # Once stepping has begun, the order in which its models are clicked does not matter.
+    for roles in begun:
+        if roles.target in chosen and set(chosen) <= set(roles):
+            return roles
+    if exemplar_of(context) and len(chosen) > 1:
+        return Roles(*chosen[:2])
+    listed = [bench.stepping] if bench.stepping else []
+    there = (r for r in listed + begun if all(in_scene(each.root, context.scene) for each in r))
+    return next(there, None)
+
+
+def models_in_hand(context: Context) -> list[Handle]:
+    """All whose marks matter at the moment."""
+    shown = (each.handle for each in bench.shown)
+    handles = dict.fromkeys((*models_of(context), *shown, *(roles_of(context) or ())))
+    return [each for each in handles if each.root]
+
+
+def choices_of(context: Context) -> Choices | None:
+    """The next edits, if they are known for the present pair as it is now."""
+    listing = bench.listing
+    fresh = listing and "listing" not in bench.stale and listing.roles == roles_of(context)
+    return listing.listed.choices if listing and fresh else None
+
+
+def _handle(context: Context, root: Object) -> Handle:
+    if held := results.result_holding(context.scene, root):
+        result, rank = held
+        if originals := originals_of(result.alternatives[rank - 1], context.scene):
+            return originals
+    return Handle.of(grouping_of(context).members(root))

@@ -1,0 +1,85 @@
+"""The jobs that list the next edits and make them."""
+
+import bpy
+from bpy.types import Context
+
+from ...algorithm import InputError, Step
+from ...algorithm.pipeline.workbench.requests import Action, Stepped, StepRequest
+from ..job import Notice, Steps
+from ..models import Model
+from ..settings import settings_of
+from . import history
+from .asking import BenchJob
+from .bench import Listing, Roles, bench
+from .handles import stamp_of
+from .storage import marks_of
+
+
+def listing_stamp(context: Context, roles: Roles) -> object:
+    """Equal while a list of next edits holds. Raises `InputError`."""
+    models = [(stamp_of(context, each), marks_of(each.root)) for each in roles]
+    return models, settings_of(context.scene), history.steps_of(context.scene, roles)
+
+
+class _StepsJob(BenchJob):
+    title = "Step"
+
+    def __init__(self, roles: Roles, steps: tuple[Step, ...] | None = None) -> None:
+        """`steps` take the place of the saved history."""
+        super().__init__()
+        self._roles, self._stamp = roles, listing_stamp(bpy.context, roles)
+        self._settings = settings_of(bpy.context.scene)
+        self._history = history.steps_of(bpy.context.scene, roles) if steps is None else steps
+        self._target: Model | None = None
+
+    def _request(self, action: Action, step: Step | None = None) -> Steps[StepRequest]:
+        exemplar = yield from self._read(self._roles.exemplar)
+        target = yield from self._read(self._roles.target)
+        self._target = target.model
+        models = exemplar.marked, target.marked
+        return StepRequest(*models, self._settings, self._history, action, step)
+
+
+class ListJob(_StepsJob):
+    def _work(self) -> Steps[None]:
+        self._listed = yield from self._answer((yield from self._request("list")))
+
+    def _deliver(self, context: Context) -> str:
+        assert self._target
+        bench.list_edits(Listing(self._roles, self._stamp, self._target.upright, self._listed))
+        choices = self._listed.choices
+        return choices.reason or f"The best next edit: {choices.accepted[0].step.words}"
+
+
+class StepJob(_StepsJob):
+    def __init__(
+        self,
+        roles: Roles,
+        action: Action,
+        step: Step | None = None,
+        steps: tuple[Step, ...] | None = None,
+    ) -> None:
+        super().__init__(roles, steps)
+        self._action, self._step = action, step
+        self._stepped = Stepped((), None, ())
+
+    def _work(self) -> Steps[None]:
+        if self._history or self._action != "show":
+            request = yield from self._request(self._action, self._step)
+            self._stepped = yield from self._answer(request)
+
+    def _deliver(self, context: Context) -> str:
+        if listing_stamp(context, self._roles) != self._stamp:
+            raise InputError("The steps, marks or settings changed meanwhile; try again")
+        stepped, before = self._stepped, history.steps_of(context.scene, self._roles)
+        bench.hide()
+        history.record(context, self._roles, self._target, stepped)
+        bench.previewed, bench.stepping = None, self._roles
+        bench.stale.add("listing")
+        told = [f"Left out {each}" for each in stepped.left_out]
+        told += [f"{s.words}. {s.warning}" for s in stepped.steps if s.warning and s not in before]
+        self.notices += [Notice(text, is_error=False) for text in told]
+        if stepped.result is None:
+            return f"{self._roles.target.name} is as it was"
+        changes, gain = "; ".join(stepped.result.changes), stepped.result.gain
+        return f"{changes}: {abs(gain):.0%} {'closer' if gain >= 0 else 'further'} in style"

@@ -1,0 +1,184 @@
+"""Notices when the overlay or the list of edits has gone stale, and quietly renews it."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from bpy.app import handlers, timers
+from bpy.types import Context, Depsgraph, Object, Scene
+
+from ...algorithm import InputError
+from . import asking
+from .asking import BenchJob
+from .bench import Roles, Shown, bench, redraw
+from .handles import checksums, stamp_of
+from .history import result_of
+from .overlay_jobs import CompatibilityJob, SegmentJob
+from .step_jobs import ListJob, listing_stamp
+from .storage import marks_of
+
+TICK_SECONDS = 0.03
+CALM_SECONDS = 0.15
+"""A renewal waits this long after the last change, for a slider may still be moving."""
+
+_attempts: dict[str, object] = {}
+"""The stamp at which each thing was last renewed, the latest last. A failure holds until the
+stamp changes, so that it is not tried over and over."""
+
+
+def check(context: Context) -> None:
+    """Compares the overlay and the listing with the scene."""
+    if not all(map(_is_in_view, bench.shown)):
+        bench.hide()
+    stamps = {what: _stamp(context, what) for what in ("overlay", "listing")}
+    bench.stale = {what for what, stamp in stamps.items() if stamp != _recorded(what)}
+    bench.trouble = {w: text for w, text in bench.trouble.items() if _attempts[w] == stamps[w]}
+    if "listing" in bench.stale:
+        bench.previewed = None
+    bench.touch()
+    if bench.stale and not BenchJob.quiet:
+        _schedule(tick, CALM_SECONDS)
+
+
+def tick() -> float | None:
+    """Advances the renewal. Returns when to come again, as a timer does."""
+    context = bpy.context
+    if context.mode != "OBJECT" or any(w.modal_operators for w in context.window_manager.windows):
+        return CALM_SECONDS
+    if not BenchJob.quiet:
+        if not (what := min(bench.stale - bench.trouble.keys(), default=None)):
+            return None
+        _attempts.pop(what, None)
+        _attempts[what] = _stamp(context, what)
+    what = next(reversed(_attempts))
+    try:
+        _advance(context, what)
+    except Exception as error:
+        BenchJob.quiet, bench.trouble[what] = None, str(error)
+        if not isinstance(error, InputError):
+            raise
+    redraw("UI")
+    return TICK_SECONDS
+
+
+def _advance(context: Context, what: str) -> None:
+    job = BenchJob.quiet = BenchJob.quiet or _renewal(what)
+    if not job.done:
+        job.step()
+        return
+    still_wanted = what in bench.stale and _stamp(context, what) == _attempts[what]
+    if still_wanted and not job.finish(context):
+        raise InputError(job.notices[0].text if job.notices else "Cancelled")
+    check(context)
+    BenchJob.quiet = None
+
+
+def _renewal(what: str) -> BenchJob:
+    handles = [each.handle for each in bench.shown]
+    if what == "listing":
+        assert bench.stepping
+        return ListJob(bench.stepping)
+    return CompatibilityJob(Roles(*handles)) if bench.compatibility else SegmentJob(handles)
+
+
+def _stamp(context: Context, what: str) -> object:
+    """What the scene is like now, as far as the overlay or the listing depends on it."""
+    try:
+        if what == "listing":
+            return bench.stepping and (bench.stepping, listing_stamp(context, bench.stepping))
+        preset = bench.compatibility and context.scene.shape_style.preset_id
+        return preset, [(stamp_of(context, e.handle), _knows_marks(e)) for e in bench.shown]
+    except InputError as error:
+        return str(error)
+
+
+def _recorded(what: str) -> object:
+    if what == "listing":
+        return bench.stepping and bench.listing and (bench.listing.roles, bench.listing.stamp)
+    return bench.compatibility and bench.preset, [(each.stamp, True) for each in bench.shown]
+
+
+def _knows_marks(shown: Shown) -> bool:
+    marks = marks_of(shown.handle.root)
+    return all(shown.view.cells_of(part) is not None for part in (*marks.locks, *marks.bans))
+
+
+def _is_in_view(shown: Shown) -> bool:
+    try:
+        return any(each.visible_get() for each in shown.handle.objects())
+    except InputError:
+        return False
+
+
+@handlers.persistent
+def _on_change(scene: Scene, depsgraph: Depsgraph) -> None:
+    if scene != bpy.context.scene:
+        return
+    for update in depsgraph.updates if checksums else ():
+        if update.is_updated_geometry and isinstance(update.id, Object):
+            checksums.pop(update.id.original.session_uid, None)
+    if (bench.shown or bench.stepping) and bpy.context.mode == "OBJECT":
+        _stop_stepping_if_kept(scene)
+        check(bpy.context)
+
+
+def _stop_stepping_if_kept(scene: Scene) -> None:
+    roles = bench.stepping
+    if roles and not result_of(scene, roles):
+        root = roles.target.root
+        if root is None or scene.shape_style.originals in root.users_collection:
+            bench.list_edits(None)
+
+
+@handlers.persistent
+def _on_undo(*_: Any) -> None:
+    checksums.clear()
+    if bench.shown or bench.stepping:  # The scene is evaluated only after this.
+        _schedule(_check_later, 0)
+
+
+def _check_later() -> None:
+    if bpy.context.mode == "OBJECT":
+        bpy.context.evaluated_depsgraph_get()
+        check(bpy.context)
+
+
+@handlers.persistent
+def _reset(*_: Any) -> None:
+    """Nothing that is known of one file holds for another."""
+    for timer in filter(timers.is_registered, (tick, _check_later)):
+        timers.unregister(timer)
+    if BenchJob.quiet:
+        BenchJob.quiet.cancel()
+    BenchJob.quiet = None
+    checksums.clear()
+    bench.hide()
+    bench.list_edits(None)
+
+
+def _schedule(timer: Callable[[], float | None], seconds: float) -> None:
+    if timers.is_registered(timer):
+        timers.unregister(timer)
+    if not bpy.app.background:  # There it would never run, and would keep Blender from ending.
+        timers.register(timer, first_interval=seconds)
+
+
+_HANDLERS = (
+    (handlers.depsgraph_update_post, _on_change),
+    (handlers.frame_change_post, _on_change),
+    (handlers.undo_post, _on_undo),
+    (handlers.redo_post, _on_undo),
+    (handlers.load_pre, _reset),
+)
+
+
+def register() -> None:
+    for hook, handler in _HANDLERS:
+        hook.append(handler)
+
+
+def unregister() -> None:
+    for hook, handler in _HANDLERS:
+        hook.remove(handler)
+    _reset()
+    asking.worker.stop()
