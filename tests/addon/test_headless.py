@@ -12,10 +12,12 @@ import pytest
 
 RAW = Path(__file__).resolve().parents[3] / "shared" / "corpus" / "raw"
 # As a module, Blender can hang on its way out once it has seen a driver.
-AS_MODULE = (
-    "import bpy, importlib, os, sys; bpy.ops.wm.read_userpref(); "
-    "os._exit(importlib.import_module(sys.argv[1]).run(sys.argv[2:]))"
-)
+AS_MODULE = """
+import bpy, importlib, os, sys
+bpy.ops.preferences.addon_enable(module=sys.argv[1])
+bpy.context.preferences.filepaths.use_scripts_auto_execute = True
+os._exit(importlib.import_module(f"{sys.argv[1]}.headless").run(sys.argv[2:]))
+"""
 
 
 @pytest.fixture
@@ -23,11 +25,11 @@ def command(bpy, addon, tmp_path, monkeypatch):
     """The user allows scripts in their own files."""
     (tmp_path / "models").mkdir()
     monkeypatch.chdir(tmp_path / "models")
-    bpy.context.preferences.filepaths.use_scripts_auto_execute = True
-    bpy.ops.wm.save_userpref()
-    bpy.context.preferences.filepaths.use_scripts_auto_execute = False
-    start = [sys.executable, "-c", AS_MODULE, addon("headless").__name__]
+    start = [sys.executable, "-c", AS_MODULE, addon().__name__]
     if bpy.app.binary_path:
+        bpy.context.preferences.filepaths.use_scripts_auto_execute = True
+        bpy.ops.wm.save_userpref()
+        bpy.context.preferences.filepaths.use_scripts_auto_execute = False
         start = [bpy.app.binary_path, "--command", "shape_style"]
 
     def run(*arguments):
@@ -35,8 +37,7 @@ def command(bpy, addon, tmp_path, monkeypatch):
         done = subprocess.run(words, capture_output=True, text=True, timeout=120)
         errors = [line for line in done.stderr.splitlines() if line.startswith("shape-style:")]
         assert "Traceback" not in done.stderr, done.stderr
-        out = done.stdout.rpartition('userpref.blend"\n')[2]  # The module logs reading that.
-        return SimpleNamespace(status=done.returncode, out=out, errors=errors)
+        return SimpleNamespace(status=done.returncode, out=done.stdout, errors=errors)
 
     return run
 
