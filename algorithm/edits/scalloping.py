@@ -60,7 +60,7 @@ def _pairs(handles: Handles, board: Board, role: Role) -> list[tuple[Curve, Curv
     if not sources and role == "crest":
         return [(replace(contour, kind="ridge", view=None), ridge) for ridge in _ridges(handles)]
     if not sources and handles.exemplar.frame.kind != "sofa":
-        sources = list(_outlines(handles, "crest"))
+        sources = [crest for crest in _outlines(handles, "crest") if _is_an_arch(crest)]
     return [(contour, source) for source in sources]
 
 
@@ -84,6 +84,12 @@ def _rises(pattern: Floats) -> bool:
     """Whether a crest is high toward its middle. One that sags is a cushion's."""
     heights = np.interp(np.linspace(pattern[0, 0], pattern[-1, 0], 9), *pattern.T)
     return bool(heights[3:6].max() > heights.max() - 0.25 * np.ptp(heights))
+
+
+def _is_an_arch(crest: Curve) -> bool:
+    """Small waves, flattened to fit an apron, would look like damage."""
+    rises = np.diff(crest.points[:, 2])
+    return np.count_nonzero(np.diff(np.sign(rises[np.abs(rises) > 3e-4]))) <= 3
 
 
 def _on_surface(shape: Shape, border: Border, pattern: Floats) -> Floats:

@@ -65,14 +65,14 @@ def refined(mesh: Mesh, knives: Knives, among: Bools) -> tuple[Mesh, Ints]:
 
     Their neighbors gain the new vertices as corners, so no crack opens when those move.
     """
-    if not len(knives.levels) or not among.any():
-        return mesh, np.arange(mesh.face_count)
     values, units = knives.measure(mesh)
     low, high = face_ranges(mesh, values)
     among = among & ((high - low) * face_ranges(mesh, units)[1] > FINE_ENOUGH)
     among &= high - low < knives.widest
     among &= np.searchsorted(knives.levels, low) < np.searchsorted(knives.levels, high)
     parents = np.arange(mesh.face_count)
+    if not among.any():
+        return mesh, parents
     tangled = among & mesh.concave  # Only a convex face is sure to fall into strips.
     if tangled.any():
         parents = np.append(parents[~tangled], mesh.triangle_faces[tangled[mesh.triangle_faces]])
