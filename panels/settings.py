@@ -51,21 +51,20 @@ class SHAPE_STYLE_PT_model(SidebarPanel, Panel):
         fields = form(layout)
         for name in ("up", "front", "kind"):
             fields.prop(root.shape_style_model, name)
-        if parent:
-            fields.prop(parent.shape_style_model, "grouping")
+        fields.prop(parent.shape_style_model, "grouping")
         if collection:
             fields.prop(collection, "shape_style_grouping")
         layout.operator("shape_style.combine", icon="OUTLINER_COLLECTION")
 
 
 @remembered
-def _active_model(context: Context) -> tuple[Object, int, Object | None, Collection | None] | None:
+def _active_model(context: Context) -> tuple[Object, int, Object, Collection | None] | None:
     """Its root, its number of objects, and the parent and the collection that may group it."""
     grouping, active = grouping_of(context), context.view_layer.objects.active
     roots = grouping.roots([active] if active else [])
     if not roots:
         return None
     root = results.original_of(context.scene, roots[0])
-    parent = root if root.children else root.parent
+    parent = root if root.children else root.parent or root
     own = (each for each in root.users_collection if not each.is_embedded_data)
     return root, len(grouping.members(root)), parent, grouping.asset_of(root) or next(own, None)

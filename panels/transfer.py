@@ -3,7 +3,7 @@
 from bpy.types import Context, Object, Panel, UILayout
 
 from ..scene.pieces import to_restyle
-from ..scene.selection import exemplar_of, remembered, targets_of, what_is_missing
+from ..scene.selection import exemplar_of, grouping_of, remembered, targets_of, what_is_missing
 from ..scene.transfer_job import TransferJob
 from .sidebar import SidebarPanel, form, job_button, notices
 
@@ -31,8 +31,13 @@ def _draw_inputs(layout: UILayout, context: Context) -> None:
 @remembered
 def _plan(context: Context) -> str:
     targets, exemplar = to_restyle(context), exemplar_of(context)
-    subject = targets[0].name if len(targets) == 1 else f"{len(targets)} models"
-    return f"Restyle {subject} like {exemplar.name}" if exemplar else ""
+
+    def described(root: Object) -> str:
+        count = len(grouping_of(context).members(root))
+        return f"{root.name} ({count} objects)" if count > 1 else root.name
+
+    subject = described(targets[0]) if len(targets) == 1 else f"{len(targets)} models"
+    return f"Restyle {subject} like {described(exemplar)}" if exemplar else ""
 
 
 def _summary(targets: list[Object]) -> str:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..algorithm.geometry.arrays import Bools, Floats
+from ..algorithm.geometry.arrays import Bools, Floats, Ints
 
 GAP = 0.03
-"""Between parts that count as touching, as a share of the size of all."""
+"""Between parts that count as touching, as a share of the larger one's size."""
 MOST_COMPARED = 200
 """The largest boxes. The rest are screws and trim."""
 
@@ -17,18 +17,26 @@ def are_parts(boxes: Floats) -> bool:
 
 def is_room(boxes: Floats) -> bool:
     """Whether they fall into separate heaps, or two of them stand on their own."""
-    sizes = np.linalg.norm(boxes[:, 1] - boxes[:, 0], axis=1)
-    boxes = boxes[np.argsort(-sizes)[:MOST_COMPARED]]
-    return not _hang_together(boxes) or _two_stand_alone(boxes)
+    boxes = boxes[np.argsort(-_sizes(boxes))[:MOST_COMPARED]]
+    return len(boxes) > 1 and (len(heaps(boxes)) > 1 or _two_stand_alone(boxes))
 
 
-def _hang_together(boxes: Floats) -> bool:
-    gap = GAP * np.linalg.norm(np.ptp(boxes, axis=(0, 1)))
-    touching = (_shared(boxes) >= -gap).all(axis=2)
-    reached = touching[0]
-    while ((grown := touching[reached].any(axis=0)) != reached).any():
-        reached = grown
-    return bool(reached.all())
+def heaps(boxes: Floats) -> list[Ints]:
+    """The indices of each lot of boxes that touch."""
+    gaps = GAP * np.maximum.outer(_sizes(boxes), _sizes(boxes))
+    touching = _shared(boxes).min(axis=2) >= -gaps
+    left, found = np.ones(len(boxes), dtype=bool), []
+    while left.any():
+        reached = np.arange(len(boxes)) == left.argmax()
+        while (grown := reached | touching[reached].any(axis=0)).sum() > reached.sum():
+            reached = grown
+        found.append(np.flatnonzero(reached))
+        left &= ~reached
+    return found
+
+
+def _sizes(boxes: Floats) -> Floats:
+    return np.linalg.norm(boxes[:, 1] - boxes[:, 0], axis=1)
 
 
 def _two_stand_alone(boxes: Floats) -> bool:

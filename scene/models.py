@@ -52,6 +52,7 @@ class Model:
 
 def read_model(root: Object, materials: MaterialReader | None = None) -> Model:
     """What the viewport shows of it. With no `materials`, only the geometry is read."""
+    bpy.context.view_layer.update()
     return read_objects(grouping_of(bpy.context).members(root), materials)
 
 

@@ -56,12 +56,15 @@ def is_model(candidate: Object | None, scene: Scene) -> bool:
     return has_shape(candidate) or any(map(has_shape, candidate.children_recursive))
 
 
+@remembered
 def grouping_of(context: Context) -> Grouping:
-    """With a wholly selected collection as one model, unless that would leave only one."""
-    selected = _selected(context)
-    grouping = Grouping(context.scene, selected)
+    """With selected objects that touch as one model, unless that would leave only one."""
     settings = context.scene.shape_style
-    chosen = filter(None, (*selected, settings.exemplar, settings.target))
+    picked = (
+        each for each in (settings.exemplar, settings.target) if in_scene(each, context.scene)
+    )
+    chosen = [*_selected(context), *picked]
+    grouping = Grouping(context.scene, chosen)
     return grouping if len(grouping.roots(chosen)) > 1 else Grouping(context.scene)
 
 

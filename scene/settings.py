@@ -143,7 +143,9 @@ class ShapeStyleModel(PropertyGroup):
         ),
     )
     grouping: EnumProperty(
-        name="Children", description="Whether the children are parts of it", items=GROUPINGS
+        name="Objects",
+        description="Whether its children, and selected objects that touch it, are parts of it",
+        items=GROUPINGS,
     )
 
 

@@ -129,6 +129,27 @@ def test_a_collection_is_one_model(addon, box, cube, select, how):
     assert targets(addon) == [["Left", "Right", "Top"]]
 
 
+def test_loose_parts_that_touch_are_one_model_from_selection_to_keep(addon, echo, box, select):
+    """As two OBJ files arrive: all in one collection, without parents."""
+    table, chair = (
+        [
+            box(f"{name} Top", (x, 0, 0.5), (x + 1, 1, 0.55)),
+            box(f"{name} Leg", (x + 0.4, 0.4, 0), (x + 0.5, 0.5, 0.5)),
+        ]
+        for name, x in (("Table", 0), ("Chair", 2))
+    )
+    select(*table, *chair)
+    operators.transfer()
+    operators.transfer()  # Now its alternative is selected.
+    sizes = [(each.exemplar.face_count, each.target.face_count) for each in echo.requests]
+    assert sizes == [(12, 12)] * 2
+    operators.keep()
+    select(table[1], chair[0])
+    assert targets(addon) == [["Table Leg", "Table Top"]]
+    table[0].shape_style_model.grouping = "SEPARATE"
+    assert targets(addon) == [["Table Leg"]]
+
+
 def test_models_imported_onto_one_spot_stay_apart(addon, box, select):
     models = [box("Lamp", (0, 0, 0.5), (0.3, 0.3, 1)), box("Sconce", (0, 0, 0), (0.3, 0.3, 0.6))]
     collect("Collection", models)
