@@ -1,12 +1,14 @@
 """Putting a target's alternatives into the scene."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from uuid import uuid4
 
 import bpy
 from bpy.types import Collection, Object, Scene, ViewLayer
 
 from ..algorithm import Alternative
+from ..algorithm.geometry.arrays import Floats
 from . import results
 from .datablocks import by_uid
 from .job import BUSY, Steps
@@ -18,50 +20,87 @@ from .stand_ins import StandIns, relink
 from .thumbnails import set_preview, thumbnail
 
 
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    """The work on a target's alternatives that changes nothing in the scene.
+
+    `pictures` has the original's thumbnail first, and `shares` each alternative's portions.
+    """
+
+    alternatives: Sequence[Alternative]
+    pictures: list[Floats]
+    shares: list[list[Portion]]
+
+
+def preparing(model: Model, alternatives: Sequence[Alternative]) -> Steps[Prepared]:
+    """Their meshes are in the coordinates of `model.mesh`."""
+    as_parts = bpy.context.scene.shape_style.output == "PARTS"
+    prepared = Prepared(alternatives, [thumbnail(model.mesh)], [])
+    for each in alternatives:
+        yield BUSY
+        prepared.pictures.append(thumbnail(each.mesh))
+        yield BUSY
+        prepared.shares.append(portions(model, each, as_parts))
+    return prepared
+
+
+def add_prepared(scene: Scene, model: Model, exemplar_name: str, prepared: Prepared) -> None:
+    """Adds a result at once, last in the list, and shows its best."""
+    for _ in adding(scene.session_uid, [model], exemplar_name, prepared, MaterialWriter()):
+        pass
+    scene.shape_style.active_result = len(scene.shape_style.results) - 1
+
+
 def add_alternatives(
     scene: Scene, model: Model, exemplar_name: str, alternatives: Sequence[Alternative]
 ) -> None:
-    """Adds a result, last in the list, and shows its best. The meshes are like `model.mesh`."""
-    for _ in adding(scene.session_uid, [model], exemplar_name, alternatives, MaterialWriter()):
-        pass
-    scene.shape_style.active_result = len(scene.shape_style.results) - 1
+    steps = preparing(model, alternatives)
+    try:
+        while True:
+            next(steps)
+    except StopIteration as stop:
+        add_prepared(scene, model, exemplar_name, stop.value)
 
 
 def adding(
     scene_uid: int,
     twins: Sequence[Model],
     exemplar_name: str,
-    alternatives: Sequence[Alternative],
+    prepared: Prepared,
     materials: MaterialWriter,
 ) -> Steps[None]:
-    """The same in steps, for linked duplicates; the alternatives are the first one's.
+    """A result for each of some linked duplicates, one alternative at a time.
 
     The scene is whole at each yield. If the user undoes or deletes meanwhile, this stops short.
     """
-    batch, model = uuid4().hex, twins[0]
-    before = thumbnail(model.mesh)
-    for rank, alternative in enumerate(alternatives, start=1):
-        yield BUSY
-        picture = thumbnail(alternative.mesh)
-        yield BUSY
-        shared = portions(model, alternative, bpy.context.scene.shape_style.output == "PARTS")
-        yield BUSY
+    batch = uuid4().hex
+    for rank, alternative in enumerate(prepared.alternatives, start=1):
         scene, families = by_uid(bpy.data.scenes, scene_uid), [each.objects() for each in twins]
         if scene is None or None in families:
             return
         if rank == 1:
             for twin in twins:
-                set_preview(_new_result(scene, twin, exemplar_name, batch).group, before)
+                set_preview(
+                    _new_result(scene, twin, exemplar_name, batch).group, prepared.pictures[0]
+                )
         listed = [each for each in results.pending(scene) if each.batch == batch and each.group]
         if len(listed) != len(twins) or len(listed[0].alternatives) != rank - 1:
             return
         maker = StandIns(materials)
         for result, members in zip(listed, families, strict=True):
             entry = _new_alternative(result, alternative)
-            set_preview(entry.collection, picture)
-            _fill(scene, entry, members or [], shared, maker, f" Alternative {rank}")
+            set_preview(entry.collection, prepared.pictures[rank])
+            _fill(
+                scene,
+                entry,
+                members or [],
+                prepared.shares[rank - 1],
+                maker,
+                f" Alternative {rank}",
+            )
             if rank == 1:
                 results.show(scene, _view_layer(scene), result, rank=1)
+        yield BUSY
 
 
 def _view_layer(scene: Scene) -> ViewLayer:

@@ -60,12 +60,11 @@ def is_model(candidate: Object | None, scene: Scene) -> bool:
 def grouping_of(context: Context) -> Grouping:
     """With selected objects that touch as one model, unless that would leave only one."""
     settings = context.scene.shape_style
-    picked = (
-        each for each in (settings.exemplar, settings.target) if in_scene(each, context.scene)
-    )
+    picked = [e for e in (settings.exemplar, settings.target) if in_scene(e, context.scene)]
     chosen = [*_selected(context), *picked]
     grouping = Grouping(context.scene, chosen)
-    return grouping if len(grouping.roots(chosen)) > 1 else Grouping(context.scene)
+    models = grouping.roots(picked if len(picked) == 2 else chosen)
+    return grouping if len(models) > 1 else Grouping(context.scene)
 
 
 def exemplar_of(context: Context) -> Object | None:

@@ -36,6 +36,7 @@ def thumbnail(mesh: Mesh) -> Floats:
     nearest = np.full(SIZE * SIZE, -1)
     order = np.argsort(points[:, 2])
     nearest[pixels[order]] = order
+    nearest = _without_pinholes(nearest.reshape(SIZE, SIZE), points[:, 2]).ravel()
     front = nearest[nearest >= 0]
     image = np.zeros((SIZE * SIZE, 4))
     image[nearest >= 0, :3] = _shaded(mesh, triangles[chosen[front]], weights[front])
@@ -66,6 +67,14 @@ def _weights() -> Floats:
     square = np.arange(MOST_POINTS)[:, None] * SPREAD % 1
     folded = np.where(square.sum(axis=1, keepdims=True) > 1, 1 - square, square)
     return np.column_stack([1 - folded.sum(axis=1), folded])
+
+
+def _without_pinholes(shown: Ints, depths: Floats) -> Ints:
+    """`shown` is each pixel's point, or -1. One that lies behind three neighbors takes one's."""
+    depths = np.append(depths, -np.inf)
+    around = np.array([np.roll(shown, step, axis) for axis in (0, 1) for step in (1, -1)])
+    third = np.take_along_axis(around, np.argsort(depths[around], axis=0)[1:2], axis=0)[0]
+    return np.where(depths[third] > depths[shown] + 2, third, shown)
 
 
 def _shaded(mesh: Mesh, triangles: Ints, weights: Floats) -> Floats:

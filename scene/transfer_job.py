@@ -8,7 +8,7 @@ from bpy.types import Context, Scene
 
 from ..algorithm import InputError, Motif, Transfer
 from ..algorithm.pipeline.wire import Failure, Status, TransferRequest
-from .building import adding
+from .building import Prepared, adding, preparing
 from .client import Worker
 from .datablocks import by_uid, objects_by_uid
 from .exemplar_job import ExemplarJob
@@ -88,7 +88,8 @@ class TransferJob(ExemplarJob):
             self._stop_at_culprit(reply)
             self._refuse(f"{piece.model.name}: {reply.message}")
         elif reply.alternatives:
-            yield from self._in_object_mode(self._add(piece, reply))
+            prepared = yield from preparing(piece.model, reply.alternatives)
+            yield from self._in_object_mode(self._add(piece, prepared))
         else:
             self.notices.append(Notice(f"{piece.model.name} is unchanged: {reply.reason}", False))
 
@@ -118,7 +119,7 @@ class TransferJob(ExemplarJob):
             self._workers.give_back(worker)
         return reply
 
-    def _add(self, piece: Piece, reply: Transfer) -> Steps[None]:
+    def _add(self, piece: Piece, prepared: Prepared) -> Steps[None]:
         twins = []
         for twin in piece.twins:
             try:
@@ -131,7 +132,7 @@ class TransferJob(ExemplarJob):
             stored, name = self._scene().shape_style, self._exemplar_name
             if not self._has_shown:  # Later ones must not change the panel under the pointer.
                 stored.active_result, self._has_shown = len(stored.results), True
-            yield from adding(self._scene_uid, twins, name, reply.alternatives, self._writer)
+            yield from adding(self._scene_uid, twins, name, prepared, self._writer)
 
     def _in_object_mode(self, steps: Steps[None]) -> Steps[None]:
         """Undo steps of other modes do not record new objects."""

@@ -113,6 +113,7 @@ def test_a_room_under_one_parent_is_many_models(addon, box, cube, select):
 def test_a_collection_is_one_model(addon, box, cube, select, how):
     left, right = (box(n, (x, 0, 0), (x + 0.4, 0.6, 0.7)) for n, x in (("Left", 0), ("Right", 1)))
     parts, exemplar = [left, right, box("Top", (0, 0, 0.7), (1.4, 0.6, 0.74))], cube("Chair")
+    exemplar.location.x = -3
     desk = collect("Desk", parts)
     select(left, exemplar)
     assert targets(addon) == [["Left"]]
