@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
 
 import bpy
 import numpy as np
@@ -30,10 +32,26 @@ def read_members(
             parts, matrix = instances.get(proxy, []), relative_matrix(from_world, source)
             if source.type == "MESH" and (source.show_instancer_for_render or not parts):
                 own = read_evaluated(proxy.evaluated_get(depsgraph), depsgraph, materials)
-                parts = [own, *parts] if own else parts
+                parts = [_steady(source, own), *parts] if own else parts
             whole = join(parts) if len(parts) > 1 else next(iter(parts), None)
             meshes.append(moved(whole, matrix) if whole and not is_flat(matrix) else None)
     return meshes
+
+
+def _steady(source: Object, mesh: Mesh) -> Mesh:
+    """Bevel's UVs differ in their last digits each time, which would pass for an edit."""
+    if not any(each.type == "BEVEL" for each in source.modifiers):
+        return mesh
+    earlier = _bevelled_uvs(source.data.session_uid, len(mesh.corners))
+    for name, uvs in mesh.uvs.items():
+        if name not in earlier or not np.allclose(uvs, earlier[name], atol=1e-5):
+            earlier[name] = uvs
+    return replace(mesh, uvs={name: earlier[name] for name in mesh.uvs})
+
+
+@lru_cache(maxsize=256)
+def _bevelled_uvs(_data_uid: int, _corners: int) -> dict[str, Floats]:
+    return {}
 
 
 def _may_instance(source: Object) -> bool:
@@ -93,5 +111,7 @@ def _instances(
         if key not in read:
             read[key] = read_evaluated(source, depsgraph, materials)
         if mesh := read[key]:
-            found[owner].append(mesh.transformed(np.linalg.solve(place, matrix)))
+            found[owner].append(
+                _steady(source.original, mesh).transformed(np.linalg.solve(place, matrix))
+            )
     return found

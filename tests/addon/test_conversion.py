@@ -65,6 +65,20 @@ def test_a_dense_model_keeps_its_shading(addon, round_trip, monkeypatch):
     assert_same_look(seen(round_trip(target)), seen(target))
 
 
+def test_a_bevelled_model_reads_the_same_every_time(addon):
+    bpy.ops.mesh.primitive_monkey_add()
+    monkey, digests = bpy.context.object, set()
+    monkey.modifiers.new("Bevel", "BEVEL")
+    for _ in range(8):
+        monkey.data.update()
+        monkey.data.copy()  # The noise depends on where the modifier's memory lies.
+        mesh = (
+            addon("scene.models").read_model(monkey, addon("scene.materials").MaterialReader()).mesh
+        )
+        digests.add(addon("algorithm.pipeline.wire").digest(mesh))
+    assert len(digests) == 1
+
+
 def test_shear_from_a_parent_is_kept(round_trip, cube):
     target = cube("Target", rotation=(0.3, 0.5, 0.7))
     target.parent = cube("Parent")

@@ -16,6 +16,7 @@ import bpy
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE))
 
+import window_workbench  # noqa: E402
 from window_driver import (  # noqa: E402
     click,
     open_sidebar,
@@ -26,6 +27,9 @@ from window_driver import (  # noqa: E402
     visible,
     window,
 )
+from window_workbench import toggle_panel  # noqa: E402
+
+FIND, LEARN = 3, 4
 
 
 def tour():
@@ -33,6 +37,8 @@ def tour():
     jobs = import_module(f"{package}.scene.job").Job
     worker = import_module(f"{package}.scene.client").worker
     yield from open_sidebar()
+    yield from demo()
+    yield from window_workbench.tour(package)
     yield from transfer(jobs, worker)
     yield from settings()
     yield from pick(jobs)
@@ -48,16 +54,18 @@ def tour():
     assert not bpy.context.window_manager.shape_style_picks
 
 
-def transfer(jobs, worker):
+def demo():
     yield from screenshot("start")
     yield from press("DEL")  # The default cube.
     assert not visible()
 
     yield from click("demo_scene()")
-    originals = visible()
-    assert len(originals) >= 3
+    assert len(visible()) >= 3
     yield from screenshot("demo")
 
+
+def transfer(jobs, worker):
+    originals = visible()
     yield from click("transfer()")
     assert jobs.running
     yield from press("ESC")
@@ -121,9 +129,11 @@ def choose(originals, best):
 
 
 def settings():
+    """Leaves only the closed panels, so that those below are found by their rows."""
     for rows in (2, 1):
         yield from toggle_below("demo_scene()", rows)
     yield from screenshot("settings")
+    yield from toggle_panel(0)
 
 
 def pick(jobs):
@@ -138,7 +148,7 @@ def pick(jobs):
         bpy.ops.ed.undo_push()
     (folder / "Damaged.glb").write_text("Not a model")
     bpy.context.window_manager.shape_style_notices.clear()
-    yield from toggle_below("demo_scene()", 1)
+    yield from toggle_panel(FIND)
     yield from screenshot("find")
     settings = window().scene.shape_style
     settings.pick_source, settings.pick_folder = "FOLDER", str(folder)
@@ -157,8 +167,8 @@ def pick(jobs):
 
 def learn(jobs, package):
     bpy.context.window_manager.shape_style_picks.clear()
-    yield from toggle_below("demo_scene()", 1)
-    yield from toggle_below("demo_scene()", 2)
+    yield from toggle_panel(FIND)
+    yield from toggle_panel(LEARN)
     yield from screenshot("no_sets")
     runpy.run_path(str(HERE / "furniture.py"))["add_sets"](package, window().scene.collection)
     yield from press("A")
