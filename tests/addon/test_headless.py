@@ -16,6 +16,7 @@ AS_MODULE = """
 import bpy, importlib, os, sys
 bpy.ops.preferences.addon_enable(module=sys.argv[1])
 bpy.context.preferences.filepaths.use_scripts_auto_execute = True
+print("Started", flush=True)
 os._exit(importlib.import_module(f"{sys.argv[1]}.headless").run(sys.argv[2:]))
 """
 
@@ -37,7 +38,8 @@ def command(bpy, addon, tmp_path, monkeypatch):
         done = subprocess.run(words, capture_output=True, text=True, timeout=120)
         errors = [line for line in done.stderr.splitlines() if line.startswith("shape-style:")]
         assert "Traceback" not in done.stderr, done.stderr
-        return SimpleNamespace(status=done.returncode, out=done.stdout, errors=errors)
+        out = done.stdout.rpartition("Started\n")[2]  # Unlike --command, the module starts loudly.
+        return SimpleNamespace(status=done.returncode, out=out, errors=errors)
 
     return run
 
