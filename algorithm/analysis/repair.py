@@ -30,7 +30,7 @@ MOST_BEND = 0.01
 
 def face_outward(mesh: Mesh) -> Mesh:
     """Weld, drop what is doubled or has no area, turn faces outward, and sort them by place."""
-    mesh = weld(mesh)
+    mesh = weld(_without_copied_parts(mesh))
     faces = np.flatnonzero(_needed(mesh))
     faces = faces[spatial_order(rows(mesh.face_centers, faces))]
     bare = mesh.bare().select(faces)
@@ -44,14 +44,18 @@ def face_outward(mesh: Mesh) -> Mesh:
     return _with_outward_normals(mesh.select(faces[kept]).rewound((inward & ~paired)[kept]))
 
 
-def _needed(mesh: Mesh) -> Bools:
-    """(F,) false for a copy of a face or of a whole part, and for a sliver that seals no crack."""
+def _without_copied_parts(mesh: Mesh) -> Mesh:
     parts = loose_parts(mesh)
     places = first_alike(grid_cells(mesh.vertices, WELD))
+    keys = np.zeros(parts.max() + 1, dtype=np.int64)
+    np.add.at(keys, parts, face_keys(mesh, places, directed=True))
+    first = is_first(keys)
+    return mesh if first.all() else mesh.select(first[parts])
+
+
+def _needed(mesh: Mesh) -> Bools:
+    """(F,) false for a copy of a face, and for a sliver that seals no crack."""
     needed = is_first(face_keys(mesh, directed=True))
-    part_keys = np.zeros(parts.max() + 1, dtype=np.int64)
-    np.add.at(part_keys, parts[needed], face_keys(mesh, places, directed=True)[needed])
-    needed &= is_first(part_keys)[parts]
     thin = slivers(mesh)
     if thin.any() and not thin.all():
         edges = edge_numbers(mesh)
