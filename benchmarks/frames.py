@@ -12,8 +12,14 @@ from shape_style.algorithm import Mesh
 from shape_style.algorithm.analysis.classes import PRESET, Classifier, load_classifier
 from shape_style.algorithm.analysis.frame import MEANINGS, find_frame
 from shape_style.algorithm.analysis.heading import QUARTER, about_z
+from shape_style.algorithm.analysis.pose import UPRIGHT
 from shape_style.algorithm.analysis.views import unit_sized
-from shape_style.algorithm.learning.classifier import fit_classifier, make_example, preset_text
+from shape_style.algorithm.learning.classifier import (
+    fit_classifier,
+    make_example,
+    preset_text,
+    tipped_examples,
+)
 from shape_style.algorithm.learning.stand_ins import stand_ins
 from shape_style.cli.files import read_mesh
 
@@ -65,7 +71,10 @@ def train(models: list[Model], left_out: list[set[str]]) -> list[Classifier]:
         if model.classes != ["cutlery"]:
             variants = 4 if RIGHT[model.classes[0]][0] == "furniture" else 10
             examples.append((model, make_example(model.mesh, model.classes, variants, seed)))
-    made = [make_example(mesh, [name], 1, 0) for mesh, name in stand_ins()]
+            examples += [(model, each) for each in tipped_examples(model.mesh, model.classes)]
+    made = []
+    for mesh, name in stand_ins():
+        made += [make_example(mesh, [name], 1, 0), *tipped_examples(mesh, [name])]
     return [
         fit_classifier([each for model, each in examples if model.row["author"] not in out] + made)
         for out in left_out
@@ -95,9 +104,18 @@ def check(model: Model, classifier: Classifier, random: np.random.Generator) -> 
             results[f"head up, {pose}"] = where_y_went[2] > 0.9
         elif model.row["class"] in FRONTED | HANDLED:
             results[f"front, {pose}"] = where_y_went[1] > np.cos(np.radians(5))
+        if not angle:
+            categories = [each.category for each in (frame, *frame.doubts)]
+            results["category or a doubt"] = RIGHT[model.classes[0]][0] in categories
+            results["no doubt"] = not frame.doubts
+        if model.classes != ["cutlery"]:
+            results[f"not tipped over, {pose}"] = frame.matrix[2, 1] == 0
         if model.row["category"] == "furniture" and not angle:
             results["furniture stays furniture"] = frame.category == "furniture"
             results["furniture is not turned"] = where_y_went[1] > 1 - 1e-12
+    if model.row["category"] == "furniture":
+        lying = find_frame(unit_sized(model.mesh, UPRIGHT["+Y"].T)[0], classifier)
+        results["Y-up furniture is stood up"] = lying.matrix[2, 1] > 0
     return results
 
 
@@ -111,7 +129,7 @@ def report(title: str, cases: list[tuple[Model, Classifier]], verbose: bool) -> 
                 print(f"  wrong {name}: {model.row['file']}")
     print(title)
     for name, rights in sorted(tallies.items()):
-        print(f"  {name:28}{sum(rights):4} of {len(rights):3}  {np.mean(rights):6.1%}")
+        print(f"  {name:32}{sum(rights):4} of {len(rights):3}  {np.mean(rights):6.1%}")
 
 
 def report_time(models: list[Model]) -> None:
@@ -128,7 +146,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder with catalogue.csv and its models")
     parser.add_argument("--train", action="store_true", help="rewrite the preset first")
-    parser.add_argument("--folds", action="store_true", help="also cross-validate by artist")
+    parser.add_argument("--folds", action="store_true", help="cross-validate by artist")
     parser.add_argument("--verbose", action="store_true", help="name each mistake")
     options = parser.parse_args()
     models = read_corpus(options.corpus)
@@ -139,9 +157,10 @@ def main() -> None:
         credits = sorted({f"{each.row['author']} ({each.row['licence']})" for each in models})
         command = "python benchmarks/frames.py CORPUS --train"
         PRESET.write_text(preset_text(classifiers.pop(), command, credits), encoding="utf-8")
-    shipped = [(model, load_classifier()) for model in models]
-    report("The preset, on the models it was trained on", shipped, options.verbose)
-    if folds:
+    if not folds:
+        shipped = [(model, load_classifier()) for model in models]
+        report("The preset, on the models it was trained on", shipped, options.verbose)
+    else:
         fitted = {
             name: each for fold, each in zip(folds, classifiers, strict=True) for name in fold
         }

@@ -1,28 +1,14 @@
-"""Time and peak memory of each stage of a transfer, in a fresh process for each pair.
-
-With no arguments: the demo pair, a dense copy of it, and some corpus pairs if they are there.
-"""
+"""Time and peak memory of each stage of one transfer, in a fresh process."""
 
 import argparse
-import csv
-import os
-import platform
 import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-# The project is imported only in child processes, which inherit this one's memory peak.
-if TYPE_CHECKING:
-    from shape_style.algorithm import Mesh
-
-CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
-DENSE_TRIANGLES = 100_000
-MAXRSS_UNIT = 1 if sys.platform == "darwin" else 1024
+from performance import MAXRSS_UNIT, USUAL_ENVIRONMENT
 
 
 class Stopwatch:
@@ -72,72 +58,16 @@ def measure(exemplar: Path, target: Path, launched: float) -> None:
     watch.report()
 
 
-def subdivided(mesh: "Mesh") -> "Mesh":
-    """The same surface with each triangle split in four."""
-    import numpy as np
-
-    halves = np.array([[2, 0, 0], [0, 2, 0], [0, 0, 2], [1, 1, 0], [0, 1, 1], [1, 0, 1]]) / 2
-    weights = halves[[0, 3, 5, 3, 1, 4, 5, 4, 2, 3, 4, 5]]
-
-    def carry(values: np.ndarray) -> np.ndarray:
-        return (weights @ values[mesh.triangle_corners]).reshape(-1, values.shape[1])
-
-    vertices, corners = np.unique(carry(mesh.points), axis=0, return_inverse=True)
-    parents = mesh.triangle_faces.repeat(4)
-    return mesh.rebuilt(vertices, corners.ravel(), np.full(len(parents), 3), parents, carry)
-
-
-def write_demo_pairs(folder: Path) -> None:
-    from shape_style.algorithm.demo import furniture_set
-    from shape_style.cli.files import write_mesh
-
-    models = furniture_set()
-    for name in ("Chair", "Table"):
-        mesh = models[name]
-        write_mesh(mesh, folder / f"{name}.glb")
-        while mesh.triangle_count < DENSE_TRIANGLES:
-            mesh = subdivided(mesh)
-        write_mesh(mesh, folder / f"Dense {name}.glb")
-
-
-def standard_pairs(folder: Path) -> Iterator[tuple[Path, Path]]:
-    """The demo pairs, then the showcase's first pair of each category."""
-    in_child("--write-demo", folder)
-    for prefix in ("", "Dense "):
-        yield folder / f"{prefix}Chair.glb", folder / f"{prefix}Table.glb"
-    if not CORPUS.is_dir():
-        print("\nNo corpus pairs: ../shared/corpus is absent.")
-        return
-    firsts: dict[str, dict[str, str]] = {}
-    for row in csv.DictReader((CORPUS / "showcase.csv").read_text("utf-8").splitlines()):
-        firsts.setdefault(row["category"], row)
-    for row in firsts.values():
-        yield CORPUS / row["exemplar"], CORPUS / row["target"]
-
-
-def in_child(*arguments: object) -> None:
-    # A user's Python keeps compiled modules; without them start-up takes twice as long.
-    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
-    subprocess.run([sys.executable, __file__, *map(str, arguments)], check=True, env=environment)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pair", nargs=2, type=Path, metavar=("EXEMPLAR", "TARGET"))
+    parser.add_argument("--pair", nargs=2, type=Path, metavar=("EXEMPLAR", "TARGET"), required=True)
     parser.add_argument("--launched", type=float, help=argparse.SUPPRESS)
-    parser.add_argument("--write-demo", type=Path, help=argparse.SUPPRESS)
-    arguments = parser.parse_args()
-    if arguments.write_demo:
-        return write_demo_pairs(arguments.write_demo)
-    if arguments.launched:
-        return measure(arguments.pair[0], arguments.pair[1], arguments.launched)
-    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores.")
-    print("Peak MB is the most memory that the process has held by the end of the stage.")
-    with tempfile.TemporaryDirectory() as folder:
-        pairs = [arguments.pair] if arguments.pair else standard_pairs(Path(folder))
-        for exemplar, target in pairs:
-            print(f"\n{exemplar.stem} -> {target.stem}", flush=True)
-            in_child("--pair", exemplar, target, "--launched", time.time())
+    options = parser.parse_args()
+    if options.launched:
+        measure(*options.pair, options.launched)
+    else:
+        again = [sys.executable, *sys.argv, "--launched", str(time.time())]
+        subprocess.run(again, check=True, env=USUAL_ENVIRONMENT)
 
 
 if __name__ == "__main__":

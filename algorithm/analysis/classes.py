@@ -12,12 +12,12 @@ from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from .views import describe, look_at
 
-FORMAT = 1
+FORMAT = 2
 PRESET = Path(__file__).parents[2] / "presets" / "classes.json"
-CLASSES = (
-    *("table", "chair", "sofa", "cabinet", "bed", "other"),
-    *("standing", "ceiling", "wall", "vessel"),
-)
+TIPPED = "tipped"
+"""The class of any model that is not upright."""
+FURNITURE = ("table", "chair", "sofa", "cabinet", "bed")
+CLASSES = (*FURNITURE, "other", "standing", "ceiling", "wall", "vessel", TIPPED)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,20 +1,20 @@
 """The canonical frame: how a model is held, which way it faces, and its size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats
 from ..geometry.mesh import Mesh
-from ..geometry.sampling import sample
 from ..geometry.topology import slivers
-from .classes import CLASSES, Classifier, load_classifier, turned_features
+from .classes import Classifier, load_classifier
 from .cutlery import as_told, cutlery_turn
 from .handles import handle_turn
-from .heading import QUARTER, about_z, find_heading
+from .heading import QUARTER, about_z
 from .overrides import Overrides, direction
-from .views import SAMPLES, unit_sized, unit_sizing
+from .pose import UPRIGHT, Pose
+from .views import unit_sizing
 
 Category = Literal["furniture", "lamp", "cutlery", "vessel"]
 Mount = Literal["floor", "ceiling", "wall", "hand"]
@@ -22,7 +22,7 @@ Kind = Literal[
     "table", "chair", "sofa", "cabinet", "bed", "standing", "ceiling", "wall", "cutlery", "vessel"
 ]
 
-# What each of the classifier's classes means. Cars, shoes and the like pass for cabinets.
+# What the classifier's classes mean, in its order. Cars, shoes and the like pass for cabinets.
 MEANINGS: dict[str, tuple[Category, Mount, Kind]] = {
     "table": ("furniture", "floor", "table"),
     "chair": ("furniture", "floor", "chair"),
@@ -40,16 +40,9 @@ MEANINGS: dict[str, tuple[Category, Mount, Kind]] = {
 ODDS_OF_FACING_FRONT = 10.0
 ODDS_TO_TURN = 200.0
 NEVER_TURNED = ("other", "standing", "ceiling")
-UPSIDE_DOWN = np.diag([-1.0, 1, -1])
-# The turn that takes each up axis to Z. A Y-up model's usual front, +Z, goes to -Y.
-UPRIGHT = {
-    "+X": np.array([[0.0, 0, -1], [0, 1, 0], [1, 0, 0]]),
-    "-X": np.array([[0.0, 0, 1], [0, 1, 0], [-1, 0, 0]]),
-    "+Y": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]]),
-    "-Y": np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]),
-    "+Z": np.eye(3),
-    "-Z": UPSIDE_DOWN,
-}
+UPSIDE_DOWN = UPRIGHT["-Z"]
+DOUBT = 0.1
+"""Another category that is this likely may be the right one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,12 +53,14 @@ class Frame:
     away from what holds the model, so a ceiling lamp is upside down and cutlery stands on its
     handle, wide along X with its upper face to the front. The front, and the room side of a wall
     lamp, is -Y. A vessel's handle points to +X. `kind` is the coarse class.
+    `doubts` are the frames that it would have in the other categories that it may well belong to.
     """
 
     matrix: Floats
     category: Category
     mount: Mount
     kind: Kind
+    doubts: tuple["Frame", ...] = ()
 
 
 def find_frame(
@@ -75,45 +70,52 @@ def find_frame(
     said = overrides or Overrides()
     thin = slivers(mesh)
     mesh = mesh.bare().select(~thin) if thin.any() and not thin.all() else mesh.bare()
-    upright = UPRIGHT[said.up or "+Z"]
-    small, _ = unit_sized(mesh, upright)
-    front = None if said.front is None else upright @ direction(said.front)
-    points = sample(small, SAMPLES).points
+    pose = Pose(mesh, said.up or "+Z", classifier or load_classifier())
+    front = None if said.front is None else UPRIGHT[pose.up] @ direction(said.front)
     if said.kind in (None, "cutlery"):
-        turn = cutlery_turn(small, points, certain=said.kind is not None)
+        turn = cutlery_turn(pose.small, pose.points, certain=said.kind is not None)
         if turn is not None:
-            turn = as_told(turn, said.up is not None, front)
-            return Frame(unit_sizing(mesh, turn @ upright), "cutlery", "hand", "cutlery")
-    heading = find_heading(small, points)
-    aligned = unit_sized(small, about_z(heading))[0] if heading else small
-    chances = (classifier or load_classifier()).chances(turned_features(aligned))
-    name, quarters = _class_and_front(_among(chances, said.kind, front), came_aligned=not heading)
-    by_handle = name == "vessel" and front is None
-    turn = about_z(heading + (handle_turn(aligned) if by_handle else quarters * QUARTER))
-    turn = UPSIDE_DOWN @ turn if name == "ceiling" else turn
-    return Frame(unit_sizing(mesh, turn @ upright), *MEANINGS[name])
+            turn = as_told(turn, said.up is not None, front) @ UPRIGHT[pose.up]
+            return Frame(unit_sizing(mesh, turn), "cutlery", "hand", "cutlery")
+    if said.up is None and said.front is None:
+        pose = pose.righted()
+    allowed = np.array([said.kind in (None, name) for name in MEANINGS])
+    frame = _frame_among(pose, allowed, front)
+    categories = np.array([category for category, _, _ in MEANINGS.values()])
+    chances = _by_class(pose, pose.chances) * allowed
+    others = [categories == other for other in sorted(set(categories) - {frame.category})]
+    likely = [each for each in others if chances[each].sum() > DOUBT * chances.sum()]
+    return replace(frame, doubts=tuple(_frame_among(pose, each, front) for each in likely))
 
 
-def _among(chances: Floats, kind: str | None, front: Floats | None) -> Floats:
-    """`chances` (4, classes), zero for any other kind and any turn that hides the `front` (3,)."""
-    classes = [kind in (None, name) for name in CLASSES]
+def _frame_among(pose: Pose, classes: Bools, front: Floats | None) -> Frame:
+    """The likeliest frame of one of `classes`, with `front` (3,) toward -Y if that is known."""
     turns = [front is None or about_z(k * QUARTER)[1] @ front < -0.5 for k in range(4)]
-    return np.maximum(chances, 1e-300) * np.outer(turns, classes)
+    chances = np.maximum(pose.chances, 1e-300) * np.outer(turns, classes)
+    name, quarters = _class_and_front(pose, chances)
+    by_handle = name == "vessel" and front is None
+    turn = about_z(pose.heading + (handle_turn(pose.aligned) if by_handle else quarters * QUARTER))
+    turn = UPSIDE_DOWN @ turn if name == "ceiling" else turn
+    return Frame(unit_sizing(pose.mesh, turn @ UPRIGHT[pose.up]), *MEANINGS[name])
 
 
-def _class_and_front(chances: Floats, came_aligned: bool) -> tuple[str, int]:
+def _by_class(pose: Pose, chances: Floats) -> Floats:
+    return np.array([1 if pose.heading else ODDS_OF_FACING_FRONT, 1, 1, 1]) @ chances
+
+
+def _class_and_front(pose: Pose, chances: Floats) -> tuple[str, int]:
     """The class, and the quarter turns that bring the front to -Y, from `chances` (4, classes).
 
     Furniture's classes vote as one for the category and the front.
     """
-    by_class = np.array([ODDS_OF_FACING_FRONT if came_aligned else 1, 1, 1, 1]) @ chances
-    kin = max(map(_kin, CLASSES), key=lambda members: by_class[members].sum())
-    by_turn = chances @ kin * [ODDS_TO_TURN if came_aligned else 1.5, 1, 1, 1]
-    stays = came_aligned and CLASSES[np.argmax(by_class * kin)] in NEVER_TURNED
+    names, by_class = list(MEANINGS), _by_class(pose, chances)
+    kin = max(map(_kin, names), key=lambda members: by_class[members].sum())
+    by_turn = chances @ kin * [1.5 if pose.heading else ODDS_TO_TURN, 1, 1, 1]
+    stays = not pose.heading and names[np.argmax(by_class * kin)] in NEVER_TURNED
     quarters = 0 if stays and by_turn[0] else int(np.argmax(by_turn))
-    return CLASSES[np.argmax(chances[quarters] * kin)], quarters
+    return names[np.argmax(chances[quarters] * kin)], quarters
 
 
 def _kin(name: str) -> Bools:
     """(classes,) which share this class's category and mount."""
-    return np.array([MEANINGS[other][:2] == MEANINGS[name][:2] for other in CLASSES])
+    return np.array([meaning[:2] == MEANINGS[name][:2] for meaning in MEANINGS.values()])

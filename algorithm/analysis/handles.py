@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import TINY, Floats
 from ..geometry.mesh import Mesh
 from ..geometry.rays import Caster
 from ..geometry.sampling import sample
@@ -38,14 +38,14 @@ def _foot(points: Floats) -> Floats:
 
 def _overhangs(points: Floats) -> Floats:
     """(4,) how far something sticks out of the body toward +X after each quarter turn, 0 to 1."""
-    levels = np.minimum(points[:, 2] / points[:, 2].max() * LEVELS, LEVELS - 1).astype(int)
+    levels = np.minimum(points[:, 2] / (points[:, 2].max() + TINY) * LEVELS, LEVELS - 1).astype(int)
     points = points - _foot(points)
     reaches = np.zeros((4, LEVELS))
     for quarters, reach in enumerate(reaches):
         np.maximum.at(reach, levels, points @ about_z(quarters * QUARTER)[0])
     body = (np.roll(reaches, 1, axis=0) + np.roll(reaches, -1, axis=0)) / 2
     body[body < 0.15 * body.max()] = body.max()  # a handle overhead does not stick out
-    return (reaches - body).max(axis=1) / reaches.max()
+    return (reaches - body).max(axis=1) / (reaches.max() + TINY)
 
 
 def _loop_side(mesh: Mesh) -> float | None:

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from ..analysis.classes import CLASSES, FORMAT, Classifier, turned_features
+from ..analysis.classes import CLASSES, FORMAT, TIPPED, Classifier, turned_features
+from ..analysis.pose import UPRIGHT
 from ..analysis.views import unit_sized
 from ..geometry.arrays import Bools, Floats
 from ..geometry.mesh import Mesh
 
-HIDDEN_UNITS = 32
-WEIGHT_DECAY = 3e-3
+HIDDEN_UNITS = 48
+WEIGHT_DECAY = 2e-3
 STEPS = 250
 
 
@@ -31,6 +32,15 @@ def make_example(mesh: Mesh, classes: Sequence[str], variants: int, seed: int) -
     mesh, _ = unit_sized(mesh.bare(), np.eye(3))
     meshes = [mesh] + [_reproportioned(mesh, random) for _ in range(variants - 1)]
     return Example(np.array([turned_features(each) for each in meshes]), np.isin(CLASSES, classes))
+
+
+def tipped_examples(mesh: Mesh, classes: Sequence[str]) -> list[Example]:
+    """The model on its back, face and side, and with legs, on its head. None of a wall lamp."""
+    if "wall" in classes:
+        return []
+    ups = ["+Y", "-Y", "+X"] + ["-Z"] * (classes[0] in ("table", "chair", "sofa", "bed"))
+    features = [turned_features(unit_sized(mesh.bare(), UPRIGHT[up])[0]) for up in ups]
+    return [Example(np.array(features), np.isin(CLASSES, TIPPED))]
 
 
 def _reproportioned(mesh: Mesh, random: np.random.Generator) -> Mesh:
@@ -78,9 +88,12 @@ def loss_and_slope(
 ) -> tuple[float, Floats]:
     """Cross-entropy of `features` (n, 4, f) against `right` (n, classes), and its flat gradient."""
     chances = classifier.chances(features)
-    wanted = chances[:, 0] * right + 3e-30 * right
-    loss = -float(weights @ np.log(wanted.sum(axis=1)))
-    chances[:, 0] -= wanted / wanted.sum(axis=1, keepdims=True)
+    # What is tipped over has no front, so any turn will do.
+    allowed = right[:, None] & ((np.arange(4) == 0)[:, None] | (np.array(CLASSES) == TIPPED))
+    wanted = (chances + 3e-30) * allowed
+    totals = wanted.sum(axis=(1, 2), keepdims=True)
+    loss = -float(weights @ np.log(totals.ravel()))
+    chances -= wanted / totals
     errors = (chances * weights[:, None, None]).reshape(-1, len(CLASSES)).astype(features.dtype)
     inputs = features.reshape(len(errors), -1)
     active = classifier.activations(inputs)

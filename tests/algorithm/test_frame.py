@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Mesh, Overrides
 from shape_style.algorithm.analysis.classes import CLASSES, Classifier, load_classifier
-from shape_style.algorithm.analysis.frame import UPRIGHT, find_frame
+from shape_style.algorithm.analysis.frame import MEANINGS, find_frame
 from shape_style.algorithm.analysis.handles import handle_turn
 from shape_style.algorithm.analysis.heading import about_z
 from shape_style.algorithm.analysis.overrides import AXES, KINDS
+from shape_style.algorithm.analysis.pose import UPRIGHT
 from shape_style.algorithm.analysis.views import describe, look_at, unit_sized
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.learning import classifier as training
@@ -179,6 +180,34 @@ def test_the_front_of_cutlery_is_its_handle():
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_given_kind_is_obeyed(make, kind):
     assert find_frame(make(), overrides=Overrides(kind=kind)).kind == kind
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", KINDS)
+def test_even_a_flat_triangle_can_be_given_any_kind(kind):
+    triangle = Mesh.from_faces(np.eye(3) * [1, 1, 0], [range(3)])
+    frame = find_frame(triangle, overrides=Overrides(kind=kind))
+    assert frame.kind == kind and np.isfinite(frame.matrix).all()
+
+
+@pytest.mark.parametrize("make", [chair, lambda: stool(4)])
+@pytest.mark.parametrize("up", ["+Y", "-Y"])
+def test_furniture_that_lies_along_y_is_stood_up(make, up):
+    lying = placed(make(), UPRIGHT[up].T)
+    np.testing.assert_allclose(turn_of(find_frame(lying))[2], UPRIGHT[up][2], atol=1e-9)
+    told = find_frame(lying, overrides=Overrides(up="+Z"))
+    assert abs(turn_of(told)[2, 2]) == pytest.approx(1)
+
+
+def test_a_likely_category_is_kept_as_a_doubt():
+    assert (*MEANINGS, "tipped") == CLASSES
+    odds = {"table": 60, "ceiling": 35, "vessel": 5}
+    biases = np.log([odds.get(name, 1e-9) for name in CLASSES])
+    torn = Classifier(np.zeros((len(load_classifier().hidden), 1)), np.array([0 * biases, biases]))
+    frame = find_frame(stool(3), torn)
+    assert [each.kind for each in (frame, *frame.doubts)] == ["table", "ceiling"]
+    assert turn_of(frame.doubts[0])[2, 2] == pytest.approx(-1)
+    assert not find_frame(stool(3), torn, Overrides(kind="table")).doubts
 
 
 def test_winding_split_vertices_and_strays_change_nothing():
