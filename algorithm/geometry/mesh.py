@@ -304,7 +304,7 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
 
     tagged = any(mesh.face_tags is not None for mesh in meshes)
     smooth = any(mesh.normals is not None for mesh in meshes)
-    uv_names = dict.fromkeys(name for mesh in meshes for name in mesh.uvs)
+    uv_names = _uv_names(meshes)
     color_names = dict.fromkeys(name for mesh in meshes for name in mesh.colors)
     return Mesh(
         np.concatenate([mesh.vertices for mesh in meshes]),
@@ -317,3 +317,14 @@ def join(meshes: Sequence[Mesh]) -> Mesh:
         {name: np.concatenate([color(mesh, name) for mesh in meshes]) for name in color_names},
         np.concatenate([tags(mesh) for mesh in meshes]) if tagged else None,
     )
+
+
+def _uv_names(meshes: Sequence[Mesh]) -> list[str]:
+    """All that they have. The first must mean the main map to each, so it may be a new one."""
+    names = list(dict.fromkeys(name for mesh in meshes for name in mesh.uvs))
+    if not any(names[0] in list(mesh.uvs)[1:] for mesh in meshes if mesh.uvs):
+        return names
+    fresh = "Main UVs"
+    while fresh in names:
+        fresh += "+"
+    return [fresh, *names]

@@ -1,6 +1,7 @@
 """Rough random lamps, vessels and other shapes of which there are few real examples."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
@@ -187,6 +188,22 @@ def _panel(random: Generator) -> list[Mesh]:
     return [_lathe([0, 1, 1, 0], [0, 0, 1, 1], 4).transformed(np.diag([*size, 1]))]
 
 
+def _bench(random: Generator) -> list[Mesh]:
+    """A thin seat on four legs, with rails for a back, which could pass for a headboard."""
+    x, y, seat = random.uniform([0.55, 0.19, 0.44], [1.1, 0.3, 0.56])
+    leg, rail, thickness = random.uniform([0.015, 0.05, 0.02], [0.035, 0.16, 0.1])
+
+    def block(half: ArrayLike, at: ArrayLike) -> Mesh:
+        cube = _lathe(np.array([0, 1, 1, 0]) * 2**0.5, [-1, -1, 1, 1], 4)
+        return replace(cube, vertices=cube.vertices * np.asarray(half) + np.asarray(at))
+
+    ends = [(-y, seat), (y, 1)]
+    legs = [block((leg, leg, z / 2), (a, b, z / 2)) for a in (-x, x) for b, z in ends]
+    heights = np.linspace(1 - rail / 2, seat, random.integers(1, 4), endpoint=False)
+    rails = [block((x, leg / 2, rail / 2), (0, y, z)) for z in heights]
+    return [*legs, *rails, block((x + leg, y + leg, thickness / 2), (0, 0, seat - thickness / 2))]
+
+
 # Each maker, its class, and how many to make.
 MAKERS: tuple[tuple[Callable[[Generator], list[Mesh]], str, int], ...] = (
     (_standing, "standing", 70),
@@ -200,6 +217,7 @@ MAKERS: tuple[tuple[Callable[[Generator], list[Mesh]], str, int], ...] = (
     (_pedestal, "table", 70),
     (_swivel, "chair", 20),
     (_panel, "other", 30),
+    (_bench, "sofa", 15),
 )
 
 

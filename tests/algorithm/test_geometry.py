@@ -109,6 +109,14 @@ def test_joining_keeps_each_models_uvs_under_either_name():
     assert both.uvs["a"][:, 0].tolist() == both.uvs["b"][:, 0].tolist() == [0] * 24 + [1] * 24
 
 
+def test_joining_never_makes_a_second_uv_map_the_main_one():
+    one = replace(CUBE, uvs={"a": np.full((24, 2), 1)})
+    other = replace(CUBE, uvs={"b": np.full((24, 2), 2), "a": np.full((24, 2), 3)})
+    both = join([one, other])
+    assert both.main_uvs[::24, 0].tolist() == [1, 2]
+    assert both.uvs["a"][::24, 0].tolist() == [1, 3]
+
+
 def test_samples_stand_for_the_area_whatever_their_density():
     samples = sample(CUBE, 1200, density=np.array([5.0, 1, 1, 1, 1, 1]))
     assert np.bincount(samples.faces, samples.areas) == pytest.approx(np.ones(6), rel=0.02)

@@ -88,15 +88,12 @@ def block(low, high):
 TOP = block((-0.6, -0.4, 0.7), (0.6, 0.4, 0.74))
 NOTCH = [(0.6, 0.4), (0.1, 0.4), (0.1, 0.3), (-0.1, 0.3), (-0.1, 0.4), (-0.6, 0.4)]
 NOTCHED = prism([(-0.6, -0.4), (0.6, -0.4), *NOTCH], 0.7, 0.74)
-FINNED = Mesh.from_faces(
-    np.vstack([TOP.vertices, TOP.vertices[:2] - (0, 0, 0.01)]),
-    [*TOP.corners.reshape(-1, 4).tolist(), (0, 1, 9, 8)],
-)
+WALLED = Mesh.from_faces(TOP.vertices, [*TOP.corners.reshape(-1, 4).tolist(), (0, 2, 6, 4)])
 # Each fault, and the sound table that it should come out like.
 FAULTS = {
     "concave n-gons": (table(NOTCHED), table(NOTCHED).triangulated()),
     "holes": (table(TOP).select(~np.isin(np.arange(30), [10, 11, 17, 23, 28])), table(TOP)),
-    "a non-manifold edge": (table(FINNED), table(TOP)),
+    "a non-manifold inner wall": (table(WALLED), table(TOP)),
     "parts that run into each other": (table(TOP, reach=0.72), table(TOP)),
     "a top with no thickness": (
         table(TOP.select(np.array([5])), reach=0.74),
