@@ -30,7 +30,7 @@ def read(source: Source) -> Mesh:
     if "face" not in ply or not ply["face"].count:
         raise InputError("the model has no faces")
     vertices, faces = np.asarray(ply["vertex"].data), np.asarray(ply["face"].data)
-    lists = "vertex_index" if "vertex_index" in faces.dtype.names else "vertex_indices"
+    lists = "vertex_index" if _has(faces, ("vertex_index",)) else "vertex_indices"
     sizes = np.array([len(face) for face in faces[lists]])
     faces, sizes = faces[sizes >= 3], sizes[sizes >= 3]
     corners = np.concatenate(faces[lists]).astype(int)
