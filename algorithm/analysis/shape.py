@@ -111,7 +111,7 @@ class Shape:
     @property
     def has_level_deck(self) -> bool:
         """Whether there is a seat or a top that level cuts can free."""
-        return bool(self._deck.sum() > 0.2 * self.surface.size[:2].prod())
+        return bool(self._deck.sum() > 0.12 * self.surface.size[:2].prod())
 
     @cached_property
     def _deck(self) -> Floats:

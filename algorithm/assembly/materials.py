@@ -83,12 +83,16 @@ def unified(remains: Mesh, assembly: Assembly, exemplar: Shape, spared: Bools) -
     ]
     exchanges += [(each.own, each.source) for each in assembly.likenesses]
     scale = model_scale(exemplar, target)
+    upholstered = exemplar.frame.kind in ("chair", "sofa", "bed")
+    # What lies round a curve may be mostly fabric, unless it is a leg.
+    lent = [each.source for each in assembly.likenesses if not each.source.mounted]
     original, done = remains, spared.copy()
     for outgoing, incoming in sorted(exchanges, key=lambda pair: pair[0].box[0, 2]):
         old, new = Finish.of(target, outgoing), Finish.of(exemplar, incoming, scale)
         faces = old.shown_by(original) & ~done
-        soft = exemplar.holds_deck(incoming) and exemplar.frame.kind in ("chair", "sofa", "bed")
-        minor = outgoing.area < 0.1 * original.face_areas[faces].sum() and not outgoing.mounted
+        soft = upholstered and (exemplar.holds_deck(incoming) or incoming in lent)
+        minor = outgoing.area < 0.1 * original.face_areas[faces].sum()
+        minor &= not (outgoing.mounted or target.holds_deck(outgoing))
         if faces.any() and old.opaque and new.opaque and not (soft or minor):
             remains = painted(remains, faces, new)
             done |= faces

@@ -46,7 +46,10 @@ def _goal(exemplar: Shape, piece: Piece, vacancy: Vacancy, thickness: float) -> 
     detail = thickness * _detail_scale(piece, vacancy, model_scale(exemplar, vacancy.target))
     box = np.array([_span(piece, vacancy, axis, detail) for axis in range(3)]).T
     room = 2 * vacancy.size + (0.04 if vacancy.is_rail else 0.08)
-    if (vacancy.is_rail or vacancy.element.side.any()) and (box[1] - box[0] > room).any():
+    stem = vacancy.target.frame.category == "lamp" and not vacancy.is_head
+    bare_stem = stem and not (vacancy.element.mounted or vacancy.target.holds_deck(vacancy.element))
+    minor = vacancy.is_rail or vacancy.element.side.any() or bare_stem
+    if minor and (box[1] - box[0] > room + 0.04 * bare_stem).any():
         raise Refusal("gain a large part that is in the way")
     even = ~vacancy.held | vacancy.is_head
     if piece.is_round:
@@ -54,7 +57,6 @@ def _goal(exemplar: Shape, piece: Piece, vacancy: Vacancy, thickness: float) -> 
         widths = box[1, :2] - box[0, :2]
         if vacancy.held[:2].all() and not vacancy.holds_deck and widths.max() < 1.6 * widths.min():
             box[:, :2] = box[:, :2].mean(axis=0) + np.array([[-0.5], [0.5]]) * widths.min()
-    stem = vacancy.target.frame.category == "lamp" and not vacancy.is_head
     return Goal(box, detail, even, _work_levels(exemplar, piece, vacancy), stem)
 
 

@@ -37,6 +37,9 @@ def can_stand_in(exemplar: Shape, incoming: Element, target: Shape, outgoing: El
 
 def _same_member(exemplar: Shape, incoming: Element, target: Shape, outgoing: Element) -> bool:
     """Whether two parts of furniture are the same member of it, and each a member in itself."""
+    slung = target.frame.kind in ("chair", "sofa") and not target.has_level_deck
+    if slung and outgoing.origin == "plane cut":
+        return False
     if outgoing.mounted and outgoing.side.any():
         outer = np.abs(outgoing.box[:, :2]).max(axis=0) > 0.3 * target.surface.size[:2]
         return bool(outer.all() and (outgoing.side != 0).sum() == (incoming.side != 0).sum())

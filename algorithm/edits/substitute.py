@@ -48,6 +48,9 @@ class Substitution:
             return not assembly.changes
         if self.joint is not None and not self.joint.is_free(assembly):
             return False
+        gone = np.any([assembly.target.elements[index].mask for index in self.outgoing], axis=0)
+        if any(gone[each.own.mask].mean() > 0.5 for each in assembly.likenesses):
+            return False
         overlap = np.maximum(assembly.target.overlap, assembly.target.overlap.T)
         return not (overlap[np.ix_(self.outgoing, assembly.removed)] > DISJOINT).any()
 
