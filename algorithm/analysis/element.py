@@ -78,6 +78,11 @@ class Element:
         """Whether it meets the floor or ceiling."""
         return bool(self.box[0, 2] < MOUNT_BAND)
 
+    @property
+    def is_fitting(self) -> bool:
+        """Whether it is a small part that lies on another, and no foot."""
+        return self.origin == "ornament" and not self.mounted
+
     @cached_property
     def side(self) -> Floats:
         """(3,) -1, 0 or 1: where it lies from its model's middle. Height does not count."""

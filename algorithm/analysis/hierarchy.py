@@ -10,6 +10,7 @@ from ..geometry.topology import renumbered
 from .convex import convex_pieces
 from .dressing import find_dressing
 from .element import Element, Origin
+from .fittings import fused_fittings
 from .frame import Category, Frame
 from .levels import Levels
 from .parts import Fragments
@@ -27,13 +28,16 @@ SIMILAR = 0.07
 
 
 def find_elements(
-    surface: Surface, levels: Levels, frame: Frame
+    surface: Surface, levels: Levels, frame: Frame, materials: Ints
 ) -> tuple[tuple[Element, ...], Ints]:
-    """The elements, and (n,) each one's symmetry group. Groups are kept or dropped whole."""
+    """The elements, and (n,) each one's symmetry group. Groups are kept or dropped whole.
+
+    `materials` (F,) are those of the surface's faces, or all zero.
+    """
     built_in = ~find_dressing(surface, levels, frame)
     elements = [
         Element(surface, region.within(built_in), origin)
-        for origin, regions in _proposals(surface, levels, frame.category)
+        for origin, regions in _proposals(surface, levels, frame.category, materials)
         for region in regions
     ]
     elements = [each for each in elements if each.mask.sum() >= LEAST_SAMPLES]
@@ -56,7 +60,7 @@ def find_elements(
 
 
 def _proposals(
-    surface: Surface, levels: Levels, category: Category
+    surface: Surface, levels: Levels, category: Category, materials: Ints
 ) -> Iterator[tuple[Origin, list[Region]]]:
     """The kinds that make the best edits come first, since later ones may find no room."""
     whole = Region.of_faces(np.ones(surface.mesh.face_count, dtype=bool))
@@ -79,6 +83,8 @@ def _proposals(
     parts = loose.bodies()
     yield "primitive", primitive_groups(surface, parts)
     yield "ornament", loose.ornaments()[:8]
+    if category == "furniture":
+        yield "ornament", fused_fittings(surface, materials)
     yield "loose part", parts
     yield "convex", convex_pieces(surface)
 

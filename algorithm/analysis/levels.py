@@ -28,14 +28,19 @@ def grid(low: float, high: float, count: int) -> Floats:
 
 def slimness(caster: Caster) -> float:
     """How wide a mesh's legs or its stem look, where they are slimmest."""
+    return float(leg_widths(caster, np.array([0.15, 0.3, 0.45])).min())
+
+
+def leg_widths(caster: Caster, shares: Floats) -> Floats:
+    """(n,) how wide a mesh's legs or its stem look at these `shares` (n,) of its height."""
     low, high = caster.mesh.bounds
-    heights = low[2] + (high[2] - low[2]) * np.array([0.15, 0.3, 0.45])
+    heights = low[2] + (high[2] - low[2]) * shares
     areas = np.ones(len(heights))
     for axis in (0, 1):
         solid = np.isfinite(caster.depths(1 - axis, 1, grid(low[axis], high[axis], 200), heights))
         runs = np.diff(solid.astype(int), axis=0, prepend=0).clip(0).sum(axis=0)
         areas *= (high[axis] - low[axis]) / 200 * solid.sum(axis=0).clip(1) / runs.clip(1)
-    return float(np.sqrt(areas.min()) + 1e-4)
+    return np.sqrt(areas) + 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -206,7 +211,7 @@ def _neck(profile: Profile) -> float:
     widest = high - BANDS // 5 + int(width[high - BANDS // 5 :].argmax())
     shaft = width[low : min(widest, high) + 1]
     if width[widest] > 1.9 * shaft.min():
-        return float((low + np.flatnonzero(shaft <= 1.2 * shaft.min())[-1]) * profile.step)
+        return float((low + np.flatnonzero(shaft <= 1.2 * shaft.min())[-1] - 3) * profile.step)
     flatness = ndimage.uniform_filter1d(np.log(width / thickness), 3)
     change = flatness[low + 3 : high + 3] - flatness[low - 3 : high - 3]
     usual = np.exp(-(((np.arange(low, high) / BANDS - 0.45) / 0.15) ** 2))

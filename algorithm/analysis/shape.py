@@ -94,7 +94,10 @@ class Shape:
     def holds_deck(self, element: Element) -> bool:
         """Whether an element is much of this shape's seat or top, or of its head."""
         share = 0.35 if self.frame.category == "furniture" else 0.8
-        return bool(self._deck[element.mask].sum() > share * self._deck.sum())
+        return self.deck_share(element) > share
+
+    def deck_share(self, element: Element) -> float:
+        return float(self._deck[element.mask].sum() / (self._deck.sum() + 1e-12))
 
     def is_head(self, element: Element) -> bool:
         """Whether an element is a lamp's head, without its stem."""
@@ -112,6 +115,11 @@ class Shape:
     def has_level_deck(self) -> bool:
         """Whether there is a seat or a top that level cuts can free."""
         return bool(self._deck.sum() > 0.12 * self.surface.size[:2].prod())
+
+    @property
+    def is_slung(self) -> bool:
+        """Whether it is a seat that slopes or hangs, which no level cut parts from its legs."""
+        return self.frame.kind in ("chair", "sofa") and not self.has_level_deck
 
     @cached_property
     def _deck(self) -> Floats:
@@ -138,5 +146,7 @@ def find_shape(source: Mesh, overrides: Overrides | None = None) -> Shape:
     proxy = find_proxy(sketch_of(mesh, outward.face_count))
     surface = Surface(proxy.sketch)
     levels = find_levels(surface, frame.category)
-    elements, groups = find_elements(surface, levels, frame)
+    # A decimated stand-in has no materials of the artist's.
+    materials = mesh.face_materials if proxy.nearest is None else 0 * surface.mesh.face_materials
+    elements, groups = find_elements(surface, levels, frame, materials)
     return Shape(frame, mesh, proxy, surface, levels, elements, groups, source, faces)

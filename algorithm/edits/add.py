@@ -7,18 +7,17 @@ from functools import reduce
 import numpy as np
 
 from ..analysis.element import Element
+from ..analysis.ornaments import Ornament, ornament_kind
 from ..analysis.patches import flat_patches
 from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly, Change, Piece
 from ..assembly.scale import model_scale
-from ..assembly.warps import Place, Warp
+from ..assembly.warps import Warp
 from ..geometry.arrays import Floats
 from ..measures.style import StyleMeasure
-from .alignment import OVERLAP
 from .edit import Refusal
-from .ornaments import Ornament, ornament_kind
+from .seating import FRONT, UP, seated
 
-FRONT, UP = np.array([0.0, -1, 0]), np.array([0.0, 0, 1])
 COMPATIBILITY = 0.9
 SMALLEST = 0.55
 """Of its natural size: an ornament shrinks no further to fit its ground."""
@@ -76,15 +75,15 @@ class Addition:
             for top in _post_tops(assembly):
                 scale = np.ptp(top, axis=0)[:2].min() / size[:2].max()
                 if SMALLEST < scale / natural < 1 / SMALLEST**2:
-                    yield _seated(ornament, UP, top.mean(axis=0), scale)
+                    yield seated(ornament, UP, top.mean(axis=0), scale)
         elif self.ornament == "knob" and target.frame.kind == "cabinet":
             for spot in _handle_spots(assembly, natural * size):
-                yield _seated(ornament, FRONT, spot, natural)
+                yield seated(ornament, FRONT, spot, natural)
         elif self.ornament == "carving" and not ornament.side[0]:
             for ground in self._grounds(assembly, ornament)[:1]:
                 scale = min(natural, *(0.95 * np.ptp(ground, axis=0) / size)[[0, 2]])
                 if scale > SMALLEST * natural:
-                    yield _seated(ornament, FRONT, ground.mean(axis=0), scale)
+                    yield seated(ornament, FRONT, ground.mean(axis=0), scale)
 
     def _grounds(self, assembly: Assembly, carving: Element) -> list[Floats]:
         """Boxes (2, 3) of the central rails on the carving's side of the deck, the best first."""
@@ -109,14 +108,6 @@ def additions(style: StyleMeasure) -> list[Addition]:
 
 def _followed(piece: Piece, warp: Warp) -> Piece:
     return piece.then(warp) if piece.sketch.face_count else piece
-
-
-def _seated(ornament: Element, outward: Floats, spot: Floats, scale: float) -> Piece:
-    """With the middle of its back at `spot` (3,), on a ground that looks `outward` (3,)."""
-    box = ornament.sketch.bounds
-    back = box.mean(axis=0) - outward * np.ptp(box, axis=0) / 2
-    place = Place.about(back, scale * np.eye(3), spot - back - OVERLAP * outward)
-    return Piece.of(ornament).then(place)
 
 
 def _post_tops(assembly: Assembly) -> Iterator[Floats]:

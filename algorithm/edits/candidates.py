@@ -22,7 +22,7 @@ DOUBT = 0.4
 """A piece right at the compatibility threshold counts this much less than a perfect match."""
 LEGS_TRIED = 2
 GUARDED_LEEWAY = 1.3
-"""Past the threshold, for parts whose job the guard can test: bases, shades and walls."""
+"""Past the threshold, for parts whose job the guard can test: bases, shades, walls and knobs."""
 MOST_SHORTENING = 0.25
 
 
@@ -86,9 +86,15 @@ def forced(style: StyleMeasure, outgoing: int, incoming: int) -> Substitution:
     return next(_variants(style, (outgoing, *others), incoming, 1.0))
 
 
+def _is_plain_to_see(shape: Shape, element: Element) -> bool:
+    """Whether the analysis already knows the element's job, and pairs it only with its like."""
+    fitting = element.is_fitting and shape.frame.category == "furniture"
+    return fitting or element.origin in ("shade", "wall")
+
+
 def _leeway(target: Shape, element: Element) -> float:
     """The share of the threshold that holds. The guard cannot tell a rail from a stretcher."""
-    if element.origin in ("shade", "wall") or takes_legs(target, element):
+    if _is_plain_to_see(target, element) or takes_legs(target, element):
         return GUARDED_LEEWAY
     guarded = element.mounted or target.holds_deck(element) or "cut" in element.origin
     return 1.0 if guarded else 0.8
@@ -102,7 +108,7 @@ def _variants(
     old, new = target.elements[outgoing[0]], exemplar.elements[incoming]
     wanted = new.size * model_scale(exemplar, target)
     stake = compatibility * style.stake(new, [target.elements[index] for index in outgoing])
-    if new.origin in ("shade", "wall"):
+    if _is_plain_to_see(target, old):
         yield Substitution(outgoing, incoming, None, exemplar, max(compatibility, 0.85), stake)
         return
     if takes_legs(target, old) and is_leg(exemplar, new):

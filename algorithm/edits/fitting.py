@@ -19,6 +19,7 @@ from .edit import Refusal
 from .vacancy import Vacancy, joints
 
 LEAST_FIDELITY = 0.5
+FATTEST_STEM = 3.5
 OVERHANG = 0.06
 """How far a piece may stand out from the target's outline, as a share of its width."""
 
@@ -38,6 +39,8 @@ def fit(exemplar: Shape, incoming: Element, vacancy: Vacancy, thickness: float =
         raise Refusal("distort them out of recognition")
     if vacancy.sturdy and slimness(piece.caster) < 0.4 * vacancy.sturdy:
         raise Refusal("stand on needles")
+    if vacancy.is_bare_stem and slimness(piece.caster) > FATTEST_STEM * vacancy.element.thickness:
+        raise Refusal("gain a large part that is in the way")
     return piece
 
 
@@ -46,10 +49,7 @@ def _goal(exemplar: Shape, piece: Piece, vacancy: Vacancy, thickness: float) -> 
     detail = thickness * _detail_scale(piece, vacancy, model_scale(exemplar, vacancy.target))
     box = np.array([_span(piece, vacancy, axis, detail) for axis in range(3)]).T
     room = 2 * vacancy.size + (0.04 if vacancy.is_rail else 0.08)
-    stem = vacancy.target.frame.category == "lamp" and not vacancy.is_head
-    bare_stem = stem and not (vacancy.element.mounted or vacancy.target.holds_deck(vacancy.element))
-    minor = vacancy.is_rail or vacancy.element.side.any() or bare_stem
-    if minor and (box[1] - box[0] > room + 0.04 * bare_stem).any():
+    if (vacancy.is_rail or vacancy.element.side.any()) and (box[1] - box[0] > room).any():
         raise Refusal("gain a large part that is in the way")
     even = ~vacancy.held | vacancy.is_head
     if piece.is_round:
@@ -57,6 +57,7 @@ def _goal(exemplar: Shape, piece: Piece, vacancy: Vacancy, thickness: float) -> 
         widths = box[1, :2] - box[0, :2]
         if vacancy.held[:2].all() and not vacancy.holds_deck and widths.max() < 1.6 * widths.min():
             box[:, :2] = box[:, :2].mean(axis=0) + np.array([[-0.5], [0.5]]) * widths.min()
+    stem = vacancy.target.frame.category == "lamp" and not vacancy.is_head
     return Goal(box, detail, even, _work_levels(exemplar, piece, vacancy), stem)
 
 

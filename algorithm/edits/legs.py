@@ -31,6 +31,8 @@ HIDDEN_RISE = 0.07
 WIDEST = 0.24
 """Of the body's lesser width."""
 INSET = 0.012
+NEEDLE = 0.035
+"""Of a leg's length."""
 MOST_SPLAY = 0.3
 PRICE = 0.92
 """A leg alone is less of the exemplar than its whole underframe."""
@@ -49,6 +51,7 @@ def takes_legs(shape: Shape, element: Element) -> bool:
     """Whether it is all that furniture stands on, up to a cut under the deck."""
     stack = element.origin == "plane cut" and element.mounted and not element.side.any()
     on_floor = shape.surface.samples.points[:, 2] < MOUNT_BAND
+    stack = stack and not shape.is_slung
     whole = stack and shape.frame.category == "furniture" and element.mask[on_floor].mean() > 0.9
     return bool(whole and not shape.holds_deck(element) and element.box[1, 2] < shape.levels.work)
 
@@ -68,6 +71,8 @@ def stand_on(exemplar: Shape, leg: Element, vacancy: Vacancy, thickness: float) 
     piece = stretch_into(piece, Goal(box, scale, np.array([True, True, False]), None, False))
     if piece.fidelity < LEAST_FIDELITY:
         raise Refusal("distort them out of recognition")
+    if slimness(piece.caster) < NEEDLE * box[1, 2]:
+        raise Refusal("stand on needles")
     turns = np.array([_turn_to(top, vacancy.target.surface.size) for top in tops])
     # The splay is as much as keeps every foot within the outline.
     limit = (0.5 + OVERHANG) * vacancy.target.surface.size[:2] - _end(piece, 0)[1].max()

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..analysis.element import Element
+from ..analysis.ornaments import ornament_kind
 from ..analysis.shape import Shape
 
 
@@ -41,8 +42,8 @@ def _furniture_noun(shape: Shape, element: Element) -> str:
     (low, high), work, size = element.box[:, 2], shape.levels.work, shape.surface.size
     wide = element.size[:2] > 0.5 * size[:2]
     backed = size[2] > 1.15 * work
-    if element.origin == "ornament" and not element.mounted:
-        return "fitting"
+    if element.is_fitting:
+        return ornament_kind(shape, element) or "fitting"
     if element.mounted and not wide.any():
         return "leg" if high > 0.25 * work else "foot"
     if element.mounted:

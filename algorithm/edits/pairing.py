@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..analysis.element import Element
+from ..analysis.ornaments import ornament_kind
 from ..analysis.shape import Shape
 from ..analysis.slots import MOUNT_BAND
 from ..geometry.arrays import Floats
@@ -19,6 +20,9 @@ def can_stand_in(exemplar: Shape, incoming: Element, target: Shape, outgoing: El
         return has_lid(incoming) == has_lid(outgoing)
     if {"shade", "wall"} & {incoming.origin, outgoing.origin}:
         return incoming.origin == outgoing.origin
+    if target.frame.category == "furniture" and outgoing.is_fitting:
+        kind = ornament_kind(target, outgoing)
+        return kind in ("knob", "finial") and kind == ornament_kind(exemplar, incoming)
     if situation(exemplar, incoming) != situation(target, outgoing):
         return False
     if target.frame.category == "vessel":
@@ -37,19 +41,20 @@ def can_stand_in(exemplar: Shape, incoming: Element, target: Shape, outgoing: El
 
 def _same_member(exemplar: Shape, incoming: Element, target: Shape, outgoing: Element) -> bool:
     """Whether two parts of furniture are the same member of it, and each a member in itself."""
-    slung = target.frame.kind in ("chair", "sofa") and not target.has_level_deck
-    if slung and outgoing.origin == "plane cut":
+    if target.is_slung and outgoing.origin == "plane cut":
         return False
     if outgoing.mounted and outgoing.side.any():
         outer = np.abs(outgoing.box[:, :2]).max(axis=0) > 0.3 * target.surface.size[:2]
         return bool(outer.all() and (outgoing.side != 0).sum() == (incoming.side != 0).sum())
-    if outgoing.mounted or outgoing.origin == "ornament":
+    if outgoing.mounted:
         return True
     if target.holds_deck(outgoing):
         sliced = _is_under_arms(exemplar, incoming) or _is_under_arms(target, outgoing)
         return target.has_level_deck and not sliced
     if "cut" in outgoing.origin:
         return True
+    if target.deck_share(outgoing) > 0.05:  # One slat of a seat.
+        return False
     name = name_of(target, outgoing)
     return name == name_of(exemplar, incoming) and name not in ("the apron", "the panel")
 
@@ -82,10 +87,9 @@ def situation(shape: Shape, element: Element) -> tuple[bool, ...]:
     low, high = element.box[:, 2] - shape.levels.work
     if shape.holds_deck(element):
         return element.mounted, True
-    fitting = element.origin == "ornament" and not element.mounted
     central = element.mounted and shape.frame.category == "furniture" and not element.side.any()
     below, above = bool(low < -DECK_MARGIN), bool(high > DECK_MARGIN)
-    return element.mounted, False, fitting, central, below, above
+    return element.mounted, False, element.is_fitting, central, below, above
 
 
 def _is_slice(shape: Shape, element: Element) -> bool:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..analysis.graph import DISJOINT
+from ..analysis.ornaments import ornament_kind
 from ..assembly.assembly import Assembly, Change
 from ..measures.style import StyleMeasure
-from .ornaments import ornament_kind
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ import numpy as np
 from ..analysis.element import Element
 from ..analysis.graph import DISJOINT
 from ..analysis.heading import about_z
+from ..analysis.ornaments import ornament_kind
 from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly, Change, Piece
 from ..assembly.warps import Place, Reach, Warp
@@ -15,6 +16,7 @@ from .fitting import fit
 from .joint import Joint
 from .legs import is_leg, stand_on, takes_legs
 from .naming import name_of
+from .seating import reseat
 from .shade import hang
 from .vacancy import Vacancy
 from .wall import rewall
@@ -77,6 +79,8 @@ class Substitution:
         if incoming.origin == vacancy.element.origin == "wall":
             piece, follow = rewall(self.exemplar, incoming, vacancy)
             return piece, (follow,)
+        if ornament_kind(self.exemplar, incoming) in ("knob", "finial"):
+            return reseat(*task), ()
         if takes_legs(vacancy.target, vacancy.element) and is_leg(self.exemplar, incoming):
             return stand_on(*task), ()
         piece = align(fit(*task), vacancy, Cover(vacancy.rest))
@@ -101,7 +105,8 @@ def _symmetry_between(leader: Element, other: Element) -> Place:
     radii = np.hypot(*start[:2]), np.hypot(*end[:2])
     crosswise = np.abs(leader.size - other.size).max() > 0.01 + 0.2 * leader.size[:2].max()
     askew = ((leader.side == 0) != (other.side == 0)).any()
-    if abs(radii[0] - radii[1]) < 0.25 * radii[0] and (crosswise or askew):
+    turned = crosswise or (askew and not leader.is_fitting)
+    if turned and abs(radii[0] - radii[1]) < 0.25 * radii[0]:
         angle = np.arctan2(end[1], end[0]) - np.arctan2(start[1], start[0])
         return Place.about(start, about_z(angle), end - start)
     mirror = np.diag(np.where(leader.side * other.side < 0, -1.0, 1.0))

@@ -88,6 +88,12 @@ class Vacancy:
         return self.target.is_head(self.element)
 
     @property
+    def is_bare_stem(self) -> bool:
+        """Whether the element is a lamp's stem alone, and no thin rod."""
+        alone = not (self.element.mounted or self.target.holds_deck(self.element))
+        return self.target.frame.category == "lamp" and alone and self.element.thickness > STURDY
+
+    @property
     def is_rail(self) -> bool:
         """Whether the element is a part of its own between others, such as a rail or a knob."""
         return "cut" not in self.element.origin and not self.element.mounted

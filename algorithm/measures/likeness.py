@@ -23,7 +23,7 @@ def sample_costs(one: Looks, other: Looks, parameters: StyleParameters) -> tuple
     )
     distances = np.minimum(differences(one, other) / ceilings, 1) @ weights
     distances[distances > parameters.match_threshold] = 1
-    return _spread(one, distances), _spread(other, distances.T)
+    return _spread(one, other, distances), _spread(other, one, distances.T)
 
 
 def differences(one: Looks, other: Looks) -> Floats:
@@ -32,6 +32,10 @@ def differences(one: Looks, other: Looks) -> Floats:
     return np.stack(tables, axis=2) / BINS
 
 
-def _spread(looks: Looks, distances: Floats) -> Floats:
+def _spread(looks: Looks, other: Looks, distances: Floats) -> Floats:
     best = distances.min(axis=1, initial=1)
-    return np.where(looks.group_masks, best[:, None], 1).min(axis=0, initial=1)
+    costs = np.where(looks.group_masks, best[:, None], 1).min(axis=0, initial=1)
+    # Only another knob matches a knob, however alike the two cabinets are.
+    for group in np.flatnonzero(looks.fittings):
+        costs[looks.group_masks[group]] = distances[group, other.fittings].min(initial=1)
+    return costs

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.spatial.distance import pdist
 
 from ..analysis.element import Element
+from ..analysis.ornaments import ornament_kind
 from ..analysis.shape import Shape
 from ..geometry.arrays import Bools, Floats, sum_by, unit
 from ..geometry.mesh import Mesh
@@ -85,9 +86,14 @@ class Looks:
     def interest(self) -> Floats:
         """(n,) how much each sample draws the eye, when it is seen."""
         ornate = self.bending * (1 + 2 * obliqueness(self.shape.surface.samples.normals))
-        fittings = [each.mask for each in self.shape.elements if each.origin == "ornament"]
-        fitting = np.any([np.zeros(len(ornate), dtype=bool), *fittings], axis=0)
+        fitting = self.group_masks[self.fittings].any(axis=0)
         return (PLAIN_SALIENCY + ornate) * np.where(fitting, FITTING_SALIENCY, 1)
+
+    @cached_property
+    def fittings(self) -> Bools:
+        """(groups,) which symmetry groups are knobs, finials or carvings."""
+        kinds = (ornament_kind(self.shape, leader) for leader in leaders(self.shape))
+        return np.array([kind not in (None, "bracket") for kind in kinds], dtype=bool)
 
     @cached_property
     def saliency(self) -> Floats:
@@ -102,7 +108,7 @@ class Looks:
     @cached_property
     def group_masks(self) -> Bools:
         """(groups, n) the samples of each symmetry group."""
-        masks = np.zeros((len(np.unique(self.shape.groups)), len(self.saliency)), dtype=bool)
+        masks = np.zeros((len(np.unique(self.shape.groups)), len(self.bending)), dtype=bool)
         for element, group in zip(self.shape.elements, self.shape.groups, strict=True):
             masks[group] |= element.mask
         return masks

@@ -38,7 +38,8 @@ class Soundness:
         if abs(moved[0, 2]) > 0.003:
             return "not meet the floor or ceiling"
         standing = self.target.frame.mount == "floor"
-        if standing and footing(assembly.sketch, after) < min(0.6 * self._footing, 0.045):
+        ample = 0.08 if self.target.frame.category == "furniture" else 0.045
+        if standing and footing(assembly.sketch, after) < min(0.6 * self._footing, ample):
             return "tip over"
         if self._is_a_copy(assembly):
             return "be a mere copy of the exemplar"

@@ -104,4 +104,8 @@ def _bare_cuts(assembly: Assembly) -> float:
     made_up = np.array([material is CAP for material in assembly.sketch.materials])
     caps = assembly.samples[made_up[assembly.sketch.face_materials[assembly.samples.faces]]]
     caps = caps[caps.normals[:, 2] > -0.7]
+    for fitting in (element for element in assembly.outgoing if element.is_fitting):
+        # Where a handle grew, the cap is flush with the door.
+        low, high = assembly.lift.move(fitting.sketch.bounds)
+        caps = caps[((caps.points < low - 1e-3) | (caps.points > high + 1e-3)).any(axis=1)]
     return float(assembly.seen(caps) @ caps.areas) if len(caps) else 0.0

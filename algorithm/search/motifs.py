@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from ..analysis.levels import slimness
+from ..analysis.levels import grid, leg_widths
 from ..analysis.shape import Shape
 from ..edits.edit import Edit, Refusal
 from ..edits.motif import Motif
@@ -35,7 +35,8 @@ def motifs_of(solution: Solution, exemplar: Shape) -> Iterator[Motif]:
     unit = solution.assembly.target.unit
     for edit, change in zip(solution.edits, solution.assembly.changes, strict=True):
         if isinstance(edit, Substitution):
-            thickness = slimness(change.pieces[0].caster) * unit
+            widths = leg_widths(change.pieces[0].caster, grid(0.05, 0.6, 24))
+            thickness = float(np.median(widths)) * unit
             yield Motif(role_of(exemplar, edit.incoming), edit.incoming, thickness)
 
 

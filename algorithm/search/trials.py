@@ -24,7 +24,8 @@ class Solution:
 
 
 def least_improvement(seed: Solution, edit: Edit) -> float:
-    if edit.kind == "substitute":
+    fittings = all(seed.assembly.target.elements[index].is_fitting for index in edit.outgoing)
+    if edit.kind == "substitute" and not fittings:
         return LEAST_FURTHER_IMPROVEMENT if seed.edits else LEAST_IMPROVEMENT
     return LEAST_RESHAPING if edit.kind == "deform" else LEAST_ORNAMENT
 
