@@ -42,6 +42,7 @@ class Shape:
     groups: Ints
     source: Mesh
     source_faces: Ints
+    _doubted: dict[Frame, "Shape"] = field(default_factory=dict, init=False, repr=False)
     _remains: dict[frozenset[int], Mesh] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
@@ -131,13 +132,33 @@ class Shape:
         level = (samples.normals[:, 2] > 0.85) & (np.abs(rise) < 0.02)
         return np.where(level & (seen > 0.3), samples.areas, 0.0)
 
+    def seen_in(self, doubt: Frame) -> "Shape":
+        """The model analysed again, in one of its frame's `doubts`."""
+        if doubt not in self._doubted:
+            self._doubted[doubt] = _shape_in(doubt, self.source)
+        return self._doubted[doubt]
+
     def members(self, group: int) -> list[int]:
         return [int(index) for index in np.flatnonzero(self.groups == group)]
 
 
 def find_shape(source: Mesh, overrides: Overrides | None = None) -> Shape:
-    """Analyse a valid, Z-up mesh."""
-    frame = find_frame(source, overrides=overrides)
+    """Analyse a valid mesh."""
+    return _shape_in(find_frame(source, overrides=overrides), source)
+
+
+def reconciled(exemplar: Shape, target: Shape) -> tuple[Shape, Shape]:
+    """People pair like with like, so one whose category is in doubt takes the other's."""
+    for doubt in target.frame.doubts:
+        if doubt.category == exemplar.frame.category:
+            return exemplar, target.seen_in(doubt)
+    for doubt in exemplar.frame.doubts:
+        if doubt.category == target.frame.category:
+            return exemplar.seen_in(doubt), target
+    return exemplar, target
+
+
+def _shape_in(frame: Frame, source: Mesh) -> Shape:
     numbered = replace(source, face_tags=np.arange(source.face_count))
     outward = face_outward(numbered.transformed(frame.matrix))
     mesh = close_hidden_holes(outward, seen_from_below=frame.category == "lamp")
