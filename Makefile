@@ -13,7 +13,7 @@ TEMPORARY = folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT
 # Keeps the tests out of your own Blender set-up.
 SANDBOX = $(TEMPORARY) && BLENDER_USER_RESOURCES=$$folder
 
-.PHONY: setup demo test test-python test-addon test-blender test-window zip lint \
+.PHONY: gallery setup demo test test-python test-addon test-blender test-window zip lint \
 	bench bench-blender train-flows
 
 setup: .venv/ready
@@ -55,6 +55,9 @@ test-window: zip
 
 docs/images/panel.png: test-window
 	$(BIN)/python tests/addon/window_pictures.py
+
+gallery: setup
+	$(BIN)/python benchmarks/gallery.py ../shared/corpus
 
 zip: setup
 	$(BIN)/python tools/build_zips.py

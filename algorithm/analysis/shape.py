@@ -115,7 +115,8 @@ class Shape:
     @property
     def has_level_deck(self) -> bool:
         """Whether there is a seat or a top that level cuts can free."""
-        return bool(self._deck.sum() > 0.12 * self.surface.size[:2].prod())
+        level = self.surface.samples.normals[:, 2] > 0.97
+        return bool(self._deck[level].sum() > 0.19 * self.surface.size[:2].prod())
 
     @property
     def is_slung(self) -> bool:

@@ -41,7 +41,7 @@ def can_stand_in(exemplar: Shape, incoming: Element, target: Shape, outgoing: El
 
 def _same_member(exemplar: Shape, incoming: Element, target: Shape, outgoing: Element) -> bool:
     """Whether two parts of furniture are the same member of it, and each a member in itself."""
-    if target.is_slung and outgoing.origin == "plane cut":
+    if target.is_slung and outgoing.mounted and not target.holds_deck(outgoing):
         return False
     if outgoing.mounted and outgoing.side.any():
         outer = np.abs(outgoing.box[:, :2]).max(axis=0) > 0.3 * target.surface.size[:2]

@@ -7,6 +7,7 @@ from shape_style.algorithm.assembly.assembly import Assembly, Change, Piece
 from shape_style.algorithm.demo.modelling import board
 from shape_style.algorithm.edits.naming import name_of
 from shape_style.algorithm.geometry.mesh import join
+from shape_style.algorithm.measures.compatibility import shape_distance
 from shape_style.algorithm.measures.guard import Guard
 from shape_style.algorithm.measures.parameters import find_preset
 
@@ -72,9 +73,10 @@ def test_each_physical_fault_is_named(shapes, model, name, make, objection):
 
 def test_equation_8_objects_to_a_part_that_changes_its_job(shapes):
     table = shapes["Table"]
-    guard = guard_of(table, shape_threshold=0.3)
-    assert guard.objection(exchanged(table, "the base", scaled(1))) is None
-    narrower = exchanged(table, "the base", scaled((0.85, 0.7, 1)))
+    same, narrower = (exchanged(table, "the base", scaled(by)) for by in (1, (0.85, 0.7, 1)))
+    noise = shape_distance(same, guard_of(table).parameters)
+    guard = guard_of(table, shape_threshold=1.5 * noise)
+    assert guard.objection(same) is None
     assert guard.objection(narrower) == "change what one of its parts does"
 
 
