@@ -7,7 +7,7 @@ from itertools import product
 
 import numpy as np
 from scipy import ndimage
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import cdist, pdist
 
 from ..analysis.element import Element
 from ..analysis.heading import about_z
@@ -148,18 +148,34 @@ def _sites(vacancy: Vacancy, half: float, hidden: float) -> tuple[Floats, float]
     # A frame is a better seat than the top that it carries.
     gaps = np.linalg.norm(spots - goals[:, None], axis=2) + rises.clip(0)
     chosen = gaps.argmin(axis=1)
-    if np.ptp(rises[chosen]) > 0.012 or pdist(spots[chosen]).min() < 2.5 * half:
-        raise Refusal(OPEN_JOINT)
-    if (np.ptp(spots[chosen], axis=0) + 2 * half < 0.5 * target.surface.size[:2]).any():
-        raise Refusal("tip over")
+    _check(vacancy, spots[chosen], rises[chosen], half)
     return spots[chosen], float(rises[chosen].max())
+
+
+def _check(vacancy: Vacancy, sites: Floats, rises: Floats, half: float) -> None:
+    if np.ptp(rises) > 0.012 or pdist(sites).min() < 2.5 * half:
+        raise Refusal(OPEN_JOINT)
+    if (np.ptp(sites, axis=0) + 2 * half < 0.5 * vacancy.target.surface.size[:2]).any():
+        raise Refusal("tip over")
+    tops = [end.mean(axis=0)[:2] for end in _ends(vacancy, 1) if _is_slim(end)]
+    if tops and rises.max() > 0.015 and cdist(tops, sites).min(axis=1).max() > 0.06:
+        raise Refusal("keep the stumps of its old legs")
+
+
+def _ends(vacancy: Vacancy, way: int) -> list[Floats]:
+    """The points (n, 3) of each of the old base's tops (+1) or feet (-1)."""
+    return [slot.points for slot in vacancy.slots if way * slot.direction[2] > 0.9]
+
+
+def _is_slim(end: Floats) -> bool:
+    return bool(np.ptp(end, axis=0).max() < 0.12)
 
 
 def _old_sites(vacancy: Vacancy) -> Floats | None:
     """(n, 2) the tops of the target's three or four legs, or else a little inside their feet."""
     for way, inward in ((1, 1.0), (-1, 0.85)):
-        ends = [slot.points for slot in vacancy.slots if way * slot.direction[2] > 0.9]
-        if len(ends) in (3, 4) and all(np.ptp(end, axis=0).max() < 0.12 for end in ends):
+        ends = _ends(vacancy, way)
+        if len(ends) in (3, 4) and all(map(_is_slim, ends)):
             sites = np.array([box_of(end[:, :2]).mean(axis=0) for end in ends])
             if (np.ptp(sites, axis=0) > 0.5 * vacancy.target.surface.size[:2]).all():
                 return inward * sites

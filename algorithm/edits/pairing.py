@@ -6,8 +6,9 @@ from ..analysis.element import Element
 from ..analysis.ornaments import ornament_kind
 from ..analysis.shape import Shape
 from ..analysis.slots import MOUNT_BAND
+from ..assembly.assembly import Piece
 from ..geometry.arrays import Floats
-from ..measures.uses import deck_serves
+from ..measures.uses import deck_serves, essential_samples
 from .naming import name_of
 from .wall import has_lid
 
@@ -41,6 +42,8 @@ def can_stand_in(exemplar: Shape, incoming: Element, target: Shape, outgoing: El
 
 def _same_member(exemplar: Shape, incoming: Element, target: Shape, outgoing: Element) -> bool:
     """Whether two parts of furniture are the same member of it, and each a member in itself."""
+    if _cuts_doors(exemplar, incoming) or _overhangs(incoming, target, outgoing):
+        return False
     if target.is_slung and outgoing.mounted and not target.holds_deck(outgoing):
         return False
     if outgoing.mounted and outgoing.side.any():
@@ -57,6 +60,19 @@ def _same_member(exemplar: Shape, incoming: Element, target: Shape, outgoing: El
         return False
     name = name_of(target, outgoing)
     return name == name_of(exemplar, incoming) and name not in ("the apron", "the panel")
+
+
+def _cuts_doors(shape: Shape, element: Element) -> bool:
+    doors = essential_samples(shape)
+    share = element.mask[doors].sum() / max(doors.sum(), 1)
+    return "cut" in element.origin and 0.12 < share < 0.9
+
+
+def _overhangs(incoming: Element, target: Shape, outgoing: Element) -> bool:
+    """Whether a top with corners would go on a round body that is as wide as it."""
+    wide = any(np.ptp(s.points[:, 0]) > 0.8 * outgoing.size[0] for s in outgoing.slots)
+    top = wide and target.holds_deck(outgoing) and not outgoing.mounted
+    return top and Piece.of(outgoing).is_round and not Piece.of(incoming).is_round
 
 
 def _is_under_arms(shape: Shape, deck: Element) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Protocol
 
 import numpy as np
@@ -92,6 +93,7 @@ class Grips:
         return bool(np.where(self.loops > 0.002, gaps > 0.4 * self.gaps, loops < 0.004).all())
 
 
+@lru_cache(maxsize=2)
 def essential_samples(target: Shape) -> Bools:
     """The mask of what no other model's part can stand in for.
 
