@@ -98,9 +98,8 @@ class Bench:
         self.choose("room of ten", all=True)
 
     def print(self) -> None:
-        print(
-            f"Blender {bpy.app.version_string}, {self.module('scene.workers').core_count()} cores"
-        )
+        cores = self.module("algorithm.pipeline.client").core_count()
+        print(f"Blender {bpy.app.version_string}, {cores} cores")
         print("| Work | Runs | Median, s | Worst, s |\n|---|---|---|---|")
         for label, times in self.times.items():
             print(f"| {label} | {len(times)} | {np.median(times):.3f} | {max(times):.3f} |")

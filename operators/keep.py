@@ -29,13 +29,16 @@ class SHAPE_STYLE_OT_keep(ResultOperator, Operator):
         )
 
     def batches(self, context: Context) -> list[str]:
+        active = context.view_layer.objects.active  # Among alternatives side by side.
+        clicked = active and active.select_get() and results.result_holding(context.scene, active)
+        self._clicked = {clicked[0].batch: clicked[1]} if clicked else {}
         shown = [each.batch for each in results.pending(context.scene) if results.shown_rank(each)]
         if self.all and not shown:
             raise InputError("No alternative is shown")
         return shown if self.all else super().batches(context)
 
     def act(self, context: Context, result: ShapeStyleResult) -> None:
-        rank = self.rank or results.shown_rank(result)
+        rank = self.rank or results.shown_rank(result) or self._clicked.get(result.batch)
         if not rank:
             raise InputError("Click the alternative that you want to keep first")
         check_rank(context.scene, result, rank)

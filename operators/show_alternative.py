@@ -16,9 +16,11 @@ class SHAPE_STYLE_OT_show_alternative(ResultOperator, Operator):
     rank: IntProperty(name="Rank", description="1 is the best, 0 the original", default=1, min=0)
 
     @classmethod
-    def description(cls, _context: Context, properties: OperatorProperties) -> str:
+    def description(cls, context: Context, properties: OperatorProperties) -> str:
         if properties.rank == 0:
-            return "Show the original again, and hide its alternatives"
+            listed = context.scene.shape_style.results[:][properties.result :][:1]
+            size = "".join(f" ({each.triangles:,} triangles)" for each in listed if each.triangles)
+            return f"Show the original again{size}, and hide its alternatives"
         return (
             "Show this alternative in the original's place. "
             "The percentage is how much closer its style is to the exemplar's"
@@ -33,7 +35,7 @@ class SHAPE_STYLE_OT_show_alternative(ResultOperator, Operator):
 
 
 class SHAPE_STYLE_OT_side_by_side(ResultOperator, Operator):
-    """Lay the alternatives out in a row in front of the original, or put them back"""
+    """Lay the alternatives out in a row above the original, best first, or put them back"""
 
     bl_idname = "shape_style.side_by_side"
     bl_label = "Side by Side"

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from bpy.types import Collection, Context, Panel, UILayout, UIList
+from bpy.types import Context, Panel, UILayout, UIList
 
 from ..scene.records import ShapeStyleResult
 from ..scene.results import is_readable, ranks_left, shown_rank
@@ -11,6 +11,7 @@ from ..scene.selection import remembered
 from .sidebar import SidebarPanel, paragraph
 
 THUMBNAIL_ROWS = 3.8
+SHOW = "shape_style.show_alternative"
 
 
 @remembered
@@ -76,8 +77,8 @@ class SHAPE_STYLE_PT_results(SidebarPanel, Panel):
             paragraph(layout, context, "Kept. The original is put away, out of renders", "INFO")
             layout.operator("shape_style.restore", icon="LOOP_BACK").result = index
         else:
-            _draw_actions(layout, result, index)
-            for rank in sorted(ranks, key=lambda rank: rank == 0):
+            _draw_actions(layout, result, index, has_original=0 in ranks)
+            for rank in filter(None, ranks):
                 _draw_rank(layout.box(), context, result, index, rank)
 
 
@@ -100,42 +101,34 @@ def _draw_list(layout: UILayout, stored: Any, count: int) -> None:
     layout.separator(type="LINE")
 
 
-def _draw_actions(layout: UILayout, result: ShapeStyleResult, index: int) -> None:
+def _draw_actions(
+    layout: UILayout, result: ShapeStyleResult, index: int, has_original: bool
+) -> None:
+    beside, shown = result.side_by_side, shown_rank(result)
     row = layout.row(align=True)
     keep = row.row(align=True)
-    keep.active = bool(shown_rank(result))
+    keep.active = bool(shown or beside)
     keep.operator("shape_style.keep", text="Keep", icon="CHECKMARK").result = index
     row.operator("shape_style.discard", text="Discard", icon="TRASH").result = index
-    beside = layout.operator(
-        "shape_style.side_by_side", icon="IMGDISPLAY", depress=result.side_by_side
-    )
-    beside.result = index
+    row = layout.row(align=True)
+    row.enabled = has_original
+    show = row.operator(SHOW, text="Original", depress=not (shown or beside))
+    show.result, show.rank = index, 0
+    row.operator("shape_style.side_by_side", depress=beside).result = index
 
 
 def _draw_rank(
     layout: UILayout, context: Context, result: ShapeStyleResult, index: int, rank: int
 ) -> None:
-    entry = result.alternatives[rank - 1] if rank else None
-    row = layout.row()
-    _draw_thumbnail(row, entry.collection if entry else result.group)
+    entry, row = result.alternatives[rank - 1], layout.row()
+    if entry.collection and entry.collection.preview:
+        row.template_icon(entry.collection.preview.icon_id, scale=THUMBNAIL_ROWS)
     column = row.column(align=True)
-    buttons = column.row(align=True)
-    show = buttons.operator(
-        "shape_style.show_alternative",
-        text=f"#{rank}: {entry.gain:.0%} closer" if entry else "Original",
-        depress=shown_rank(result) == rank and not result.side_by_side,
-    )
-    show.result, show.rank = index, rank
-    if entry:
-        discard = buttons.operator("shape_style.discard", text="", icon="X")
-        discard.result, discard.rank = index, rank
-        paragraph(column, context, entry.changes, "NONE", indent=20 * THUMBNAIL_ROWS)
-    if triangles := (entry or result).triangles:
-        count = column.row()
-        count.active, count.scale_y = False, 0.8
-        count.label(text=f"{triangles:,} triangles", translate=False)
-
-
-def _draw_thumbnail(layout: UILayout, collection: Collection | None) -> None:
-    if collection and collection.preview:
-        layout.template_icon(collection.preview.icon_id, scale=THUMBNAIL_ROWS)
+    buttons, label = column.row(align=True), f"#{rank}: {entry.gain:.0%} closer"
+    show = buttons.operator(SHOW, text=label, depress=shown_rank(result) == rank)
+    discard = buttons.operator("shape_style.discard", text="", icon="X")
+    show.result, show.rank = discard.result, discard.rank = index, rank
+    paragraph(column, context, entry.changes, "NONE", indent=16 * THUMBNAIL_ROWS)
+    count = column.row()
+    count.active, count.scale_y = False, 0.8
+    count.label(text=f"{entry.triangles:,} triangles", translate=False)

@@ -27,9 +27,9 @@ def heaps(boxes: Floats) -> list[Ints]:
     touching = _shared(boxes).min(axis=2) >= -gaps
     left, found = np.ones(len(boxes), dtype=bool), []
     while left.any():
-        reached = np.arange(len(boxes)) == left.argmax()
-        while (grown := reached | touching[reached].any(axis=0)).sum() > reached.sum():
-            reached = grown
+        reached: Bools = np.arange(len(boxes)) == left.argmax()
+        while (touching[reached] & ~reached).any():
+            reached |= np.any(touching[reached], axis=0)
         found.append(np.flatnonzero(reached))
         left &= ~reached
     return found

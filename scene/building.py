@@ -15,17 +15,14 @@ from .job import BUSY, Steps
 from .materials import MaterialWriter
 from .models import Model
 from .portions import Portion, portions
-from .records import FORMAT_VERSION, ShapeStyleAlternative, ShapeStyleResult, upgrade
+from .records import FORMAT_VERSION, ShapeStyleAlternative, ShapeStyleResult, landmarks, upgrade
 from .stand_ins import StandIns, relink
 from .thumbnails import set_preview, thumbnail
 
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """The work on a target's alternatives that changes nothing in the scene.
-
-    `pictures` has the original's thumbnail first, and `shares` each alternative's portions.
-    """
+    """The work on each of a target's alternatives that changes nothing in the scene."""
 
     alternatives: Sequence[Alternative]
     pictures: list[Floats]
@@ -35,7 +32,7 @@ class Prepared:
 def preparing(model: Model, alternatives: Sequence[Alternative]) -> Steps[Prepared]:
     """Their meshes are in the coordinates of `model.mesh`."""
     as_parts = bpy.context.scene.shape_style.output == "PARTS"
-    prepared = Prepared(alternatives, [thumbnail(model.mesh)], [])
+    prepared = Prepared(alternatives, [], [])
     for each in alternatives:
         yield BUSY
         prepared.pictures.append(thumbnail(each.mesh))
@@ -80,16 +77,14 @@ def adding(
             return
         if rank == 1:
             for twin in twins:
-                set_preview(
-                    _new_result(scene, twin, exemplar_name, batch).group, prepared.pictures[0]
-                )
+                _new_result(scene, twin, exemplar_name, batch)
         listed = [each for each in results.pending(scene) if each.batch == batch and each.group]
         if len(listed) != len(twins) or len(listed[0].alternatives) != rank - 1:
             return
         maker = StandIns(materials)
         for result, members in zip(listed, families, strict=True):
             entry = _new_alternative(result, alternative)
-            set_preview(entry.collection, prepared.pictures[rank])
+            set_preview(entry.collection, prepared.pictures[rank - 1])
             _fill(
                 scene,
                 entry,
@@ -168,6 +163,7 @@ def _enter(
 ) -> None:
     pair = entry.stand_ins.add()
     pair.original, pair.stand_in, pair.untouched = original, made, same
+    pair.landmarks = landmarks(pair)
     if made:
         entry.collection.objects.link(made)
 

@@ -84,8 +84,9 @@ def restore(scene: Scene, view_layer: ViewLayer, result: ShapeStyleResult) -> No
     if scene.shape_style.originals and not scene.shape_style.originals.all_objects:
         bpy.data.collections.remove(scene.shape_style.originals)
     originals = [pair.original for pair in pairs]
-    _draw_again(result.group, originals)
-    _draw_again(chosen.collection, made)
+    if made:
+        with suppress(InputError):  # The user may have left it without faces.
+            set_preview(chosen.collection, thumbnail(read_objects(made, MaterialReader()).mesh))
     results.show(scene, view_layer, result, rank=0)
     results.select(view_layer, originals * selected, original if was_active else None)
 
@@ -153,9 +154,3 @@ def _copy_custom_properties(original: Mapping[str, object], kept: Object) -> Non
     for key, value in original.items():
         if not key.startswith(OWN_PREFIX):
             kept[key] = value
-
-
-def _draw_again(collection: Collection, members: list[Object]) -> None:
-    if members:
-        with suppress(InputError):  # The user may have left it without faces.
-            set_preview(collection, thumbnail(read_objects(members, MaterialReader()).mesh))

@@ -130,6 +130,14 @@ class ShapeStylePick(PropertyGroup):
 
 
 @persistent
+def _after_change(*_: object) -> None:
+    """Not for each frame of a drag, which in a large scene would stutter."""
+    running = (op for w in bpy.context.window_manager.windows for op in w.modal_operators)
+    if not any(each.bl_idname.startswith("TRANSFORM_OT") for each in running):
+        selection.forget()
+
+
+@persistent
 def _after_load(*_: object) -> None:
     for scene in bpy.data.scenes:
         if scene.library is None:
@@ -144,7 +152,8 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
 )
 _HANDLERS = (
     ("load_post", _after_load),
-    *((e, selection.forget) for e in ("depsgraph_update_post", "load_pre", "undo_pre", "redo_pre")),
+    ("depsgraph_update_post", _after_change),
+    *((e, selection.forget) for e in ("load_pre", "undo_pre", "redo_pre")),
 )
 
 

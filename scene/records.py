@@ -26,6 +26,7 @@ class ShapeStyleStandIn(PropertyGroup):
     original: PointerProperty(type=Object, description="Empty for a borrowed part")
     stand_in: PointerProperty(type=Object, description="Empty where nothing is left of it")
     untouched: BoolProperty(description="The stand-in is a mere copy, which Keep has no use for")
+    landmarks: StringProperty(description="As `landmarks` gave them at first")
     homes: CollectionProperty(type=ShapeStyleHome, description="Where it was put away from")
 
 
@@ -44,7 +45,7 @@ class ShapeStyleResult(PropertyGroup):
     original: PointerProperty(type=Object, description="Whose place the alternatives take")
     exemplar_name: StringProperty()
     alternatives: CollectionProperty(type=ShapeStyleAlternative)
-    group: PointerProperty(type=Collection, description="Holds them; its preview is the original")
+    group: PointerProperty(type=Collection, description="Holds their collections")
     triangles: IntProperty(description="The original's")
     batch: StringProperty(description="The results of linked duplicates share it")
     kept: IntProperty(description="The rank that has taken the original's place for good, or 0")
@@ -67,6 +68,12 @@ CLASSES = (
     ShapeStyleResult,
     ShapeStyleHidden,
 )
+
+
+def landmarks(pair: ShapeStyleStandIn) -> str:
+    """Changes when either object's origin is moved, or its rotation or scale is applied."""
+    meshes = (each.data for each in (pair.original, pair.stand_in) if each and each.type == "MESH")
+    return str([mesh.vertices[end].co[:] for mesh in meshes if mesh.vertices for end in (0, -1)])
 
 
 def upgrade(scene: Scene) -> None:
@@ -99,3 +106,4 @@ def _upgrade_alternative(
     alternative.triangles = sum(len(each.data.loop_triangles) for each in meshes)
     pair = alternative.stand_ins.add()
     pair.original, pair.stand_in = result.original, next(iter(meshes), None)
+    pair.landmarks = landmarks(pair)

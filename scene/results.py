@@ -7,7 +7,8 @@ from bpy.types import Collection, LayerCollection, Object, Scene, ViewLayer
 from mathutils import Matrix
 
 from .datablocks import in_scene
-from .records import FORMAT_VERSION, ShapeStyleAlternative, ShapeStyleResult, upgrade
+from .records import FORMAT_VERSION, ShapeStyleAlternative, ShapeStyleResult, landmarks, upgrade
+from .shapes import has_shape
 from .transforms import upright, world_box, world_matrix
 
 SPACING = 1.25
@@ -116,18 +117,18 @@ def select(view_layer: ViewLayer, objects: Iterable[Object], active: Object | No
 
 
 def lay_out(scene: Scene, view_layer: ViewLayer, result: ShapeStyleResult) -> None:
-    """Shows the original, and its alternatives in a row in front of it, out of renders."""
+    """Shows the original, and its alternatives in a row above it, clear of its neighbors."""
     show(scene, view_layer, result, rank=0)
     alternatives = [each for each in result.alternatives if objects_of(each)]
     if not alternatives:
         return
     matrix = world_matrix(result.original)
-    right, back, _ = (matrix @ np.linalg.inv(upright(matrix)))[:3, :3].T
-    size = np.ptp([world_box(each) for a in alternatives for each in objects_of(a)], axis=(0, 1))
-    ahead = max(size @ np.abs(back), size[2])
+    right = (matrix @ np.linalg.inv(upright(matrix)))[:3, 0] * np.sign(np.linalg.det(matrix))
+    models = (each for one in alternatives for each in objects_of(one) if has_shape(each))
+    size = np.ptp([world_box(result.original), *map(world_box, models)], axis=(0, 1))
     for place, alternative in enumerate(alternatives):
-        across = (place - (len(alternatives) - 1) / 2) * (size @ np.abs(right))
-        _shift(objects_of(alternative), SPACING * (across * right - ahead * back))
+        offset = place * (size @ np.abs(right)) * right + [0, 0, max(size[2], size.max() / 2)]
+        _shift(objects_of(alternative), SPACING * offset)
         _set_eye(scene, alternative.collection, hidden=False)
     result.side_by_side = True
 
@@ -146,10 +147,13 @@ def copy_place(original: Object, stand_in: Object) -> None:
 
 def _follow_original(alternative: ShapeStyleAlternative) -> None:
     pairs = {each.original: each.stand_in for each in alternative.stand_ins if each.original}
-    for original, stand_in in pairs.items():
-        if stand_in:
+    for pair in alternative.stand_ins:
+        original, stand_in = pair.original, pair.stand_in
+        if original and stand_in and pair.landmarks == landmarks(pair):
             stand_in.parent = pairs.get(original.parent) or original.parent
             copy_place(original, stand_in)
+        elif original and stand_in:  # Their transforms no longer mean the same.
+            stand_in.delta_location = original.delta_location
 
 
 def _shift(objects: list[Object], offset: np.ndarray) -> None:

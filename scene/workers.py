@@ -1,20 +1,15 @@
 """A worker for each core, for as long as a room takes."""
 
-import os
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
+from ..algorithm.pipeline.client import core_count
 from . import client
 from .job import BUSY, WAITING, Steps
 
 MOST_WORKERS = 12
 MOST_TRIANGLES = 2_000_000
 """In all workers at once, which bounds their memory."""
-
-
-def core_count() -> int:
-    allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1
 
 
 class Workers:

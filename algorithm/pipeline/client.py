@@ -67,6 +67,12 @@ class Worker:
         )
 
 
+def core_count() -> int:
+    """Those that this process may use."""
+    allowed = getattr(os, "sched_getaffinity", None)
+    return len(allowed(0)) if allowed else os.cpu_count() or 1
+
+
 def python_path(*folders: str | Path) -> str:
     """The caller's own path leads to NumPy and, in Blender, to the bundled wheels."""
     return os.pathsep.join(str(each) for each in folders if each)

@@ -74,11 +74,6 @@ class Crew:
             member.stop()
 
 
-def cores() -> int:
-    """Those that this process may use."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 def _delivery(order: Order, reply: Delivery | Failure) -> Delivery:
     name = order.target.path
     return (

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from ...algorithm import InputError, Mesh
 from ...algorithm.measures.parameters import find_preset
-from ..batch.crew import Alone, Crew, cores
+from ...algorithm.pipeline.client import core_count
+from ..batch.crew import Alone, Crew
 from ..batch.journal import Journal
 from ..batch.orders import Delivery, Drawing, Model, Order, failed
 from ..batch.plan import Target, find_targets, output_paths
@@ -103,7 +104,7 @@ def _check_outputs(orders: Sequence[Order], sheet: Path | None, saver: Saver) ->
 def _crew(jobs: int | None, count: int, exemplar: Loaded) -> Alone | Crew:
     if jobs is not None and jobs < 0:
         raise InputError("--jobs must be 0 or more")
-    return Alone(exemplar) if count == 1 or jobs == 0 else Crew(min(jobs or cores(), count))
+    return Alone(exemplar) if count == 1 or jobs == 0 else Crew(min(jobs or core_count(), count))
 
 
 def _draw(

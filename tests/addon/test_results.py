@@ -228,7 +228,7 @@ def test_each_alternative_has_a_triangle_count_and_a_thumbnail_that_last(table, 
     (result,) = bpy.context.scene.shape_style.results
     assert visible() == {"Table Alternative 2"}
     assert [each.triangles for each in (result, *result.alternatives)] == [12] * 4
-    for collection in (result.group, *(each.collection for each in result.alternatives)):
+    for collection in (each.collection for each in result.alternatives):
         pixels = np.reshape(collection.preview.image_pixels_float, (128, 128, 4))
         assert pixels[40:90, 40:90, 3].all() and not pixels[:4, :4, 3].any()
         assert np.ptp(pixels[40:90, 40:90, 0]) > 0.1  # The cube's sides differ in shade.
@@ -243,6 +243,27 @@ def test_side_by_side_shows_all_apart_and_renders_only_the_original(addon, table
     operators.side_by_side()
     assert visible() == {"Table Alternative 1"}
     assert all(np.allclose(box(each), box(table)) for each in bpy.data.objects)
+
+
+def test_the_alternative_clicked_side_by_side_is_kept_in_place(table, select):
+    operators.side_by_side()
+    second = bpy.data.objects["Table Alternative 2"]
+    select(second)
+    operators.keep()
+    assert second.name == "Table" and second.matrix_basis == table.matrix_basis
+
+
+@pytest.mark.parametrize("rank", [0, 1])
+def test_applying_a_scale_leaves_alternatives_their_size(echo, cube, select, rank):
+    target = cube("Table")
+    target.scale = 3, 3, 3
+    select(target, cube("Chair"))
+    operators.transfer()
+    operators.show_alternative(rank=rank)
+    bpy.ops.object.transform_apply()
+    operators.show_alternative(rank=0)
+    operators.show_alternative(rank=1)
+    assert bpy.data.objects["Table Alternative 1"].dimensions[:] == (6, 6, 6)
 
 
 def test_alternatives_follow_an_original_that_was_moved(table):

@@ -105,10 +105,10 @@ def choose(originals, best):
     yield from click("result=0, rank=2)", across=0.55)
     assert len(visible() - best) == 1
     assert {each.name for each in window().view_layer.objects.selected} == visible()
-    yield from click("side_by_side(result=0)")
+    yield from click("side_by_side(result=0)", across=0.7)
     assert len(visible()) > len(best) + 1
     yield from screenshot("side_by_side")
-    yield from click("side_by_side(result=0)")
+    yield from click("side_by_side(result=0)", across=0.7)
     assert visible() == best
 
     yield from click("keep(result=0)", across=0.25)
@@ -129,7 +129,8 @@ def choose(originals, best):
 
 
 def settings():
-    """Leaves only the closed panels, so that those below are found by their rows."""
+    """Leaves only closed panels, so that those below are found by their rows."""
+    bpy.context.window_manager.shape_style_notices.clear()
     for rows in (2, 1):
         yield from toggle_below("demo_scene()", rows)
     yield from screenshot("settings")
@@ -147,7 +148,6 @@ def pick(jobs):
     with bpy.context.temp_override(window=window()):
         bpy.ops.ed.undo_push()
     (folder / "Damaged.glb").write_text("Not a model")
-    bpy.context.window_manager.shape_style_notices.clear()
     yield from toggle_panel(FIND)
     yield from screenshot("find")
     settings = window().scene.shape_style
