@@ -25,7 +25,8 @@ def heaps(boxes: Floats) -> list[Ints]:
     """The indices of each lot of boxes that touch."""
     gaps = GAP * np.maximum.outer(_sizes(boxes), _sizes(boxes))
     touching = _shared(boxes).min(axis=2) >= -gaps
-    left, found = np.ones(len(boxes), dtype=bool), []
+    left = np.ones(len(boxes), dtype=bool)
+    found: list[Ints] = []
     while left.any():
         reached: Bools = np.arange(len(boxes)) == left.argmax()
         while (touching[reached] & ~reached).any():

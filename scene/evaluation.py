@@ -31,7 +31,7 @@ def read_members(
         for source, proxy in zip(objects, proxies, strict=True):
             parts, matrix = instances.get(proxy, []), relative_matrix(from_world, source)
             if source.type == "MESH" and (source.show_instancer_for_render or not parts):
-                own = read_evaluated(proxy.evaluated_get(depsgraph), depsgraph, materials)
+                own = read_evaluated(proxy.evaluated_get(depsgraph), materials)
                 parts = [_steady(source, own), *parts] if own else parts
             whole = join(parts) if len(parts) > 1 else next(iter(parts), None)
             meshes.append(moved(whole, matrix) if whole and not is_flat(matrix) else None)
@@ -109,7 +109,7 @@ def _instances(
             continue
         key = source.data.as_pointer(), source.original.session_uid
         if key not in read:
-            read[key] = read_evaluated(source, depsgraph, materials)
+            read[key] = read_evaluated(source, materials)
         if mesh := read[key]:
             found[owner].append(
                 _steady(source.original, mesh).transformed(np.linalg.solve(place, matrix))

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Depsgraph, Object
+from bpy.types import Object
 
 from ..algorithm import Material, Mesh
 from ..algorithm.geometry.arrays import Floats, Ints
@@ -16,11 +16,9 @@ MOST_ENCODED_NORMALS = 75_000
 """Normals that follow later edits are slow to set. With more, the interface would stall."""
 
 
-def read_evaluated(
-    evaluated: Object, depsgraph: Depsgraph, materials: MaterialReader | None
-) -> Mesh | None:
+def read_evaluated(evaluated: Object, materials: MaterialReader | None) -> Mesh | None:
     """In its own coordinates; None if it has no faces. With no `materials`, only the geometry."""
-    data = evaluated.to_mesh(preserve_all_data_layers=True, depsgraph=depsgraph)
+    data = evaluated.to_mesh()  # To "preserve all layers" would evaluate it again, or crash.
     try:
         if data is None or not data.polygons:
             return None

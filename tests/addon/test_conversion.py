@@ -132,6 +132,7 @@ def test_uv_maps_and_colors_come_back_with_the_rendered_one_first(round_trip, cu
         "color", colors.ravel()
     )
     data.color_attributes.default_color_name = "Dirt"
+    target.modifiers.new("Displace", "DISPLACE")  # No material asks its output for the layers.
     result = round_trip(target).data
     assert [(each.name, each.active_render) for each in result.uv_layers] == [
         ("Baked", True),
