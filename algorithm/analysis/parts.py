@@ -24,13 +24,18 @@ class Fragments:
     @cached_property
     def labels(self) -> Ints:
         """(F,) each face's fragment; faces outside the region share the last, unused one."""
+        return renumbered(np.where(self._pieces >= 0, self._pieces, self._pieces.max() + 1))
+
+    @cached_property
+    def _pieces(self) -> Ints:
+        """(F,) a label for faces that hang together inside the region, and -1 for the rest."""
         mesh = self.surface.mesh
         divided, parents, inside = divide(mesh, [self.region])
         corners = inside[divided.corner_faces]
         faces, vertices = parents[divided.corner_faces[corners]], divided.corners[corners]
         count = mesh.face_count + len(divided.vertices)
         labels = components(count, faces, mesh.face_count + vertices)[: mesh.face_count]
-        return renumbered(np.where(marked(faces, mesh.face_count), labels, count))
+        return np.where(marked(faces, mesh.face_count), labels, -1)
 
     @cached_property
     def count(self) -> int:
@@ -38,7 +43,9 @@ class Fragments:
 
     @cached_property
     def _members(self) -> Ints:
-        return np.flatnonzero(self.surface.mask(self.region))
+        # A face that all but lies on a cut goes to one side whole, while its samples go to both.
+        inside = self._pieces[self.surface.samples.faces] >= 0
+        return np.flatnonzero(self.surface.mask(self.region) & inside)
 
     @cached_property
     def _owners(self) -> Ints:

@@ -1,12 +1,17 @@
 """Models as people really have them give the clean model's result, in the right place."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from shape_style.algorithm import Mesh, Overrides, analyze
 from shape_style.algorithm.analysis.frame import find_frame
 from shape_style.algorithm.analysis.overrides import KINDS
+from shape_style.algorithm.analysis.parts import Fragments
 from shape_style.algorithm.analysis.pose import UPRIGHT
 from shape_style.algorithm.analysis.repair import face_outward
+from shape_style.algorithm.analysis.surface import Surface
+from shape_style.algorithm.geometry.cutting import Region, extract, slab
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.topology import unpaired
 from shape_style.benchmarks.invariance import BLEMISHES, PLACEMENTS, agreement, best, varied
@@ -31,9 +36,19 @@ def clean(shapes):
     return best(shapes["Chair"], shapes["Table"])
 
 
-@pytest.mark.parametrize("name", [*PLACEMENTS, *BLEMISHES])
-def test_a_varied_target_gives_the_clean_result_in_its_own_place(models, shapes, clean, name):
-    target, matrix = varied(models["Table"], name, np.random.default_rng(1))
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("turned", "doubled faces", "a third of the faces flipped", "scaled"),
+        ("mirrored", "two-sided", "strays and slivers", "moved"),
+        ("Y up", "split", "doubled parts", "reordered"),
+    ],
+)
+def test_a_varied_target_gives_the_clean_result_in_its_own_place(models, shapes, clean, names):
+    target, matrix, random = models["Table"], np.eye(4), np.random.default_rng(1)
+    for name in names:
+        target, step = varied(target, name, random)
+        matrix = step @ matrix
     assert agreement(clean, best(shapes["Chair"], target), matrix) == (True, True)
 
 
@@ -86,15 +101,16 @@ def block(low, high):
 
 
 TOP = block((-0.6, -0.4, 0.7), (0.6, 0.4, 0.74))
+SOUND = table(TOP)
 NOTCH = [(0.6, 0.4), (0.1, 0.4), (0.1, 0.3), (-0.1, 0.3), (-0.1, 0.4), (-0.6, 0.4)]
 NOTCHED = prism([(-0.6, -0.4), (0.6, -0.4), *NOTCH], 0.7, 0.74)
 WALLED = Mesh.from_faces(TOP.vertices, [*TOP.corners.reshape(-1, 4).tolist(), (0, 2, 6, 4)])
 # Each fault, and the sound table that it should come out like.
 FAULTS = {
     "concave n-gons": (table(NOTCHED), table(NOTCHED).triangulated()),
-    "holes": (table(TOP).select(~np.isin(np.arange(30), [10, 11, 17, 23, 28])), table(TOP)),
-    "a non-manifold inner wall": (table(WALLED), table(TOP)),
-    "parts that run into each other": (table(TOP, reach=0.72), table(TOP)),
+    "holes": (SOUND.select(~np.isin(np.arange(30), [10, 11, 17, 23, 28])), SOUND),
+    "a non-manifold inner wall": (table(WALLED), SOUND),
+    "parts that run into each other": (table(TOP, reach=0.72), SOUND),
     "a top with no thickness": (
         table(TOP.select(np.array([5])), reach=0.74),
         table(block((-0.6, -0.4, 0.736), (0.6, 0.4, 0.74)), reach=0.736),
@@ -102,9 +118,14 @@ FAULTS = {
 }
 
 
+@pytest.fixture(scope="module")
+def restyled(shapes):
+    return cache(lambda target: best(shapes["Chair"], target))
+
+
 @pytest.mark.parametrize("name", FAULTS)
-def test_a_faulty_table_comes_out_like_a_sound_one(shapes, name):
-    found, expected = (best(shapes["Chair"], each) for each in FAULTS[name])
+def test_a_faulty_table_comes_out_like_a_sound_one(restyled, name):
+    found, expected = map(restyled, FAULTS[name])
     assert expected is not None
     assert agreement(expected, found, np.eye(4))[1]
 
@@ -118,6 +139,15 @@ def test_a_sliver_that_seals_a_crack_stays():
     vertices = np.array([(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1), (0.5, 0, 0)]) / 2
     faces = [(0, 2, 1), (0, 3, 2), (1, 2, 3), (0, 4, 3), (4, 1, 3), (0, 1, 4)]
     assert not unpaired(face_outward(Mesh.from_faces(vertices, faces))).any()
+
+
+def test_a_face_that_all_but_lies_on_a_cut_is_no_fragment_of_its_own():
+    sagging = Mesh.from_faces([(0, 0, 0.5), (0, 0.5, 0.5), (0.5, 0, 0.4995)], [range(3)])
+    mesh = join([sagging, block((0.6, 0, 0), (0.62, 0.02, 0.6))])
+    surface, region = Surface(mesh), Region.in_box(mesh, slab(high=0.5))
+    assert surface.mask(region)[surface.samples.faces == 0].any()
+    bodies = Fragments(surface, region).bodies()
+    assert [extract(mesh, [body], keep_inside=True).face_count for body in bodies] == [6]
 
 
 def repaired(mesh, overrides):
