@@ -3,11 +3,22 @@
 import os
 import runpy
 import shutil
+import sys
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 import pytest
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_sessionfinish(session):
+    """The `bpy` 4.2 module crashes at exit once any add-on's property has had a callback."""
+    yield
+    app = getattr(sys.modules.get("bpy"), "app", None)
+    if app and app.version < (4, 3) and not app.binary_path:
+        sys.stdout.flush()
+        os._exit(session.exitstatus)
 
 
 @pytest.fixture(scope="session")
