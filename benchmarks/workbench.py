@@ -1,7 +1,7 @@
 """Times the workbench in a real window: `python benchmarks/workbench.py BLENDER [PAIR...]`.
 
 Needs `make zip`, Xvfb and ../shared/corpus. A pair is a showcase id; with a `+`, both its models
-are subdivided to over 200,000 triangles. Each cell has the wall time from click to result, the CPU
+are subdivided to over 100,000 triangles. Each cell has the wall time from click to result, the CPU
 time of the add-on and its worker, and the longest that the add-on held up the interface.
 """
 
@@ -22,8 +22,8 @@ from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[1]
 CORPUS = ROOT.parent / "shared" / "corpus"
-PAIRS = ("s01", "s06", "s08", "s33", "s46", "s06+")
-DENSE = 200_000
+PAIRS = ("s01", "s06", "s08", "s46", "s06+")
+DENSE = 100_000
 ROLES = ("target", "exemplar")
 PANELS = ("parts", "compatibility", "steps")
 
@@ -92,6 +92,7 @@ class Meter:
         wall, own = 1000 * (time.perf_counter() - start), self.calls["work"] or [0]
         cpu = sum(own) + self._worker_ms() - before
         self.table[label][self.pair] = f"{wall:.0f} / {cpu:.0f} / {max(own):.0f}"
+        print(self.pair, label, self.table[label][self.pair], file=sys.stderr, flush=True)
 
     def run(self, name, label=None, how="INVOKE_DEFAULT", **properties):
         def act():
@@ -153,6 +154,7 @@ def load(folder, pair):
             fine.subdivision_type = "SIMPLE"
             bpy.ops.object.modifier_apply(modifier=fine.name)
         model.location.x = -2 * place
+        model.display_type = "BOUNDS"  # Xvfb draws on the CPU, which would swamp the times.
         models.append(model)
     for each in bpy.context.scene.objects:
         each.select_set(each in models)

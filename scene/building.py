@@ -48,17 +48,6 @@ def add_prepared(scene: Scene, model: Model, exemplar_name: str, prepared: Prepa
     scene.shape_style.active_result = len(scene.shape_style.results) - 1
 
 
-def add_alternatives(
-    scene: Scene, model: Model, exemplar_name: str, alternatives: Sequence[Alternative]
-) -> None:
-    steps = preparing(model, alternatives)
-    try:
-        while True:
-            next(steps)
-    except StopIteration as stop:
-        add_prepared(scene, model, exemplar_name, stop.value)
-
-
 def adding(
     scene_uid: int,
     twins: Sequence[Model],

@@ -1,7 +1,6 @@
 """The worker's answers to the workbench."""
 
 from ..analysis.shape import Shape
-from ..geometry.errors import InputError
 from .serving import Client
 from .shape_cache import ShapeCache
 from .wire import Status
@@ -43,15 +42,17 @@ def answer(
     return _step(Stepper(*shapes, request.settings, request.steps, *marks, progress), request)
 
 
-def _step(stepper: Stepper, request: StepRequest) -> object:
-    if request.action == "list":
-        choices = stepper.choices()
-        if choices.accepted:  # The likeliest next step is built ahead.
-            stepper.apply(choices.accepted[0].step)
-            stepper.result()
-        return Listed(choices, tuple(stepper.left_out))
-    if request.action == "apply":
-        stepper.apply(request.step)
-    if request.action == "finish" and not stepper.finish():
-        raise InputError("The search found nothing more to change.")
+def _step(stepper: Stepper, request: StepRequest) -> Stepped | Listed:
+    if request.action == "apply" and (step := request.step or stepper.best()):
+        stepper.apply(step)
+    elif not (request.action == "show" or (request.action == "finish" and stepper.finish())):
+        return _list(stepper)
     return Stepped(stepper.steps, stepper.result(), tuple(stepper.left_out))
+
+
+def _list(stepper: Stepper) -> Listed:
+    choices = stepper.choices()
+    if choices.accepted:  # The likeliest next step is built ahead.
+        stepper.apply(choices.accepted[0].step)
+        stepper.result()
+    return Listed(choices, tuple(stepper.left_out))

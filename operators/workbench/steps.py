@@ -144,7 +144,8 @@ class SHAPE_STYLE_OT_swap_parts(PairOperator, Operator):
 
     def new_job(self, context: Context) -> StepJob:
         new, old = (bench.shown[model].view.parts[index] for model, index in sorted(bench.picked))
-        return StepJob(self.roles(context), "apply", Step((old,), new))
+        assert bench.compared
+        return StepJob(bench.compared, "apply", Step((old,), new))
 
 
 def _listed(context: Context, rank: int) -> Choice:

@@ -53,7 +53,7 @@ class BenchJob(Job):
     def _work(self) -> Steps[None]:
         raise NotImplementedError
 
-    def _deliver(self, context: bpy.types.Context) -> str:
+    def _deliver(self, context: bpy.types.Context) -> str | None:
         raise NotImplementedError
 
     def _run(self) -> Steps[None]:

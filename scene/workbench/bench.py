@@ -85,6 +85,10 @@ class Bench:
         return "compatibility" if self.compatibility else "parts" if self.shown else None
 
     @property
+    def compared(self) -> Roles | None:
+        return Roles(*(each.handle for each in self.shown)) if self.compatibility else None
+
+    @property
     def is_live(self) -> bool:
         """Whether the overlay is on, and true to the scene."""
         return bool(self.shown) and "overlay" not in self.stale

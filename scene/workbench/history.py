@@ -6,9 +6,8 @@ from functools import lru_cache
 from bpy.types import Context, Scene
 
 from ...algorithm import Step, parse_steps, steps_text
-from ...algorithm.pipeline.workbench.requests import Stepped
 from .. import results
-from ..building import add_alternatives
+from ..building import Prepared, add_prepared
 from ..datablocks import in_scene
 from ..discarding import discard
 from ..models import Model
@@ -45,14 +44,16 @@ def steps_of(scene: Scene, roles: Roles) -> tuple[Step, ...]:
     return _parsed(result.alternatives[0].collection.shape_style_steps.text) if result else ()
 
 
-def record(context: Context, roles: Roles, target: Model | None, stepped: Stepped) -> None:
+def record(
+    context: Context, roles: Roles, steps: tuple[Step, ...], made: tuple[Model, Prepared] | None
+) -> None:
     """Puts a new result in place of the last step's. With no steps left, there is none."""
     scene = context.scene
     if earlier := result_of(scene, roles):
         discard(scene, context.view_layer, earlier)
-    if target and stepped.result:
-        add_alternatives(scene, target, roles.exemplar.name, [stepped.result])
+    if made:
+        add_prepared(scene, made[0], roles.exemplar.name, made[1])
         history = scene.shape_style.results[-1].alternatives[0].collection.shape_style_steps
-        history.text = steps_text(stepped.steps)
+        history.text = steps_text(steps)
         for member in roles.exemplar.objects():
             history.exemplar.add().model = member

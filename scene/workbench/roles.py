@@ -22,20 +22,18 @@ def models_of(context: Context) -> list[Handle]:
 
 @remembered
 def roles_of(context: Context) -> Roles | None:
-    """The pair in the heatmap, or in the selection, or else the one last worked on."""
-    if bench.compatibility:
-        return Roles(bench.shown[0].handle, bench.shown[1].handle)
+    """The pair in the selection, or else the one last worked on. In a room, that one stays it."""
     chosen = models_of(context)
     begun = [roles for _, roles in stepped_results(context.scene)]
-    # Once stepping has begun, the order in which its models are clicked does not matter.
-    for roles in begun:
-        if roles.target in chosen and set(chosen) <= set(roles):
+    recent = [each for each in (bench.compared, bench.stepping, *begun) if each]
+    for roles in recent:
+        # Once stepping has begun, the order in which its two models are clicked does not matter.
+        settled = roles in begun and set(chosen) <= set(roles)
+        if roles.target in chosen and (settled or roles.exemplar == chosen[0]):
             return roles
     if exemplar_of(context) and len(chosen) > 1:
         return Roles(*chosen[:2])
-    listed = [bench.stepping] if bench.stepping else []
-    there = (r for r in listed + begun if all(in_scene(each.root, context.scene) for each in r))
-    return next(there, None)
+    return next((r for r in recent if all(in_scene(each.root, context.scene) for each in r)), None)
 
 
 def models_in_hand(context: Context) -> list[Handle]:

@@ -4,7 +4,8 @@ import bpy
 from bpy.types import Context
 
 from ...algorithm import InputError, Step
-from ...algorithm.pipeline.workbench.requests import Action, Stepped, StepRequest
+from ...algorithm.pipeline.workbench.requests import Action, Listed, Stepped, StepRequest
+from ..building import Prepared, preparing
 from ..job import Notice, Steps
 from ..models import Model
 from ..settings import settings_of
@@ -61,19 +62,26 @@ class StepJob(_StepsJob):
     ) -> None:
         super().__init__(roles, steps)
         self._action, self._step = action, step
-        self._stepped = Stepped((), None, ())
+        self._stepped: Stepped | Listed = Stepped((), None, ())
+        self._made: tuple[Model, Prepared] | None = None
 
     def _work(self) -> Steps[None]:
         if self._history or self._action != "show":
             request = yield from self._request(self._action, self._step)
             self._stepped = yield from self._answer(request)
+        if self._target and isinstance(self._stepped, Stepped) and self._stepped.result:
+            self._made = self._target, (yield from preparing(self._target, [self._stepped.result]))
 
-    def _deliver(self, context: Context) -> str:
+    def _deliver(self, context: Context) -> str | None:
+        if isinstance(self._stepped, Listed):
+            reason = self._stepped.choices.reason or "The search found nothing more to change."
+            self.notices.append(Notice(reason, is_error=False))
+            return None
         if listing_stamp(context, self._roles) != self._stamp:
             raise InputError("The steps, marks or settings changed meanwhile; try again")
         stepped, before = self._stepped, history.steps_of(context.scene, self._roles)
         bench.hide()
-        history.record(context, self._roles, self._target, stepped)
+        history.record(context, self._roles, stepped.steps, self._made)
         bench.previewed, bench.stepping = None, self._roles
         bench.stale.add("listing")
         told = [f"Left out {each}" for each in stepped.left_out]

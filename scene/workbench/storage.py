@@ -18,7 +18,7 @@ def marks_of(model: Object) -> Marks:
 
 
 def store_marks(model: Object, marks: Marks) -> None:
-    if model.library:
+    if model.library or model.override_library:
         raise InputError(f"{model.name} is linked from another file, so it cannot keep marks")
     if marks:
         model[MARKS] = marks_text(marks)

@@ -10,9 +10,8 @@ from bpy.types import Context, Depsgraph, Object, Scene
 from ...algorithm import InputError
 from . import asking
 from .asking import BenchJob
-from .bench import Roles, Shown, bench, redraw
+from .bench import Shown, bench, redraw
 from .handles import checksums, stamp_of
-from .history import result_of
 from .overlay_jobs import CompatibilityJob, SegmentJob
 from .step_jobs import ListJob, listing_stamp
 from .storage import marks_of
@@ -55,16 +54,19 @@ def tick() -> float | None:
         _advance(context, what)
     except Exception as error:
         BenchJob.quiet, bench.trouble[what] = None, str(error)
+        redraw("UI")
         if not isinstance(error, InputError):
             raise
-    redraw("UI")
     return TICK_SECONDS
 
 
 def _advance(context: Context, what: str) -> None:
     job = BenchJob.quiet = BenchJob.quiet or _renewal(what)
     if not job.done:
+        before = job.status
         job.step()
+        if job.status != before:
+            redraw("UI")
         return
     still_wanted = what in bench.stale and _stamp(context, what) == _attempts[what]
     if still_wanted and not job.finish(context):
@@ -74,11 +76,12 @@ def _advance(context: Context, what: str) -> None:
 
 
 def _renewal(what: str) -> BenchJob:
-    handles = [each.handle for each in bench.shown]
     if what == "listing":
         assert bench.stepping
         return ListJob(bench.stepping)
-    return CompatibilityJob(Roles(*handles)) if bench.compatibility else SegmentJob(handles)
+    if bench.compared:
+        return CompatibilityJob(bench.compared)
+    return SegmentJob([each.handle for each in bench.shown])
 
 
 def _stamp(context: Context, what: str) -> object:
@@ -123,11 +126,11 @@ def _on_change(scene: Scene, depsgraph: Depsgraph) -> None:
 
 
 def _stop_stepping_if_kept(scene: Scene) -> None:
-    roles = bench.stepping
-    if roles and not result_of(scene, roles):
-        root = roles.target.root
-        if root is None or scene.shape_style.originals in root.users_collection:
-            bench.list_edits(None)
+    """Keep puts the target away, in whole or in part."""
+    put_away = scene.shape_style.originals
+    uids = {each.session_uid for each in put_away.objects} if put_away else set()
+    if bench.stepping and not uids.isdisjoint(bench.stepping.target.uids):
+        bench.list_edits(None)
 
 
 @handlers.persistent

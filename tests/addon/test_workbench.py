@@ -308,3 +308,49 @@ def test_the_overlay_lies_on_the_original_and_gives_the_result_back(ops, bench, 
     assert tables[1].visible_get() and {e.handle.name for e in bench.shown} == {"Fancy", "Plain"}
     ops.close_overlay()
     assert not tables[1].visible_get()
+
+
+def test_in_a_room_stepping_stays_with_its_target(bpy, ops, tables, furniture, select):
+    other = furniture("Other", style=1)
+    other.location.x = -2
+    select(other, *reversed(tables))
+    before = inventory(bpy)
+    ops.step()
+    ops.set_thickness(thickness=1.1)
+    assert len(bpy.context.scene.shape_style.results) == 1
+    ops.step_back()
+    assert inventory(bpy) == before
+
+
+def test_keep_ends_the_steps(bpy, ops, bench, tables):
+    ops.step()
+    ops.keep()
+    bpy.context.view_layer.update()
+    assert bench.stepping is None and not ops.step_back.poll()
+
+
+def test_a_model_of_many_objects_is_locked_and_stepped_as_one(
+    bpy, ops, tables, select, pick, marks, steps
+):
+    exemplar, target = tables
+    select(target)
+    bpy.ops.mesh.separate(type="LOOSE")
+    for each in bpy.context.selected_objects:
+        if each != target:
+            each.parent, each.matrix_parent_inverse = target, target.matrix_world.inverted()
+    select(target, exemplar)
+    before = inventory(bpy)
+    ops.segment()
+    pick("Plain", "top")
+    ops.lock_part()
+    ops.step()
+    ops.set_thickness(thickness=1.2)
+    assert marks("Plain").locks and steps()[0].thickness == 1.2
+    ops.step_back()
+    assert inventory(bpy) == before
+
+
+def test_with_nothing_left_to_do_a_step_says_so(ops, tables, notices):
+    assert any(ops.step() == {"CANCELLED"} for _ in range(9))
+    assert notices()[0].startswith("No further edit")
+    assert ops.finish_steps() == {"CANCELLED"}

@@ -29,6 +29,7 @@ def tour(package):
     with bpy.context.temp_override(window=window(), area=viewport(), region=region("WINDOW")):
         bpy.ops.view3d.view_selected()
         bpy.ops.ed.undo_push()
+    view.view_distance *= 0.8
     user = User(package)
     yield from toggle_panel(0)  # Transfer makes room.
     row = yield from open_workbench()
@@ -64,7 +65,7 @@ def parts(user):
     overlay.detail = detail
     yield from user.click_part("Table", "top")
     yield from click("lock_part()", across=0.3)
-    yield from user.click_part("Chair", "back")
+    yield from user.click_part("Chair", "leg")
     yield from click("ban_part()", across=0.7)
     assert user.marks("Table").locks and user.marks("Chair").bans
     yield from screenshot("parts")

@@ -5,8 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...assembly.assembly import Assembly
 from ...assembly.locks import faces_on
 from ...edits.edit import Edit, Refusal
+from ...geometry.arrays import Bools
 from ...search.tabu import FIRST_TRIES
 from ...search.trials import LEAST_IMPROVEMENT, Solution
 from ..results import Progress, Settings
@@ -67,13 +69,19 @@ def _accepted(marked: MarkedPair, seed: Solution, solutions: list[Solution]) -> 
         if len(said) < MOST_CHOICES and (alike := said.count(step.words)) < MOST_ALIKE:
             said.append(step.words)
             after = solution.assembly
-            new = ~faces_on(seed.assembly.caster, after.sketch)
-            new[: after.remains.face_count] &= step.kind != "substitute"  # Not what only adapts.
             yield Choice(
                 replace(step, words=f"{step.words} (2)") if alike else step,
                 pair.trials.gain(solution) - pair.trials.gain(seed),
-                painted(pair.target, after.sketch, new),
+                painted(pair.target, after.sketch, _new_faces(seed.assembly, after)),
             )
+
+
+def _new_faces(before: Assembly, after: Assembly) -> Bools:
+    """(F,) of the sketch: the pieces that came, or if none did, whatever has moved."""
+    count = after.sketch.face_count
+    if came := sum(piece.sketch.face_count for piece in after.changes[-1].pieces):
+        return np.arange(count) >= count - came
+    return ~faces_on(before.caster, after.sketch)
 
 
 def _hopeful(marked: MarkedPair, seed: Solution, settings: Settings, tell: Progress) -> list[Edit]:

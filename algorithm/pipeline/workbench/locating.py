@@ -17,6 +17,7 @@ from .marks import Part, fingerprint, packed, unpacked
 SAME = 0.9
 """Two regions are one element if this share of their joint area is in both."""
 SPREAD_LANDMARKS = 10
+CHANGED = "its faces have changed; undo that, or clear its marks and discard its steps"
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Locator:
     def element(self, part: Part) -> Element:
         """A part on this shape's surface, whether or not the analysis found it too."""
         if part.mesh != self.fingerprint:
-            raise InputError("its faces have changed since its parts were marked or stepped")
+            raise InputError(CHANGED)
         if part not in self._elements:
             count = self.shape.source.face_count
             whole, clipped = (unpacked(f, count)[self._origins] for f in (part.whole, part.clipped))

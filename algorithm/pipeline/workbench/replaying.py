@@ -53,10 +53,10 @@ def insisted(trials: Trials, seed: Solution, edit: Edit) -> tuple[Solution, str 
         pass
     try:
         solution, misfit = trials.made(seed, edit), None
-    except Refusal as refusal:
+    except Refusal:
         if not isinstance(edit, Substitution):
             raise
-        solution, misfit = trials.made(seed, Squeeze(edit)), str(refusal)
+        solution, misfit = trials.made(seed, Squeeze(edit)), "have parts squeezed out of shape"
     return solution, trials.guard.objection(solution.assembly) or misfit
 
 

@@ -47,7 +47,7 @@ class CompatibilityRequest:
 class StepRequest:
     """After `steps`: "list" is answered by `Listed`, and the other actions by `Stepped`.
 
-    "apply" makes `step`, or without one the best.
+    "apply" makes `step`, or without one the best. With no step left to make, `Listed` says why.
     """
 
     exemplar: MarkedModel

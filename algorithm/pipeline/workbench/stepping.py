@@ -69,9 +69,14 @@ class Stepper:
         found = outcomes(self._marked, self._solution, self._settings, self._progress)
         return choices(self._marked, self._solution, found)
 
+    def best(self) -> Step | None:
+        """The first of the accepted choices, if there is any."""
+        found = outcomes(self._marked, self._solution, self._settings, self._progress)
+        return next((step_of(self._pair, each.edits[-1], each) for each in by_gain(found)), None)
+
     def apply(self, step: Step | None = None) -> Step:
         """Makes a step, by default the best. One that the guard objects to gets a `warning`."""
-        if not (step := step or self._best()):
+        if not (step := step or self.best()):
             raise InputError(str(self.choices().reason))
         try:
             edit = edit_of(self._pair, step)
@@ -119,7 +124,7 @@ class Stepper:
         for edit in best[0].edits[len(seed.edits) :] if best else ():
             self.apply(step_of(self._pair, edit))
         # From the middle, the search tries fewer edits than the artist has seen listed.
-        while seed.edits and not best and (step := self._best()):
+        while seed.edits and not best and (step := self.best()):
             self.apply(step)
         return len(self._path) - len(seed.edits)
 
@@ -132,10 +137,6 @@ class Stepper:
     @property
     def _solution(self) -> Solution:
         return self._path[-1][1] if self._path else self._pair.trials.start
-
-    def _best(self) -> Step | None:
-        found = outcomes(self._marked, self._solution, self._settings, self._progress)
-        return next((step_of(self._pair, each.edits[-1], each) for each in by_gain(found)), None)
 
 
 def _restoring(shape: Shape, marks: Marks, parts: Iterable[Part]) -> Marks:
