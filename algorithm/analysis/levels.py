@@ -160,7 +160,9 @@ def _mouldings(profile: Profile, work: float) -> list[float]:
     depth, sole = min(MOULDING, 0.25 * work), SOLE + 1.2 * profile.step
     for end, inward in ((0.0, 1), (work, -1)):
         wall = end + inward * depth
-        solid = profile.filled[:, [profile.band(wall), profile.band(end + inward * sole)]]
+        # A thick top on legs is no body.
+        heights = end + inward * np.array([sole, depth, max(depth, 0.4 * end)])
+        solid = profile.filled[:, [profile.band(height) for height in heights]]
         if (solid < 0.72 * surface.size[:2, None]).any() or 0 < end < surface.size[2] - 0.1:
             continue
         width = np.abs(samples[np.abs(samples[:, 2] - wall) < 0.01, 0]).max(initial=0)

@@ -43,7 +43,9 @@ class Addition:
         return not any(piece.element.mask[group].mean() > 0.1 for piece in assembly.pieces)
 
     def apply(self, assembly: Assembly) -> Assembly:
-        pieces = tuple(self._with_their_hosts(assembly)) or tuple(self._on_the_target(assembly))
+        # A borrowed slice of a door opens nothing, so knobs go only on the target's own.
+        hosted = () if self.ornament == "knob" else tuple(self._with_their_hosts(assembly))
+        pieces = hosted or tuple(self._on_the_target(assembly))
         if not 0 < len(pieces) <= MOST_COPIES:
             raise Refusal("have no place for the ornaments")
         count = f"{len(pieces)} {self.ornament}s" if pieces[1:] else f"a {self.ornament}"

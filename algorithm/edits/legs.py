@@ -71,7 +71,7 @@ def stand_on(exemplar: Shape, leg: Element, vacancy: Vacancy, thickness: float) 
     piece = stretch_into(piece, Goal(box, scale, np.array([True, True, False]), None, False))
     if piece.fidelity < LEAST_FIDELITY:
         raise Refusal("distort them out of recognition")
-    if slimness(piece.caster) < NEEDLE * box[1, 2]:
+    if slimness(piece.caster) < max(NEEDLE * box[1, 2], 0.5 * vacancy.sturdy, 0.008):
         raise Refusal("stand on needles")
     turns = np.array([_turn_to(top, vacancy.target.surface.size) for top in tops])
     # The splay is as much as keeps every foot within the outline.
@@ -155,7 +155,7 @@ def _sites(vacancy: Vacancy, half: float, hidden: float) -> tuple[Floats, float]
 def _check(vacancy: Vacancy, sites: Floats, rises: Floats, half: float) -> None:
     if np.ptp(rises) > 0.012 or pdist(sites).min() < 2.5 * half:
         raise Refusal(OPEN_JOINT)
-    if (np.ptp(sites, axis=0) + 2 * half < 0.5 * vacancy.target.surface.size[:2]).any():
+    if (np.ptp(sites, axis=0) + 2 * half < 0.58 * vacancy.target.surface.size[:2]).any():
         raise Refusal("tip over")
     tops = [end.mean(axis=0)[:2] for end in _ends(vacancy, 1) if _is_slim(end)]
     if tops and rises.max() > 0.015 and cdist(tops, sites).min(axis=1).max() > 0.06:

@@ -55,7 +55,8 @@ def _furniture_noun(shape: Shape, element: Element) -> str:
     if high > work + 0.05 and wide.all():
         return "back and arms" if low > work - 0.03 else "seat and back"
     if high > work + 0.05:
-        return "back" if wide[0] else "arm" if wide[1] else "post"
+        board = "footboard" if element.side[1] < 0 else "back"
+        return board if wide[0] else "arm" if wide[1] else "post"
     if high > work - 0.02 and wide.all():
         return "seat" if backed else "top"
     return "apron" if wide.all() else "rail" if wide.any() else "panel"

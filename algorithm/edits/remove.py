@@ -32,12 +32,14 @@ class Removal:
 
 
 def removals(style: StyleMeasure) -> list[Removal]:
-    """Knobs open doors and brackets may carry, so only finials and carvings go."""
+    """Knobs open doors, and what touches two parts may join them: only the rest can go."""
     target, found = style.target.shape, []
     for group in np.unique(target.groups):
         members = target.members(group)
         elements = [target.elements[index] for index in members]
-        if (kind := ornament_kind(target, elements[0])) in ("finial", "carving"):
+        kind, surface = ornament_kind(target, elements[0]), target.surface
+        hosts = np.unique(surface.parts[surface.samples.faces[surface.near(elements[0].mask)]])
+        if kind in ("finial", "carving") and len(hosts) == 1:
             count = f"{len(members)} {kind}s" if members[1:] else f"the {kind}"
             found.append(Removal(tuple(members), f"Remove {count}", style.stake(None, elements)))
     return found

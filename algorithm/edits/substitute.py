@@ -94,7 +94,7 @@ class Substitution:
             words += (
                 "" if words.endswith("legs") else " with feet" if noun == "foot" else " with legs"
             )
-        elif noun in ("legs", "base") and not words.endswith(noun):
+        elif noun in ("legs", "base") and not self.outgoing[1:] and not words.endswith(noun):
             words += " with legs" if noun == "legs" else " with a base"
         return f"{words}, taller" if self.joint and not target.holds_deck(leader) else words
 
