@@ -12,6 +12,7 @@ from shape_style.algorithm import (
     Overrides,
     Part,
     Settings,
+    Stepper,
     analyze,
     compatibility,
     marked_transfer,
@@ -116,8 +117,8 @@ def test_one_corrected_leg_corrects_all_four_and_is_used(shapes, models):
     after = segment(shapes["Table"], marks)
     assert len(after.twins(len(after.names) - 1)) == 4
     assert after.parts[-4].whole == marks.corrections[0][0].whole
-    result = marked_transfer(shapes["Chair"], shapes["Table"], Settings(6), target_marks=marks)
-    assert any("Replace 4 legs" in each.changes for each in result.alternatives)
+    choices = Stepper(shapes["Chair"], shapes["Table"], target_marks=marks).choices()
+    assert set(after.parts[-4:]) in [set(each.step.outgoing) for each in choices.accepted]
 
 
 @pytest.mark.parametrize(("chosen", "complaint"), [(False, "too small"), (True, "whole model")])
