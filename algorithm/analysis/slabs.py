@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Bools, Floats
 from ..geometry.cutting import ON_PLANE, Region, slab
 from .levels import Levels
 from .surface import Surface
@@ -51,7 +51,18 @@ def back_and_arms(surface: Surface, levels: Levels) -> list[Region]:
         tall = points[behind & (points[:, 2] > levels.work + share * rise), 1]
         if len(tall):
             front = np.percentile(tall, 1) - 0.004
+            if _splits(surface, behind & (points[:, 2] > levels.work + 0.25 * rise), front):
+                continue
             back, arms = slab(low=levels.cuts[-1]), slab(low=levels.cuts[-1])
             back[0, 1] = arms[1, 1] = front
             regions += [region_in(surface, back), region_in(surface, arms)]
     return regions
+
+
+def _splits(surface: Surface, back: Bools, front: float) -> bool:
+    """Whether a plane at y = `front` runs through the parts of a leaning `back` (n,)."""
+    parts, before = (
+        surface.parts[surface.samples.faces[back]],
+        surface.samples.points[back, 1] < front,
+    )
+    return bool(np.isin(parts[before], parts[~before]).sum() > 0.15 * len(parts))

@@ -65,7 +65,7 @@ def _same_member(exemplar: Shape, incoming: Element, target: Shape, outgoing: El
 def _cuts_doors(shape: Shape, element: Element) -> bool:
     doors = essential_samples(shape)
     share = element.mask[doors].sum() / max(doors.sum(), 1)
-    return "cut" in element.origin and 0.12 < share < 0.9
+    return shape.frame.kind == "cabinet" and "cut" in element.origin and 0.12 < share < 0.9
 
 
 def _overhangs(incoming: Element, target: Shape, outgoing: Element) -> bool:

@@ -17,7 +17,7 @@ from .parameters import StyleParameters
 BARE_CUT = 4.0
 """How much a made-up face draws the eye, where a cut end is left showing."""
 REJOINED = 0.015
-"""Two parts that were fitted apart never meet as well as in the exemplar; three, far worse."""
+"""Two parts that were fitted apart never meet as well as they did in the exemplar."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +62,7 @@ class StyleMeasure:
         exemplar = np.average(exemplar_costs, weights=self.exemplar.saliency + 1e-15)
         bare = BARE_CUT * _bare_cuts(assembly) if assembly.changes else 0.0
         distance = (exemplar + (sum(costs) + bare) / (sum(masses) + 1e-15)) / 2
-        return float(min(distance + REJOINED * _rejoined(assembly) ** 4, 1))
+        return float(min(distance + REJOINED * _rejoined(assembly) ** 2, 1))
 
     def _showing(self, assembly: Assembly, piece: Piece) -> tuple[float, float]:
         """A piece's saliency in its new place, and its openness: under 1 if mostly hidden."""

@@ -141,3 +141,13 @@ def test_a_knob_gives_way_to_the_exemplars():
     result = best(chest(0.25, True), join([plain, *pulls]), "cabinet", edits=("substitute",))
     assert "Replace 3 knobs" in result.changes
     assert large_count(result.mesh, tight_bodies(Caster(result.mesh))) == 1
+
+
+def test_no_element_is_a_slice_through_a_leaning_back(models):
+    bench = models["Bench"]
+    panel = moved(board((-0.5, 0, 0), (0.5, 0.02, 0.5), OAK), (0, 0.1, 0.45), -15, about=0)
+    chair = join([clip(bench, slab(high=0.452)), panel])
+    shape = analyze(chair, Overrides(front="-Y", kind="chair"))
+    back = shape.surface.samples.points[:, 2] > 1.4 * shape.levels.work
+    shares = [each.mask[back].mean() for each in shape.elements if each.origin == "plane cut"]
+    assert max(shares) == 1 and not any(0.1 < share < 0.8 for share in shares)
