@@ -123,8 +123,8 @@ def _draw_rank(
     entry, row = result.alternatives[rank - 1], layout.row()
     if entry.collection and entry.collection.preview:
         row.template_icon(entry.collection.preview.icon_id, scale=THUMBNAIL_ROWS)
-    column = row.column(align=True)
-    buttons, label = column.row(align=True), f"#{rank}: {entry.gain:.0%} closer"
+    column, way = row.column(align=True), "further" if entry.gain < 0 else "closer"
+    buttons, label = column.row(align=True), f"#{rank}: {abs(entry.gain):.0%} {way}"
     show = buttons.operator(SHOW, text=label, depress=shown_rank(result) == rank)
     discard = buttons.operator("shape_style.discard", text="", icon="X")
     show.result, show.rank = discard.result, discard.rank = index, rank

@@ -76,18 +76,21 @@ def find(command, across=0.5):
     yield from rest()
     sidebar = region("UI")
     x = sidebar.x + int(sidebar.width * across)
-    for y in (*_last_seen.get(command, ()), *range(sidebar.y + sidebar.height, sidebar.y, -15)):
+    known = [y for seen, y in _last_seen.items() if seen.endswith(command)]
+    for y in (*known, *range(sidebar.y + sidebar.height - 8, sidebar.y, -17)):
         yield from hover(x, y)
         with bpy.context.temp_override(window=window(), area=viewport(), region=sidebar):
             copy = bpy.ops.ui.copy_python_command_button
             found = copy.poll() and copy() and bpy.context.window_manager.clipboard
+        if found:
+            _last_seen[found] = y
         if found and found.endswith(command):
-            _last_seen[command] = [y]
             return x, y
     raise AssertionError(f"no button for {command}")
 
 
 def open_sidebar():
+    bpy.context.preferences.system.viewport_aa = "FXAA"  # The screen is drawn in software.
     yield from press("ESC")  # The splash screen.
     yield from press("SPACE", ctrl=True)  # Maximizes the viewport.
     viewport().spaces.active.overlay.show_outline_selected = False

@@ -6,10 +6,14 @@ from PIL import Image
 
 ROOT = Path(__file__).parents[2]
 VIEWPORT = 0, 80, 1500, 876
+WORKBENCH = 250, 80, 1500, 876
 PICTURES = {
     "panel": ("alternatives", VIEWPORT),
     "panel-side-by-side": ("side_by_side", VIEWPORT),
-    "panel-settings": ("settings", (1210, 80, 1500, 760)),
+    "panel-settings": ("settings", (1210, 80, 1500, 792)),
+    "workbench-parts": ("parts", WORKBENCH),
+    "workbench-heatmap": ("heatmap", WORKBENCH),
+    "workbench-steps": ("preview", WORKBENCH),
     "panel-picks": ("picks", VIEWPORT),
 }
 
