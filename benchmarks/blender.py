@@ -93,7 +93,10 @@ class Bench:
         ((exemplar, _),) = Counter(row["exemplar"] for row in rows).most_common(1)
         self.load(exemplar, list(dict.fromkeys(row["target"] for row in rows))[:10])
         self.module("scene.client").worker.stop()
+        before = sum(os.times()[:4])
         self.transfer("Transfer Style, starting the workers", "room of ten")
+        self.module("scene.client").worker.stop()  # Only an ended process is counted.
+        self.times["room of ten: processor time of all cores"].append(sum(os.times()[:4]) - before)
         print(f"{len(bpy.context.scene.shape_style.results)} of the room's pieces were restyled")
         self.choose("room of ten", all=True)
 

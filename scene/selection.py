@@ -7,7 +7,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
 
-import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Collection, Context, Object, Scene
 
@@ -37,8 +36,7 @@ def remembered(find: Callable[[Context], T]) -> Callable[[Context], T]:
         settings, objects = context.scene.shape_style, context.view_layer.objects
         named = objects.active, settings.exemplar, settings.target
         uids = tuple(each and each.session_uid for each in named)
-        counts = len(objects.selected), len(bpy.data.objects), len(settings.results)
-        state = context.view_layer.as_pointer(), uids, counts
+        state = context.view_layer.as_pointer(), uids, len(settings.results)
         if _remembered.get("state") != state:
             _remembered.clear()
             _remembered["state"] = state

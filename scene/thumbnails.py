@@ -20,16 +20,11 @@ SPREAD = np.array([0.7548776662466927, 0.5698402909980532])
 
 def thumbnail(mesh: Mesh) -> Floats:
     """(SIZE, SIZE, 4) sRGB with alpha, bottom row first, from the front right."""
-    seen = mesh.vertices @ VIEW.T
-    starts = mesh.face_starts
-    second = runs(starts + 1, mesh.face_sizes - 2)
-    fans = np.stack([np.repeat(starts, mesh.face_sizes - 2), second, second + 1], axis=1)
-    triangles = mesh.triangle_corners if mesh.face_sizes.max() > 4 else fans
-    used = seen[mesh.corners]
-    low, high = used.min(axis=0), used.max(axis=0)
-    corners = ((used - (low + high) / 2) * (SIZE - 3) / (high - low)[:2].max() + SIZE / 2)[
-        triangles
-    ]
+    triangles = _triangles(mesh)
+    corners = (mesh.vertices @ VIEW.T).astype(np.float32).T[:, mesh.corners[triangles]]
+    low, high = corners.min(axis=(1, 2)), corners.max(axis=(1, 2))
+    scale = (SIZE - 3) / (high - low)[:2].max()
+    corners = (corners.transpose(1, 2, 0) - (low + high) / 2) * scale + SIZE / 2
     chosen, weights = _scatter(corners)
     points = np.einsum("nk,nkd->nd", weights, corners[chosen])
     pixels = points[:, 1].astype(int) * SIZE + points[:, 0].astype(int)
@@ -53,10 +48,22 @@ def set_preview(datablock: ID, image: Floats) -> None:
         pixels.foreach_set((values.clip(0, 1) * 255).astype(np.uint8).view(np.int32).ravel())
 
 
+def _triangles(mesh: Mesh) -> Ints:
+    """(T, 3) corner numbers. Quads are taken as convex: finding out is slow for a dense mesh."""
+    large, starts = mesh.face_sizes > 4, mesh.face_starts
+    counts = np.where(large, 0, mesh.face_sizes - 2)
+    second = runs(starts + 1, counts)
+    fans = np.stack([np.repeat(starts, counts), second, second + 1], axis=1)
+    if not large.any():
+        return fans
+    tiles = mesh.bare().select(large).triangle_corners
+    return np.concatenate([fans, runs(starts[large], mesh.face_sizes[large])[tiles]])
+
+
 def _scatter(corners: Floats) -> tuple[Ints, Floats]:
     """Points even over the picture of triangles (T, 3, 3): their triangles, and weights (n, 3)."""
     (ax, ay), (bx, by) = ((corners[:, k, :2] - corners[:, 0, :2]).T for k in (1, 2))
-    covered = np.cumsum(np.abs(ax * by - ay * bx) / 2)
+    covered = np.cumsum(np.abs(ax * by - ay * bx) / 2, dtype=float)
     count = int(np.clip(POINTS_PER_PIXEL * covered[-1], 1, MOST_POINTS))
     chosen = np.searchsorted(covered, (np.arange(count) + 0.5) / count * covered[-1])
     return chosen, _weights()[:count]
