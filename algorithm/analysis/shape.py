@@ -98,7 +98,7 @@ class Shape:
         return self.deck_share(element) > share
 
     def deck_share(self, element: Element) -> float:
-        return float(self._deck[element.mask].sum() / (self._deck.sum() + 1e-12))
+        return float(self.deck[element.mask].sum() / (self.deck.sum() + 1e-12))
 
     def is_head(self, element: Element) -> bool:
         """Whether an element is a lamp's head, without its stem."""
@@ -108,7 +108,7 @@ class Shape:
     @cached_property
     def has_hard_top(self) -> bool:
         """Whether the deck is flat and the highest thing there is, as a table's is."""
-        heights = self.surface.samples.points[self._deck > 0, 2]
+        heights = self.surface.samples.points[self.deck > 0, 2]
         flat = np.abs(heights - self.levels.work) < 0.002
         return self.levels.work > self.surface.size[2] - 0.03 and flat.sum() > 0.7 * len(flat)
 
@@ -116,7 +116,7 @@ class Shape:
     def has_level_deck(self) -> bool:
         """Whether there is a seat or a top that level cuts can free."""
         level = self.surface.samples.normals[:, 2] > 0.97
-        return bool(self._deck[level].sum() > 0.19 * self.surface.size[:2].prod())
+        return bool(self.deck[level].sum() > 0.19 * self.surface.size[:2].prod())
 
     @property
     def is_slung(self) -> bool:
@@ -124,7 +124,7 @@ class Shape:
         return self.frame.kind in ("chair", "sofa") and not self.has_level_deck
 
     @cached_property
-    def _deck(self) -> Floats:
+    def deck(self) -> Floats:
         """(n,) the visible area of the seat, top or head that each sample stands for."""
         samples, seen = self.surface.samples, self.surface.seen
         rise = samples.points[:, 2] - self.levels.work

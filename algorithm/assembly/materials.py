@@ -7,12 +7,17 @@ import numpy as np
 from ..analysis.element import Element
 from ..analysis.shape import Shape
 from ..geometry.arrays import Bools, Floats
+from ..geometry.cutting import Region
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
 from ..geometry.sampling import exposure, pick, sample
 from .assembly import Assembly
 from .paint import ALIKE, color_gaps, face_colors, tiles, uv_areas
 from .scale import model_scale
+
+UPHOLSTERED = ("chair", "sofa", "bed")
+CUSHION = 0.05
+"""The least depth of a seat that is taken for upholstery."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +78,7 @@ def unified(remains: Mesh, assembly: Assembly, exemplar: Shape, spared: Bools) -
     """A finish that was on replaced parts becomes, everywhere, the one that replaced it.
 
     What stands on the floor speaks first, so a new cushion does not upholster wooden legs.
-    The faces `spared` (F,) stay as they are.
+    The faces `spared` (F,) stay as they are, and so does the target's upholstery.
     """
     target = assembly.target
     exchanges = [
@@ -83,10 +88,10 @@ def unified(remains: Mesh, assembly: Assembly, exemplar: Shape, spared: Bools) -
     ]
     exchanges += [(each.own, each.source) for each in assembly.likenesses]
     scale = model_scale(exemplar, target)
-    upholstered = exemplar.frame.kind in ("chair", "sofa", "bed")
+    upholstered = exemplar.frame.kind in UPHOLSTERED
     # What lies round a curve may be mostly fabric, unless it is a leg.
     lent = [each.source for each in assembly.likenesses if not each.source.mounted]
-    original, done = remains, spared.copy()
+    original, done = remains, spared | _upholstery(remains, assembly)
     for outgoing, incoming in sorted(exchanges, key=lambda pair: pair[0].box[0, 2]):
         old, new = Finish.of(target, outgoing), Finish.of(exemplar, incoming, scale)
         faces = old.shown_by(original) & ~done
@@ -97,6 +102,23 @@ def unified(remains: Mesh, assembly: Assembly, exemplar: Shape, spared: Bools) -
             remains = painted(remains, faces, new)
             done |= faces
     return remains
+
+
+def _upholstery(remains: Mesh, assembly: Assembly) -> Bools:
+    """(F,) the faces with the finish of a seat that stays, and is too deep to be a board."""
+    target = assembly.target
+    samples = target.surface.samples[(target.deck > 0) & assembly.kept]
+    if target.frame.kind not in UPHOLSTERED or samples.areas.sum() < 0.5 * target.deck.sum() + 1e-9:
+        return np.zeros(remains.face_count, dtype=bool)
+    depths, _ = target.surface.caster.cast(
+        samples.points - 1e-3 * samples.normals, -samples.normals
+    )
+    if np.median(depths) < CUSHION:
+        return np.zeros(remains.face_count, dtype=bool)
+    seat = np.isin(np.arange(target.surface.mesh.face_count), samples.faces)
+    return Finish.of(target, Element(target.surface, Region.of_faces(seat), "convex")).shown_by(
+        remains
+    )
 
 
 def painted(mesh: Mesh, faces: Bools, finish: Finish) -> Mesh:

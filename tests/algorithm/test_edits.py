@@ -151,3 +151,13 @@ def test_no_element_is_a_slice_through_a_leaning_back(models):
     back = shape.surface.samples.points[:, 2] > 1.4 * shape.levels.work
     shares = [each.mask[back].mean() for each in shape.elements if each.origin == "plane cut"]
     assert max(shares) == 1 and not any(0.1 < share < 0.8 for share in shares)
+
+
+def test_new_wooden_feet_leave_upholstery_as_it_is(shapes):
+    cloth = Material("Cloth", (0.1, 0.2, 0.6, 1.0))
+    body = [((-0.8, -0.4, 0), (0.8, 0.4, 0.42)), ((-0.8, 0.25, 0.42), (0.8, 0.4, 0.8))]
+    sofa = analyze(join([board(*box, cloth) for box in body]), Overrides(front="-Y", kind="sofa"))
+    safest = transfer(shapes["Nightstand"], sofa, Settings(strength=0, edits=("substitute",)))
+    result = safest.alternatives[0]
+    own = np.unique(result.mesh.face_materials[result.face_parts == 0])
+    assert parts_at(result.mesh, 0.01) == 4 and [result.mesh.materials[n] for n in own] == [cloth]
