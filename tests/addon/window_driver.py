@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 SCREENSHOTS = Path(__file__).resolve().parents[2] / "out" / "window"
+MOST_WAITS = 4000
 _last_seen = {}
 
 
@@ -28,8 +29,13 @@ def visible():
 
 
 def until(condition):
-    while not condition():
+    """Gives up in the end, so that a hang has a traceback."""
+    for _ in range(MOST_WAITS):
+        if condition():
+            return
         yield
+    yield from screenshot("stuck")
+    raise AssertionError("waited in vain")
 
 
 def tap(key, x, y, **modifiers):
@@ -64,7 +70,7 @@ def click(command, across=0.5):
 def toggle_below(command, rows):
     """Opens or closes a panel, by the place of its header under a button."""
     x, y = yield from find(command)
-    y -= 10 + 28 * rows
+    y -= 4 + 28 * rows
     yield from hover(x, y)
     yield from tap("LEFTMOUSE", x, y)
     for _ in range(3):  # The panels slide.
@@ -78,15 +84,21 @@ def find(command, across=0.5):
     x = sidebar.x + int(sidebar.width * across)
     known = [y for seen, y in _last_seen.items() if seen.endswith(command)]
     for y in (*known, *range(sidebar.y + sidebar.height - 8, sidebar.y, -17)):
-        yield from hover(x, y)
-        with bpy.context.temp_override(window=window(), area=viewport(), region=sidebar):
-            copy = bpy.ops.ui.copy_python_command_button
-            found = copy.poll() and copy() and bpy.context.window_manager.clipboard
-        if found:
-            _last_seen[found] = y
-        if found and found.endswith(command):
+        if (yield from command_at(x, y)).endswith(command):
+            # A click on a button's very edge is lost.
+            y += -5 if (yield from command_at(x, y - 10)).endswith(command) else 5
+            yield from hover(x, y)
             return x, y
     raise AssertionError(f"no button for {command}")
+
+
+def command_at(x, y):
+    yield from hover(x, y)
+    with bpy.context.temp_override(window=window(), area=viewport(), region=region("UI")):
+        copy = bpy.ops.ui.copy_python_command_button
+        found = (copy.poll() and copy() and bpy.context.window_manager.clipboard) or ""
+    _last_seen[found] = y
+    return found
 
 
 def open_sidebar():
