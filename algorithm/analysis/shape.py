@@ -119,6 +119,10 @@ class Shape:
         return bool(self.deck[level].sum() > 0.19 * self.surface.size[:2].prod())
 
     @property
+    def is_for_resting(self) -> bool:
+        return self.frame.kind in ("chair", "sofa", "bed")
+
+    @property
     def is_slung(self) -> bool:
         """Whether it is a seat that slopes or hangs, which no level cut parts from its legs."""
         return self.frame.kind in ("chair", "sofa") and not self.has_level_deck

@@ -15,7 +15,6 @@ from .assembly import Assembly
 from .paint import ALIKE, color_gaps, face_colors, tiles, uv_areas
 from .scale import model_scale
 
-UPHOLSTERED = ("chair", "sofa", "bed")
 CUSHION = 0.05
 """The least depth of a seat that is taken for upholstery."""
 
@@ -88,14 +87,13 @@ def unified(remains: Mesh, assembly: Assembly, exemplar: Shape, spared: Bools) -
     ]
     exchanges += [(each.own, each.source) for each in assembly.likenesses]
     scale = model_scale(exemplar, target)
-    upholstered = exemplar.frame.kind in UPHOLSTERED
     # What lies round a curve may be mostly fabric, unless it is a leg.
     lent = [each.source for each in assembly.likenesses if not each.source.mounted]
     original, done = remains, spared | _upholstery(remains, assembly)
     for outgoing, incoming in sorted(exchanges, key=lambda pair: pair[0].box[0, 2]):
         old, new = Finish.of(target, outgoing), Finish.of(exemplar, incoming, scale)
         faces = old.shown_by(original) & ~done
-        soft = upholstered and (exemplar.holds_deck(incoming) or incoming in lent)
+        soft = exemplar.is_for_resting and (exemplar.holds_deck(incoming) or incoming in lent)
         minor = outgoing.area < 0.1 * original.face_areas[faces].sum()
         minor &= not (outgoing.mounted or target.holds_deck(outgoing))
         if faces.any() and old.opaque and new.opaque and not (soft or minor):
@@ -108,7 +106,7 @@ def _upholstery(remains: Mesh, assembly: Assembly) -> Bools:
     """(F,) the faces with the finish of a seat that stays, and is too deep to be a board."""
     target = assembly.target
     samples = target.surface.samples[(target.deck > 0) & assembly.kept]
-    if target.frame.kind not in UPHOLSTERED or samples.areas.sum() < 0.5 * target.deck.sum() + 1e-9:
+    if not target.is_for_resting or samples.areas.sum() < 0.5 * target.deck.sum() + 1e-9:
         return np.zeros(remains.face_count, dtype=bool)
     depths, _ = target.surface.caster.cast(
         samples.points - 1e-3 * samples.normals, -samples.normals

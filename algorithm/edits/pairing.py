@@ -44,7 +44,11 @@ def _same_member(exemplar: Shape, incoming: Element, target: Shape, outgoing: El
     """Whether two parts of furniture are the same member of it, and each a member in itself."""
     if _cuts_doors(exemplar, incoming) or _overhangs(incoming, target, outgoing):
         return False
-    if target.is_slung and outgoing.mounted and not target.holds_deck(outgoing):
+    if target.is_slung and "cut" in outgoing.origin and not target.holds_deck(outgoing):
+        return False
+    # A desk's shelves rise above its top as a back does above a seat, and are nothing to lean on.
+    rises = outgoing.box[1, 2] > target.levels.work + DECK_MARGIN
+    if rises and exemplar.is_for_resting != target.is_for_resting:
         return False
     if outgoing.mounted and outgoing.side.any():
         outer = np.abs(outgoing.box[:, :2]).max(axis=0) > 0.3 * target.surface.size[:2]

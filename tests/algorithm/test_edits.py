@@ -11,6 +11,8 @@ from shape_style.algorithm.assembly.assembly import Assembly
 from shape_style.algorithm.assembly.hollowing import Hollow, Wedge
 from shape_style.algorithm.demo.modelling import assembled, board, mirrored, moved, turned
 from shape_style.algorithm.edits.joint import Joint
+from shape_style.algorithm.edits.naming import name_of
+from shape_style.algorithm.edits.pairing import can_stand_in
 from shape_style.algorithm.geometry.cutting import clip, slab
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.rays import Caster
@@ -161,3 +163,12 @@ def test_new_wooden_feet_leave_upholstery_as_it_is(shapes):
     result = safest.alternatives[0]
     own = np.unique(result.mesh.face_materials[result.face_parts == 0])
     assert parts_at(result.mesh, 0.01) == 4 and [result.mesh.materials[n] for n in own] == [cloth]
+
+
+@pytest.mark.parametrize(("kind", "travels"), [("sofa", True), ("table", False)])
+def test_a_back_comes_only_from_something_to_rest_on(models, shapes, kind, travels):
+    exemplar = analyze(models["Bench"], Overrides(front="-Y", kind=kind))
+    chair = shapes["Chair"]
+    backs = [each for each in chair.elements if name_of(chair, each) == "the back"]
+    pairs = (can_stand_in(exemplar, new, chair, old) for new in exemplar.elements for old in backs)
+    assert any(pairs) == travels
