@@ -61,7 +61,6 @@ class JobOperator:
         if job is None:
             return {"CANCELLED"}
         self._job = Job.running = job
-        self._shown = ""
         manager = context.window_manager
         self._timer = manager.event_timer_add(POLL_SECONDS, window=context.window)
         manager.modal_handler_add(self)
@@ -87,10 +86,9 @@ class JobOperator:
         if job.done:
             # Undo steps of other modes do not record new objects.
             job.status = Status("Done: return to Object Mode", 1.0)
-        text = f"{job.title} {job.status.done:.0%}: {job.status.stage}. Esc to cancel"
-        if text != self._shown:  # Redrawing takes time from the workers.
-            self._shown = text
-            _show_status(context, text)
+        _show_status(
+            context, f"{job.title} {job.status.done:.0%}: {job.status.stage}. Esc to cancel"
+        )
         return {"PASS_THROUGH"}
 
     def cancel(self, context: Context) -> None:

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 SCREENSHOTS = Path(__file__).resolve().parents[2] / "out" / "window"
-MOST_WAITS = 4000
+MOST_WAITS = 1500
 _last_seen = {}
 
 
@@ -70,7 +70,7 @@ def click(command, across=0.5):
 def toggle_below(command, rows):
     """Opens or closes a panel, by the place of its header under a button."""
     x, y = yield from find(command)
-    y -= 4 + 28 * rows
+    y -= 10 + 28 * rows
     yield from hover(x, y)
     yield from tap("LEFTMOUSE", x, y)
     for _ in range(3):  # The panels slide.
@@ -82,23 +82,15 @@ def find(command, across=0.5):
     yield from rest()
     sidebar = region("UI")
     x = sidebar.x + int(sidebar.width * across)
-    known = [y for seen, y in _last_seen.items() if seen.endswith(command)]
-    for y in (*known, *range(sidebar.y + sidebar.height - 8, sidebar.y, -17)):
-        if (yield from command_at(x, y)).endswith(command):
-            # A click on a button's very edge is lost.
-            y += -5 if (yield from command_at(x, y - 10)).endswith(command) else 5
-            yield from hover(x, y)
+    for y in (*_last_seen.get(command, ()), *range(sidebar.y + sidebar.height, sidebar.y, -15)):
+        yield from hover(x, y)
+        with bpy.context.temp_override(window=window(), area=viewport(), region=sidebar):
+            copy = bpy.ops.ui.copy_python_command_button
+            found = copy.poll() and copy() and bpy.context.window_manager.clipboard
+        if found and found.endswith(command):
+            _last_seen[command] = [y]
             return x, y
     raise AssertionError(f"no button for {command}")
-
-
-def command_at(x, y):
-    yield from hover(x, y)
-    with bpy.context.temp_override(window=window(), area=viewport(), region=region("UI")):
-        copy = bpy.ops.ui.copy_python_command_button
-        found = (copy.poll() and copy() and bpy.context.window_manager.clipboard) or ""
-    _last_seen[found] = y
-    return found
 
 
 def open_sidebar():
