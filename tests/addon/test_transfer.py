@@ -82,4 +82,5 @@ def test_each_zip_is_valid_and_small_enough(path):
     shipped = (each for each in (ROOT / "presets").rglob("*") if each.is_file())
     assert presets == {each.relative_to(ROOT).as_posix() for each in shipped}
     libraries = sorted(Path(each).name.split("-")[0] for each in wheels)
-    assert libraries == ["embreex", "fast_simplification", "mapbox_earcut", "scipy"]
+    algorithm = ["embreex", "fast_simplification", "mapbox_earcut", "scipy"]
+    assert libraries == sorted([*algorithm, "pillow", "platformdirs", "plyfile", "tqdm"])
