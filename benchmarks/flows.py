@@ -12,22 +12,24 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from flows_variants import VARIANTS, Neighbors, flow_error
+from flows_variants import VARIANTS, FlowVariant, Neighbors, flow_error
 from shape_style.algorithm.flows.layers import load_layers
 from shape_style.algorithm.flows.names import CATEGORIES
+from shape_style.algorithm.flows.network import FlowNetwork
+from shape_style.algorithm.flows.prediction import STRETCHES, shipped
 from shape_style.algorithm.flows.voxels import POINTS
 from shape_style.training.batches import FLOW_SHARES, Deck
 from shape_style.training.lessons import lessons_of, training_lessons
 from shape_style.training.models import GENERATED, catalogue, generated_models, real_models
 
-STEPS = 600
+STEPS = 400
 """Of training, for each of the variants alike."""
 ASKED = 300
 SCARCE = ("car", "shoe", "airplane")
 COLUMNS = ("None", "kNN", *VARIANTS, "F2-32 long", "Fine-tuned")
 
 
-def test_cases(corpus: Path, work: Path) -> list[tuple]:
+def held_out_cases(corpus: Path, work: Path) -> list[tuple]:
     """Each input's table rows, kind, category, points, flows, and the points that are scored."""
     made = (each for each in generated_models(seed=1, share=0.1) if each.name in SCARCE)
     lessons = lessons_of(chain(real_models(corpus, True), made), 1, work / "held-out.npz")
@@ -65,10 +67,15 @@ def errors_of(column: str, cases: list[tuple], lessons, work: Path) -> list[floa
             found = 0 if column == "None" else neighbors(category, kind).flows(points, asked)
             return flow_error(found, flows[asked], points)
         if column in VARIANTS:
-            layers = trained(column, lessons, work)
+            variant, layers = VARIANTS[column], trained(column, lessons, work)
+        elif column == "Fine-tuned":
+            variant, layers = (
+                FlowVariant(FlowNetwork, looks=len(STRETCHES)),
+                shipped(category, kind),
+            )
         else:
-            layers = load_layers(kind) if column == "Fine-tuned" else load_layers("base", work)
-        return VARIANTS.get(column, VARIANTS["F2-32"]).error(layers, points, flows, category, asked)
+            variant, layers = FlowVariant(FlowNetwork), load_layers("base", work)
+        return variant.error(layers, points, flows, category, asked)
 
     return [error(*case[1:]) for case in cases]
 
@@ -91,7 +98,7 @@ def print_tables(cases: list[tuple], errors: dict[str, list[float]]) -> None:
             means = {name: np.mean(np.take(each, members[row])) for name, each in errors.items()}
             figures = " | ".join(f"{mean:.2f}" for mean in means.values())
             ratio = means["kNN"] / list(means.values())[-1]
-            print(f"| {row} | {len(members[row])} | {figures} | {ratio:.1f} |")
+            print(f"| {row} | {len(members[row])} | {figures} | {ratio:.2f} |")
 
 
 def main() -> None:
@@ -100,7 +107,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("out/flows"))
     parser.add_argument("--only", nargs="+", choices=COLUMNS, default=COLUMNS, metavar="COLUMN")
     arguments = parser.parse_args()
-    work, cases = arguments.work, test_cases(arguments.corpus, arguments.work)
+    work, cases = arguments.work, held_out_cases(arguments.corpus, arguments.work)
     lessons = cache(partial(training_lessons, arguments.corpus, 0, work))
     errors = {}
     for column in (each for each in COLUMNS if each in ("kNN", *arguments.only)):

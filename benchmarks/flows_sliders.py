@@ -8,19 +8,25 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from shape_style.algorithm import InputError, Mesh
+from shape_style.algorithm import InputError, Mesh, Overrides
 from shape_style.algorithm.analysis.symmetry import SYMMETRIC, asymmetry
+from shape_style.algorithm.analysis.views import unit_sized
 from shape_style.algorithm.demo.modelling import assembled, board, mirrored
 from shape_style.algorithm.flows.names import HANGING
+from shape_style.algorithm.flows.placing import place_mesh, place_points
 from shape_style.algorithm.flows.teacher import Teacher
 from shape_style.algorithm.geometry.material import Material
+from shape_style.algorithm.geometry.mesh import join
+from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.geometry.sampling import sample
 from shape_style.algorithm.measures.soundness import body_count, footing
 from shape_style.algorithm.pipeline.slider_results import SliderSettings
 from shape_style.algorithm.pipeline.sliders import find_sliders
 from shape_style.cli.files import read_mesh
-from shape_style.training.building import oval, sweep
+from shape_style.training.building import oval
+from shape_style.training.lessons import depth_scan
 from shape_style.training.models import catalogue, name_of, real_models
+from shape_style.training.objects import oddity
 
 STEPS = np.linspace(-1, 1, 5)
 LEVEL = 1e-3
@@ -97,14 +103,6 @@ def quality(corpus: Path, method: str, verbose: bool) -> None:
 
 
 def recognition(corpus: Path) -> None:
-    from shape_style.algorithm import Overrides
-    from shape_style.algorithm.analysis.views import unit_sized
-    from shape_style.algorithm.flows.placing import place_mesh, place_points
-    from shape_style.algorithm.geometry.mesh import join
-    from shape_style.algorithm.geometry.rays import Caster
-    from shape_style.training.lessons import depth_scan
-    from shape_style.training.objects import oddity
-
     random = np.random.default_rng(1)
     models = [
         (read_mesh(corpus / row["file"]), name_of(row).replace(HANGING, "lamp"))
@@ -135,7 +133,13 @@ def dense_table() -> Mesh:
     """A table on four leaning, turned legs, with 100,000 vertices."""
     heights = np.linspace(0, 0.7, 250)
     path = np.c_[0.55 - 0.1 * heights, 0.35 - 0.1 * heights, heights]
-    leg = sweep(path, 0.03 + 0.006 * np.sin(40 * heights[:, None]), oval(2, 100))
+    rings = (0.03 + 0.006 * np.sin(40 * heights))[:, None, None] * np.c_[
+        oval(2, 100), np.zeros(100)
+    ]
+    grid = np.arange(250 * 100).reshape(250, 100)
+    beside = np.roll(grid, -1, axis=1)
+    quads = np.stack([grid[:-1], beside[:-1], beside[1:], grid[1:]], axis=-1).reshape(-1, 4)
+    leg = Mesh.from_faces((path[:, None] + rings).reshape(-1, 3), quads.tolist())
     return assembled([mirrored(leg, "xy"), board((-0.6, -0.4, 0.7), (0.6, 0.4, 0.74), Material())])
 
 

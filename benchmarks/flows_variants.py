@@ -7,7 +7,7 @@ from scipy import ndimage
 from scipy.spatial import cKDTree
 from shape_style.algorithm.flows.anatomy import ATTRIBUTES
 from shape_style.algorithm.flows.network import FlowNetwork, doubled
-from shape_style.algorithm.flows.prediction import one_hot, predict
+from shape_style.algorithm.flows.prediction import STRETCHES, one_hot, predict
 from shape_style.algorithm.flows.voxels import POINTS, SIDE, Cube, voxelize
 from shape_style.training.batches import STEPS, Deck
 from shape_style.training.lessons import Lesson
@@ -26,6 +26,8 @@ class WithoutSkips(FlowNetwork):
 class FlowVariant:
     network: type[FlowNetwork]
     side: int = SIDE
+    looks: int = 2
+    """How many of `STRETCHES` it averages; the first two are the shape and its mirror image."""
 
     def loss(self, layers, deck: Deck):
         from shape_style.training.courses import flow_loss
@@ -33,7 +35,9 @@ class FlowVariant:
         return flow_loss(self.network(layers), layers, deck, list(POINTS), self.side)
 
     def error(self, layers, points, flows, category: str, asked) -> float:
-        lattice = predict(self.network(layers), points, category, side=self.side)
+        lattice = predict(
+            self.network(layers), points, category, False, self.side, STRETCHES[: self.looks]
+        )
         return flow_error(lattice.moves(points[asked]), flows[asked], points)
 
 

@@ -92,7 +92,13 @@ def _refines(modifier: Modifier) -> bool:
 
 
 def _live(source: Object, matrix: Floats, as_dragged: bool) -> Member:
-    mesh = read_data(source.data).bare()
+    data = source.data
+    points_only = not data.polygons
+    mesh = (
+        Mesh.from_faces(slider_keys.positions(data.vertices), [])
+        if points_only
+        else read_data(data)
+    )
     if as_dragged:
         mesh = replace(mesh, vertices=mesh.vertices + slider_keys.dragged(source))
     return Member(source.session_uid, mesh, matrix, live=True)

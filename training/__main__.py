@@ -11,10 +11,10 @@ from ..algorithm.flows.voxels import POINTS
 from ..algorithm.geometry.arrays import Floats
 from .batches import FLOW_SHARES, NAME_SHARES, Deck
 from .courses import train_flows, train_names
-from .lessons import training_lessons
+from .lessons import Lesson, training_lessons
 from .models import HELD_OUT, catalogue
 
-STEPS = {"base": 4000, "fine": 500, "names": 2000}
+STEPS = {"base": 4000, "fine": 500, "names": 2000, "furniture": 1600}
 
 
 def main() -> None:
@@ -33,6 +33,7 @@ def main() -> None:
         _save(WEIGHTS / f"{kind}.npz", train_flows(deck, [kind], seed, STEPS["fine"], base))
     deck = Deck.of(lessons, NAME_SHARES, seed)
     _save(WEIGHTS / "names.npz", train_names(deck, seed, STEPS["names"]))
+    _specialize(lessons, seed)
 
     rows = catalogue(arguments.corpus, held_out=False)
     record = {
@@ -44,6 +45,14 @@ def main() -> None:
     }
     text = json.dumps(record, indent=1, ensure_ascii=False)
     (WEIGHTS / "training.json").write_text(text + "\n", encoding="utf-8")
+
+
+def _specialize(lessons: list[Lesson], seed: int) -> None:
+    """Furniture varies most, and gains from a network of its own."""
+    deck = Deck.of([each for each in lessons if each.name == "furniture"], FLOW_SHARES, seed)
+    with np.load(WEIGHTS / "mesh.npz") as start:
+        weights = train_flows(deck, ["mesh"], seed, STEPS["furniture"], dict(start))
+    _save(WEIGHTS / "furniture.npz", weights)
 
 
 def _save(path: Path, weights: dict[str, Floats]) -> None:

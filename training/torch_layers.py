@@ -74,7 +74,7 @@ def descend(
     recent, start = [], time.process_time()
     for step in range(1, steps + 1):
         value = loss()
-        slopes = torch.autograd.grad(value, list(layers.matrices.values()))
+        slopes = torch.autograd.grad(value, list(layers.matrices.values()), materialize_grads=True)
         pace = rate * min(step / 20, 1, 1.4 * (1 - step / (steps + 1)))
         with torch.no_grad():
             for (name, matrix), slope in zip(layers.matrices.items(), slopes, strict=True):

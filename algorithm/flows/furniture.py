@@ -44,10 +44,11 @@ class Furniture(Anatomy):
         return {"curvy": "stays", "splayed": "leans"}
 
     def unlike(self, other: "Furniture") -> set[str]:
-        """A body's taper is not a leg's, and for a body, splay is only taper's opposite."""
+        """A body's taper is not a leg's, and its splay only undoes it. A back's arch is no bow."""
+        found = {"curvy"} if bool(self.back) != bool(other.back) else set()
         if self.legless != other.legless:
-            return {"slender", "tapered", "splayed"}
-        return {"splayed"} if self.legless else set()
+            return found | {"slender", "tapered", "splayed"}
+        return found | {"splayed"} if self.legless else found
 
     @cached_property
     def back(self) -> float:

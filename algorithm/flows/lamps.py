@@ -27,6 +27,11 @@ class Lamp(Anatomy):
     def foot(self) -> Bools:
         return self.band(0, 0.2 * self.neck)
 
+    def unlike(self, other: "Lamp") -> set[str]:
+        """Sizes are shares of the whole, which for a floor lamp is far more than for a desk's."""
+        tallness, theirs = (each.top / each.half.max() for each in (self, other))
+        return {"sturdy", "slender"} if abs(np.log(tallness / theirs)) > 0.6 else set()
+
     def _from_axis(self, points: Floats) -> Floats:
         """(n, 2) from the line between the foot's middle and the head's."""
         foot, head = (self.survey.middle(part)[:2] for part in (self.foot, self.head))

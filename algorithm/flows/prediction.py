@@ -5,17 +5,27 @@ from scipy.spatial import cKDTree
 
 from ..geometry.arrays import Floats
 from .lattice import Lattice
+from .layers import Trained, load_layers
 from .names import CATEGORIES
 from .network import FlowNetwork
 from .voxels import SIDE, Cube, voxelize
 
-ANCHORS = 600
-"""Points at which the flow is read."""
+ANCHORS = 300
+"""Points at which the flow is read, for each stretch: a surer flow bears a closer fit."""
 MIRROR = np.array([-1, 1, 1])
+STRETCHES = np.array(
+    [(1, 1, 1), MIRROR, (1.05, 1.05, 1), (-0.95, 0.95, 1), (1.03, 0.96, 1), (-0.97, 1.04, 1)]
+)
+"""Each lays the voxels differently over a shape, and the mean of the answers is better than one."""
 
 
 def one_hot(category: str) -> Floats:
     return np.array([category == each for each in CATEGORIES], dtype=np.float32)
+
+
+def shipped(category: str, kind: str) -> Trained:
+    """The weights for this kind of input; furniture meshes have their own."""
+    return load_layers("furniture" if (category, kind) == ("furniture", "mesh") else kind)
 
 
 def scattered(points: Floats, most: int) -> Floats:
@@ -30,27 +40,31 @@ def without_strays(points: Floats) -> Floats:
 
 
 def predict(
-    network: FlowNetwork, points: Floats, category: str, symmetric: bool = False, side: int = SIDE
+    network: FlowNetwork,
+    points: Floats,
+    category: str,
+    symmetric: bool = False,
+    side: int = SIDE,
+    stretches: Floats = STRETCHES,
 ) -> Lattice:
     """The lattice of all five flows, (24, 24, 24, 5, 3), for `points` (n, 3) that face -Y.
 
-    The network also sees the mirror image, and both answers count. For a shape that is
-    `symmetric` across x = 0, so is the lattice.
+    For a shape that is `symmetric` across x = 0, so is the lattice.
     """
-    cube = Cube.around(points)
-    anchors = scattered(points, ANCHORS)
+    anchors = scattered(points, ANCHORS * len(stretches) // (1 + symmetric))
     if symmetric:
         anchors = np.concatenate([anchors, anchors * MIRROR])
-    seen, asked = (
-        np.stack([inside, inside * MIRROR + (1, 0, 0)]).astype(np.float32)
-        for inside in (cube.inside(points), cube.inside(anchors))
-    )
-    voxels = np.stack([voxelize(each, side) for each in seen])
-    extents, names = (
-        np.tile(each, (2, 1)).astype(np.float32) for each in (cube.extent, one_hot(category))
-    )
-    direct, mirrored = network.flows(voxels, extents, names, asked)
-    flows = cube.edge * (direct + mirrored * MIRROR) / 2
+
+    def answer(stretch: Floats) -> Floats:
+        cube = Cube.around(points * stretch)
+        voxels, asked = (
+            voxelize(cube.inside(points * stretch), side),
+            cube.inside(anchors * stretch),
+        )
+        given = voxels, cube.extent.astype(np.float32), one_hot(category), asked
+        return network.flows(*(each[None] for each in given))[0] * cube.edge / stretch
+
+    flows = np.mean([answer(each) for each in stretches], axis=0)
     if symmetric:
         flows = (flows + np.roll(flows, len(flows) // 2, axis=0) * MIRROR) / 2
     return Lattice.fit(anchors, flows)

@@ -78,9 +78,13 @@ class Vessel(Anatomy):
 
 
 class Cutlery(Anatomy):
-    """It stands on its handle, which ends at the `neck`. Only `broad` reshapes the working end."""
+    """It stands on its handle, which ends at the `neck`."""
 
     grounded = False
+
+    def unlike(self, other: "Cutlery") -> set[str]:
+        """A working end's size is its function: a knife does not get a spoon's."""
+        return {"slender", "broad"}
 
     @cached_property
     def neck(self) -> float:

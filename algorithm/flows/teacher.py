@@ -85,8 +85,7 @@ class Teacher:
     def _restrained(self, moves: Floats, vertices: Ints) -> Ints:
         """Makes `moves` symmetric at these vertices, and keeps them off the floor or on it."""
         if self.anatomy.grounded:
-            room = self.mesh.vertices[vertices, 2].clip(0)
-            moves[vertices, 2] = moves[vertices, 2].clip(-room, room)
+            moves[vertices, 2] = above_floor(moves[vertices, 2], self.mesh.vertices[vertices, 2])
         for axis, images in self.images.items():
             paired = vertices[images[vertices] >= 0]
             flip, twins = 1 - 2 * np.eye(3)[axis], images[paired]
@@ -107,3 +106,8 @@ class Teacher:
             if np.isfinite(gaps).mean() > 0.75:
                 found[axis] = np.where(np.isfinite(gaps), images, -1)
         return found
+
+
+def above_floor(rises: Floats, heights: Floats) -> Floats:
+    """`rises` (..., n), limited so that no point sinks and no foot lifts, whichever way."""
+    return rises.clip(-heights.clip(0), heights.clip(0))

@@ -8,13 +8,12 @@ import numpy as np
 
 from ..analysis.overrides import Overrides
 from ..analysis.symmetry import SYMMETRIC, asymmetry
-from ..flows.layers import load_layers
 from ..flows.matching import function_guard, guarded, nearest_values
 from ..flows.names import FRAMED
 from ..flows.network import FlowNetwork
 from ..flows.placing import Placing, place_mesh, place_points
-from ..flows.prediction import predict, scattered, without_strays
-from ..flows.teacher import ANATOMIES, Teacher
+from ..flows.prediction import predict, scattered, shipped, without_strays
+from ..flows.teacher import ANATOMIES, Teacher, above_floor
 from ..flows.voxels import POINTS
 from ..geometry.arrays import Floats
 from ..geometry.errors import InputError
@@ -93,7 +92,10 @@ def match_exemplar(
 def _placed(mesh: Mesh, settings: SliderSettings) -> tuple[Placing, Mesh]:
     validate(mesh)
     placing = place_mesh(mesh, settings.overrides, settings.category)
-    return placing, replace(mesh.bare(), vertices=np.nan_to_num(placing.into(mesh.vertices)))
+    placed = replace(mesh.bare(), vertices=np.nan_to_num(placing.into(mesh.vertices)))
+    if placed.bounds[1, 2] < IDLE:
+        raise InputError("the model is flat, and has no proportions to change")
+    return placing, placed
 
 
 def _of_points(points: Floats, settings: SliderSettings) -> Sliders:
@@ -119,8 +121,12 @@ def _taught(placing: Placing, teacher: Teacher) -> Sliders:
 def _predicted(
     placing: Placing, seen: Floats, vertices: Floats, symmetric: bool = False
 ) -> Sliders:
-    lattice = predict(FlowNetwork(load_layers(placing.kind)), seen, placing.category, symmetric)
-    return _sliders(placing, "network", lattice.moves(vertices).swapaxes(0, 1))
+    network = FlowNetwork(shipped(placing.category, placing.kind))
+    lattice = predict(network, seen, placing.category, symmetric)
+    moves = lattice.moves(vertices).swapaxes(0, 1)
+    if ANATOMIES[placing.category].grounded:
+        moves[..., 2] = above_floor(moves[..., 2], vertices[:, 2])
+    return _sliders(placing, "network", moves)
 
 
 def _sliders(placing: Placing, method: str, moves: Floats) -> Sliders:

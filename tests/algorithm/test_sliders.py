@@ -155,6 +155,12 @@ def test_a_lone_triangle_or_a_box_survives_any_category(category):
         assert np.isfinite(find_sliders(mesh, SliderSettings(category)).moves).all()
 
 
+def test_a_flat_model_is_refused():
+    triangle = Mesh.from_faces([(0, 0, 0), (1, 0, 0), (0, 1, 0)], [(0, 1, 2)])
+    with pytest.raises(InputError, match="is flat"):
+        find_sliders(triangle, SliderSettings("vessel"))
+
+
 def test_bad_values_name_what_is_allowed():
     sliders = find_sliders(table())
     with pytest.raises(InputError, match=r"'fluffy'.*sturdy, slender, tapered, curvy, splayed"):

@@ -1,0 +1,113 @@
+"""Voxels, layers, the lattice, and the shipped networks on points and scans."""
+
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from scipy import ndimage
+from shape_style.algorithm import InputError
+from shape_style.algorithm.analysis.views import unit_sized
+from shape_style.algorithm.flows.lattice import DEGREE, Lattice, bernstein
+from shape_style.algorithm.flows.layers import WEIGHTS, Trained
+from shape_style.algorithm.flows.network import FlowNetwork
+from shape_style.algorithm.flows.teacher import Teacher
+from shape_style.algorithm.flows.voxels import voxelize
+from shape_style.algorithm.geometry.rays import Caster
+from shape_style.algorithm.geometry.sampling import sample
+from shape_style.algorithm.pipeline.slider_results import SliderSettings
+from shape_style.algorithm.pipeline.sliders import find_sliders
+from shape_style.training.lessons import depth_scan
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(0)
+
+
+@pytest.fixture(scope="module")
+def bench(models):
+    return unit_sized(models["Bench"], np.eye(3))[0]
+
+
+def test_a_voxel_knows_where_its_points_lie():
+    voxels = voxelize(np.array([(3.5, 4.25, 5.25), (3.5, 4.25, 5.75)]) / 32)
+    assert voxels[3, 4, 5] == pytest.approx([1, 0, -0.5, 0, 0, 0, 1])
+    assert voxels[..., 0].sum() == 1
+
+
+def test_the_layers_agree_with_scipy(random):
+    grid, matrix = random.normal(size=(1, 5, 5, 5, 2)), random.normal(size=(55, 2))
+    layers, kernel = Trained({"a": matrix}), matrix[:-1, 1].reshape(3, 3, 3, 2)
+    parts = [ndimage.correlate(grid[0, ..., c], kernel[..., c], mode="constant") for c in (0, 1)]
+    assert layers.convolve("a", grid)[0, ..., 1] == pytest.approx(
+        sum(parts) + matrix[-1, 1], abs=1e-4
+    )
+    points = random.random((1, 50, 3))
+    read = ndimage.map_coordinates(grid[0, ..., 0], points[0].T * 5 - 0.5, order=1, mode="nearest")
+    assert layers.read(grid, points)[0, :, 0] == pytest.approx(read, abs=1e-5)
+
+
+@pytest.mark.skipif(not find_spec("torch"), reason="only training needs PyTorch")
+def test_numpy_gives_what_pytorch_trained(random):
+    from shape_style.training.torch_layers import Learning
+
+    points, learning = random.random((1, 400, 3)), Learning(seed=0)
+    given = voxelize(points[0])[None], np.ones((1, 3)), np.eye(7)[2:3], points
+    wanted = FlowNetwork(learning).flows(*map(learning.constant, given)).detach().numpy()
+    assert FlowNetwork(Trained(learning.weights)).flows(*given) == pytest.approx(wanted, abs=1e-6)
+
+
+def test_the_basis_sums_to_one_and_reproduces_a_line(random):
+    shares = random.random(20)
+    assert bernstein(shares).sum(axis=1) == pytest.approx(1)
+    assert bernstein(shares) @ np.linspace(0, 1, DEGREE + 1) == pytest.approx(shares)
+
+
+def test_a_fitted_lattice_is_sharper_than_a_sampled_one(bench):
+    def flow(points):
+        return 0.02 * np.sin(20 * points[:, [2, 0, 1]])
+
+    known, others = sample(bench, 600).points, sample(bench, 777).points
+    fitted = Lattice.fit(known, flow(known))
+    knots = np.stack(np.meshgrid(*np.linspace(*fitted.box, DEGREE + 1).T, indexing="ij"), axis=-1)
+    sampled = Lattice(fitted.box, flow(knots.reshape(-1, 3)).reshape(knots.shape))
+    sharp, blurred = (
+        np.abs(each.moves(others) - flow(others)).mean() for each in (fitted, sampled)
+    )
+    assert sharp < 0.2 * blurred
+
+
+@pytest.mark.parametrize("kind", ["mesh", "points", "scan"])
+def test_the_shipped_networks_follow_the_teacher(kind, bench, random):
+    """Training never saw the demo's models."""
+    given = {"mesh": bench, "points": sample(bench, 3000).points}.get(kind)
+    given = depth_scan(Caster(bench), random) if given is None else given
+    sliders = find_sliders(given, SliderSettings(method="network"))
+    assert (sliders.category, sliders.kind) == ("furniture", kind)
+    points = bench.vertices if kind == "mesh" else given
+    wanted = Teacher.of(bench, "furniture").anatomy.flows(points).swapaxes(0, 1)
+    missed, whole = (np.linalg.norm(e, axis=2).mean() for e in (sliders.moves - wanted, wanted))
+    assert missed < 0.45 * whole
+    if kind == "mesh":
+        assert sliders.moves[..., 0].sum(axis=1) == pytest.approx(0, abs=1e-3)
+
+
+def test_strays_and_holes_in_a_cloud_do_not_disturb_the_rest(bench):
+    points = sample(bench, 3000).points
+    dirty = np.concatenate([points, [(40, 0, 0), (np.nan,) * 3]])
+    clean, moves = find_sliders(points).moves, find_sliders(dirty).moves
+    assert np.isfinite(moves).all()
+    assert np.abs(moves[:, :-2] - clean).mean() < 0.15 * np.abs(clean).mean()
+
+
+@pytest.mark.parametrize(
+    ("points", "cause"),
+    [(np.eye(3), "needs 200 to"), (np.ones((500, 3)), "one place"), (np.ones((500, 2)), "three")],
+)
+def test_useless_points_are_refused(points, cause):
+    with pytest.raises(InputError, match=cause):
+        find_sliders(points)
+
+
+def test_the_weights_are_small():
+    assert 0 < sum(each.stat().st_size for each in WEIGHTS.glob("*.npz")) < 15e6
