@@ -13,5 +13,5 @@ class SHAPE_STYLE_OT_add_settings_preset(AddPresetBase, Operator):
     bl_label = "Add Settings Preset"
     preset_menu = "SHAPE_STYLE_PT_settings_presets"
     preset_subdir = PRESET_FOLDER
-    preset_defines = ["settings = bpy.context.scene.shape_style"]
-    preset_values = [f"settings.{name}" for name in SAVED]
+    # Whole paths: on Python 3.13, older Blenders lose the names that `preset_defines` sets.
+    preset_values = [f"bpy.context.scene.shape_style.{name}" for name in SAVED]
