@@ -1,5 +1,6 @@
 """Models colored by their elements or by compatibility, and the files that they go to."""
 
+from argparse import ArgumentParser
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,6 +31,18 @@ def colored(model: Segmentation, colors: Floats, names: list[str]) -> Mesh:
 
 def element_label(model: Segmentation, element: int) -> str:
     return "dressing" if element < 0 else f"{element} {model.names[element]}"
+
+
+def add_outputs(parser: ArgumentParser, what: str) -> None:
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="OUT",
+        help=f"{what}; may be given more than once",
+    )
 
 
 def check_outputs(saver: Saver, outputs: list[Path]) -> None:

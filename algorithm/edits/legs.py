@@ -50,9 +50,10 @@ def is_leg(shape: Shape, element: Element) -> bool:
 def takes_legs(shape: Shape, element: Element) -> bool:
     """Whether it is all that furniture stands on, up to a cut under the deck."""
     stack = element.origin == "plane cut" and element.mounted and not element.side.any()
+    if not stack or shape.frame.category != "furniture" or shape.is_slung:
+        return False
     on_floor = shape.surface.samples.points[:, 2] < MOUNT_BAND
-    stack = stack and not shape.is_slung
-    whole = stack and shape.frame.category == "furniture" and element.mask[on_floor].mean() > 0.9
+    whole = element.mask[on_floor].mean() > 0.9
     return bool(whole and not shape.holds_deck(element) and element.box[1, 2] < shape.levels.work)
 
 

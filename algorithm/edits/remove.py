@@ -38,8 +38,10 @@ def removals(style: StyleMeasure) -> list[Removal]:
         members = target.members(group)
         elements = [target.elements[index] for index in members]
         kind, surface = ornament_kind(target, elements[0]), target.surface
+        if kind not in ("finial", "carving"):
+            continue
         hosts = np.unique(surface.parts[surface.samples.faces[surface.near(elements[0].mask)]])
-        if kind in ("finial", "carving") and len(hosts) == 1:
+        if len(hosts) == 1:
             count = f"{len(members)} {kind}s" if members[1:] else f"the {kind}"
             found.append(Removal(tuple(members), f"Remove {count}", style.stake(None, elements)))
     return found

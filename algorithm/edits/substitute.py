@@ -91,9 +91,8 @@ class Substitution:
         words = f"Replace {name_of(target, leader, len(self.outgoing))}"
         noun = name_of(self.exemplar, self.exemplar.elements[self.incoming]).removeprefix("the ")
         if takes_legs(target, leader) and noun in ("leg", "foot"):
-            words += (
-                "" if words.endswith("legs") else " with feet" if noun == "foot" else " with legs"
-            )
+            if not words.endswith("legs"):
+                words += " with feet" if noun == "foot" else " with legs"
         elif noun in ("legs", "base") and not self.outgoing[1:] and not words.endswith(noun):
             words += " with legs" if noun == "legs" else " with a base"
         return f"{words}, taller" if self.joint and not target.holds_deck(leader) else words

@@ -72,7 +72,7 @@ class Alternative:
 
 @dataclass(frozen=True)
 class Transfer:
-    """The alternatives, best first. When there are none, `reason` says why in one sentence."""
+    """The choice for Strength, then the others by gain. With none, `reason` says why."""
 
     alternatives: tuple[Alternative, ...]
     reason: str | None = None

@@ -18,6 +18,7 @@ from ..files import Saver, encode_mesh
 from ..options import add_hints, add_preset, exemplar_hints, hints_of
 from ..paintings import (
     TILE,
+    add_outputs,
     check_outputs,
     checked_level,
     colored,
@@ -31,15 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("exemplar", type=Path, metavar="EXEMPLAR", help="the model with the style")
     add("target", type=Path, metavar="TARGET", help="the model to restyle")
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="OUT",
-        help="a model file with both, colored, or a .png; may be given more than once",
-    )
+    add_outputs(parser, "a model file with both, colored, or a .png")
     pick = parser.add_mutually_exclusive_group().add_argument
     pick("--element", type=int, metavar="N", help="color the exemplar for this one of the target's")
     pick("--exemplar-element", type=int, metavar="N", help="color the target for this one")

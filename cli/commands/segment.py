@@ -12,7 +12,15 @@ from ...algorithm.pipeline.workbench.coloring import cell_colors, element_colors
 from ..console import say
 from ..files import Saver, encode_mesh
 from ..options import add_hints, hints_of
-from ..paintings import TILE, check_outputs, checked_level, colored, element_label, is_picture
+from ..paintings import (
+    TILE,
+    add_outputs,
+    check_outputs,
+    checked_level,
+    colored,
+    element_label,
+    is_picture,
+)
 
 COLUMNS = 4
 
@@ -20,15 +28,7 @@ COLUMNS = 4
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", type=Path, metavar="MODEL", help="the model to take apart")
-    add(
-        "-o",
-        "--output",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="OUT",
-        help="a colored model file, or a .png of every level; may be given more than once",
-    )
+    add_outputs(parser, "a colored model file, or a .png of every level")
     add("--level", type=int, metavar="N", help="0 is the whole (default: the clearest)")
     add("--symmetry", action="store_true", help="give symmetric elements the same color")
     add_hints(parser)
