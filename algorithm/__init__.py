@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from .analysis.overrides import Overrides
+from .analysis.orientation.overrides import Overrides
 from .geometry.errors import InputError
 from .geometry.material import Material
 from .geometry.mesh import Mesh

@@ -101,7 +101,7 @@ class Bench:
         self.choose("room of ten", all=True)
 
     def print(self) -> None:
-        cores = self.module("algorithm.pipeline.client").core_count()
+        cores = self.module("algorithm.worker.client").core_count()
         print(f"Blender {bpy.app.version_string}, {cores} cores")
         print("| Work | Runs | Median, s | Worst, s |\n|---|---|---|---|")
         for label, times in self.times.items():

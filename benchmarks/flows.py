@@ -13,11 +13,11 @@ from pathlib import Path
 
 import numpy as np
 from flows_variants import VARIANTS, FlowVariant, Neighbors, flow_error
-from shape_style.algorithm.flows.layers import load_layers
-from shape_style.algorithm.flows.names import CATEGORIES
-from shape_style.algorithm.flows.network import FlowNetwork
-from shape_style.algorithm.flows.prediction import STRETCHES, shipped
-from shape_style.algorithm.flows.voxels import POINTS
+from shape_style.algorithm.sliders.layers import load_layers
+from shape_style.algorithm.sliders.names import CATEGORIES
+from shape_style.algorithm.sliders.network import FlowNetwork
+from shape_style.algorithm.sliders.prediction import STRETCHES, shipped
+from shape_style.algorithm.sliders.voxels import POINTS
 from shape_style.training.batches import FLOW_SHARES, Deck
 from shape_style.training.lessons import lessons_of, training_lessons
 from shape_style.training.models import GENERATED, catalogue, generated_models, real_models

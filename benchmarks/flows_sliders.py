@@ -9,12 +9,9 @@ from pathlib import Path
 
 import numpy as np
 from shape_style.algorithm import InputError, Mesh, Overrides
+from shape_style.algorithm.analysis.orientation.views import unit_sized
 from shape_style.algorithm.analysis.symmetry import SYMMETRIC, asymmetry
-from shape_style.algorithm.analysis.views import unit_sized
 from shape_style.algorithm.demo.modelling import assembled, board, mirrored
-from shape_style.algorithm.flows.names import HANGING
-from shape_style.algorithm.flows.placing import place_mesh, place_points
-from shape_style.algorithm.flows.teacher import Teacher
 from shape_style.algorithm.geometry.material import Material
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.rays import Caster
@@ -22,6 +19,9 @@ from shape_style.algorithm.geometry.sampling import sample
 from shape_style.algorithm.measures.soundness import body_count, footing
 from shape_style.algorithm.pipeline.slider_results import SliderSettings
 from shape_style.algorithm.pipeline.sliders import find_sliders
+from shape_style.algorithm.sliders.names import HANGING
+from shape_style.algorithm.sliders.placing import place_mesh, place_points
+from shape_style.algorithm.sliders.teacher import Teacher
 from shape_style.cli.files import read_mesh
 from shape_style.training.building import oval
 from shape_style.training.lessons import depth_scan

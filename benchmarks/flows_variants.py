@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 from scipy.spatial import cKDTree
-from shape_style.algorithm.flows.anatomy import ATTRIBUTES
-from shape_style.algorithm.flows.network import FlowNetwork, doubled
-from shape_style.algorithm.flows.prediction import STRETCHES, one_hot, predict
-from shape_style.algorithm.flows.voxels import POINTS, SIDE, Cube, voxelize
+from shape_style.algorithm.sliders.anatomy import ATTRIBUTES
+from shape_style.algorithm.sliders.network import FlowNetwork, doubled
+from shape_style.algorithm.sliders.prediction import STRETCHES, one_hot, predict
+from shape_style.algorithm.sliders.voxels import POINTS, SIDE, Cube, voxelize
 from shape_style.training.batches import STEPS, Deck
 from shape_style.training.lessons import Lesson
 

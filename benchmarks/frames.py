@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 from shape_style.algorithm import Mesh
-from shape_style.algorithm.analysis.classes import PRESET, Classifier, load_classifier
-from shape_style.algorithm.analysis.frame import MEANINGS, find_frame
-from shape_style.algorithm.analysis.heading import QUARTER, about_z
-from shape_style.algorithm.analysis.pose import UPRIGHT
-from shape_style.algorithm.analysis.views import unit_sized
+from shape_style.algorithm.analysis.orientation.classes import PRESET, Classifier, load_classifier
+from shape_style.algorithm.analysis.orientation.frame import MEANINGS, find_frame
+from shape_style.algorithm.analysis.orientation.heading import QUARTER, about_z
+from shape_style.algorithm.analysis.orientation.pose import UPRIGHT
+from shape_style.algorithm.analysis.orientation.views import unit_sized
 from shape_style.algorithm.learning.classifier import (
     fit_classifier,
     make_example,

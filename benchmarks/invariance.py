@@ -13,7 +13,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.spatial import cKDTree
 from shape_style.algorithm import Alternative, Mesh, Settings, transfer
-from shape_style.algorithm.analysis.heading import about_z
+from shape_style.algorithm.analysis.orientation.heading import about_z
 from shape_style.algorithm.geometry.arrays import runs
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.sampling import sample

@@ -26,9 +26,9 @@ from shape_style.algorithm.learning.style_weights import style_triplets
 from shape_style.algorithm.learning.training import mine_sets, train
 from shape_style.algorithm.measures.compatibility import similarities
 from shape_style.algorithm.measures.curve_kernel import curve_distances
-from shape_style.algorithm.measures.looks import Looks
 from shape_style.algorithm.measures.parameters import Preset, find_preset
 from shape_style.algorithm.measures.style import StyleMeasure
+from shape_style.algorithm.measures.style_features import StyleFeatures
 from shape_style.cli.files import read_mesh
 
 FOLDS = 3
@@ -102,7 +102,7 @@ def style_cases(corpus: Corpus, fold: dict[str, list[Shape]], preset: Preset) ->
     seen = corpus.artists_in(s for name in corpus.sets.keys() - fold for s in corpus.sets[name])
     loners = [each for each in corpus.labelled if not each.row["set"]]
     loners = [each for each in loners if not artists_of(each.row) & seen]
-    looks = cache(Looks)
+    looks = cache(StyleFeatures)
     for one, kin, stranger in style_triplets(fold | {e.row["file"]: [e.shape] for e in loners}):
         for variant, style in (("learned", preset.style), ("untrained", UNTRAINED.style)):
             near, far = (

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 from shape_style.algorithm import Shape, analyze
-from shape_style.algorithm.analysis.frame import Frame
+from shape_style.algorithm.analysis.orientation.frame import Frame
 from shape_style.algorithm.geometry.arrays import Floats
 from shape_style.algorithm.measures.compatibility import similarities, to_distance
 from shape_style.algorithm.measures.parameters import KernelParameters

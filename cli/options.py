@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..algorithm import Mesh, Overrides, Settings
-from ..algorithm.analysis.overrides import KINDS
+from ..algorithm.analysis.orientation.overrides import KINDS
 from ..algorithm.pipeline.results import EDIT_KINDS, MATERIAL_MODES
 from .console import about
 from .files import format_of, read_mesh

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Context, Event
 
 from ..algorithm import InputError
-from ..algorithm.pipeline.wire import Status
+from ..algorithm.worker.messages import Status
 from ..scene import selection
 from ..scene.job import Job, Notice
 

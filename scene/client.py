@@ -7,7 +7,7 @@ from pathlib import Path
 
 import bpy
 
-from ..algorithm.pipeline.client import PACKAGE_FOLDER, Worker, python_path
+from ..algorithm.worker.client import PACKAGE_FOLDER, Worker, python_path
 
 
 class FileReader(Worker):

@@ -3,7 +3,7 @@
 from bpy.types import Context
 
 from ..algorithm import InputError, Overrides
-from ..algorithm.pipeline.wire import Failure
+from ..algorithm.worker.messages import Failure
 from . import presets
 from .job import Job
 from .materials import MaterialReader

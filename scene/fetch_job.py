@@ -9,7 +9,7 @@ import numpy as np
 from bpy.types import Context, Object
 
 from ..algorithm import InputError
-from ..algorithm.pipeline.wire import Failure, FileRequest, Status
+from ..algorithm.worker.messages import Failure, FileRequest, Status
 from . import results
 from .client import FileReader
 from .datablocks import by_uid, in_scene

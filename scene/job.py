@@ -8,7 +8,7 @@ from typing import Any, ClassVar, TypeVar
 from bpy.types import Context
 
 from ..algorithm import InputError, Mesh, Skip
-from ..algorithm.pipeline.wire import Failure, Status, Wanted
+from ..algorithm.worker.messages import Failure, Status, Wanted
 from . import client
 
 STEP_SECONDS = 0.012

@@ -6,7 +6,7 @@ import bpy
 from bpy.types import Collection, Context
 
 from ..algorithm import InputError, Mesh
-from ..algorithm.pipeline.wire import Failure, LearnRequest
+from ..algorithm.worker.messages import Failure, LearnRequest
 from . import presets
 from .job import BUSY, Job, Notice, Steps
 from .models import read_again

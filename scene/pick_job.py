@@ -8,7 +8,7 @@ from pathlib import Path
 from bpy.types import Context
 
 from ..algorithm import InputError, Mesh, Picks
-from ..algorithm.pipeline.wire import Failure, FileRequest, PickRequest, Status, digest
+from ..algorithm.worker.messages import Failure, FileRequest, PickRequest, Status, digest
 from . import presets
 from .client import FileReader
 from .exemplar_job import ExemplarJob

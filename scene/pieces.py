@@ -6,8 +6,8 @@ import numpy as np
 from bpy.types import Context, Object, Scene
 
 from ..algorithm import InputError, Overrides
-from ..algorithm.pipeline.wire import digest
 from ..algorithm.pipeline.workbench.marks import Marks
+from ..algorithm.worker.messages import digest
 from . import results
 from .datablocks import in_scene
 from .materials import MaterialReader

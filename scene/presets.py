@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from bpy.types import Context, PropertyGroup
 
-from ..algorithm.pipeline.client import PACKAGE_FOLDER
+from ..algorithm.worker.client import PACKAGE_FOLDER
 from .folders import user_folder
 
 AUTOMATIC = "AUTOMATIC"

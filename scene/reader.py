@@ -10,8 +10,8 @@ from bpy.types import Object
 from mathutils import Matrix
 
 from ..algorithm import Mesh
-from ..algorithm.pipeline.serving import Client
-from ..algorithm.pipeline.wire import FileRequest
+from ..algorithm.worker.messages import FileRequest
+from ..algorithm.worker.server import Client
 from .boxes import are_parts
 from .files import Member
 from .importing import joined, load, reading_errors

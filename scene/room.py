@@ -6,7 +6,7 @@ chose otherwise is restyled again.
 """
 
 from ..algorithm import Motif, Transfer
-from ..algorithm.pipeline.wire import Failure
+from ..algorithm.worker.messages import Failure
 
 SAME_THICKNESS = 0.1
 

@@ -7,7 +7,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 from bpy.types import Object, PropertyGroup, Scene
 
 from ..algorithm import InputError, Overrides, Settings
-from ..algorithm.analysis.overrides import AXES
+from ..algorithm.analysis.orientation.overrides import AXES
 from ..algorithm.pipeline.results import EDIT_KINDS, MAX_ALTERNATIVES
 from . import presets
 from .transforms import nearest_axis, upright, world_matrix

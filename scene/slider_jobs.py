@@ -7,7 +7,7 @@ from bpy.types import Context, Object
 
 from ..algorithm import InputError
 from ..algorithm.pipeline.slider_results import Match, Sliders, SliderSettings, SlidersRequest
-from ..algorithm.pipeline.wire import Failure
+from ..algorithm.worker.messages import Failure
 from . import results
 from .datablocks import by_uid
 from .job import WAITING, Job, Notice, Steps

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Context, Scene
 
 from ..algorithm import InputError, Motif, Transfer
-from ..algorithm.pipeline.wire import Failure, Status, TransferRequest
+from ..algorithm.worker.messages import Failure, Status, TransferRequest
 from .building import Prepared, adding, preparing
 from .client import Worker
 from .datablocks import by_uid, objects_by_uid

@@ -4,7 +4,7 @@ import numpy as np
 from bpy.types import Object
 
 from ..algorithm import InputError, Mesh
-from ..algorithm.analysis.overrides import AXES
+from ..algorithm.analysis.orientation.overrides import AXES
 from ..algorithm.geometry.arrays import Floats, unit
 
 DIGITS = 5

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 
-from ..algorithm.pipeline.client import core_count
+from ..algorithm.worker.client import core_count
 from . import client
 from .job import BUSY, WAITING, Steps
 

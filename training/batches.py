@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ..algorithm.analysis.frame import UPSIDE_DOWN
-from ..algorithm.analysis.heading import QUARTER, about_z
-from ..algorithm.flows.anatomy import ATTRIBUTES
-from ..algorithm.flows.names import HANGING, NAMES, UNKNOWN
-from ..algorithm.flows.prediction import one_hot
-from ..algorithm.flows.voxels import POINTS, SIDE, Cube, voxelize
+from ..algorithm.analysis.orientation.frame import UPSIDE_DOWN
+from ..algorithm.analysis.orientation.heading import QUARTER, about_z
 from ..algorithm.geometry.arrays import Floats
+from ..algorithm.sliders.anatomy import ATTRIBUTES
+from ..algorithm.sliders.names import HANGING, NAMES, UNKNOWN
+from ..algorithm.sliders.prediction import one_hot
+from ..algorithm.sliders.voxels import POINTS, SIDE, Cube, voxelize
 from .lessons import Lesson
 from .models import GENERATED
 

@@ -6,10 +6,10 @@ import numpy as np
 from torch import Tensor
 from torch.nn import functional
 
-from ..algorithm.flows.names import NAMES
-from ..algorithm.flows.network import FlowNetwork, name_scores
-from ..algorithm.flows.voxels import SIDE
 from ..algorithm.geometry.arrays import Floats
+from ..algorithm.sliders.names import NAMES
+from ..algorithm.sliders.network import FlowNetwork, name_scores
+from ..algorithm.sliders.voxels import SIDE
 from .batches import Deck
 from .torch_layers import BATCH, Learning, descend
 

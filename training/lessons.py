@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from ..algorithm.flows.anatomy import ATTRIBUTES
-from ..algorithm.flows.names import HANGING, UNKNOWN
-from ..algorithm.flows.teacher import Teacher
-from ..algorithm.flows.voxels import POINTS
 from ..algorithm.geometry.arrays import Floats
 from ..algorithm.geometry.rays import Caster
 from ..algorithm.geometry.sampling import sample
+from ..algorithm.sliders.anatomy import ATTRIBUTES
+from ..algorithm.sliders.names import HANGING, UNKNOWN
+from ..algorithm.sliders.teacher import Teacher
+from ..algorithm.sliders.voxels import POINTS
 from ..cli.picture.camera import Camera
 from .models import Model, generated_models, real_models
 

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from ..algorithm.analysis.frame import UPSIDE_DOWN, find_frame
-from ..algorithm.analysis.views import unit_sized
-from ..algorithm.flows.names import HANGING, UNKNOWN
+from ..algorithm.analysis.orientation.frame import UPSIDE_DOWN, find_frame
+from ..algorithm.analysis.orientation.views import unit_sized
 from ..algorithm.geometry.mesh import Mesh, join
 from ..algorithm.learning.stand_ins import stand_ins
+from ..algorithm.sliders.names import HANGING, UNKNOWN
 from ..cli.files import read_mesh
 from . import furniture, objects
 

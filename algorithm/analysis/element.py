@@ -12,7 +12,7 @@ from ..geometry.material import Material
 from ..geometry.mesh import Mesh
 from ..geometry.rays import Caster
 from ..geometry.sampling import Samples, exposure, pick
-from .levels import slimness
+from .segmentation.levels import slimness
 from .slots import MOUNT_BAND, Slot, find_roots, find_slots
 from .surface import Surface
 
@@ -32,13 +32,13 @@ SAMPLES = 256
 OFF_CENTER = 0.1
 SKIN = Material("skin")
 CAP = Material("cap")
-"""A sketch is a mesh without attributes, whose only materials tell made-up faces from the rest."""
+"""A sketch is a mesh without attributes, whose only materials tell filler faces from the rest."""
 
 
 def sketch_of(mesh: Mesh, own_faces: int) -> Mesh:
     """`mesh` as a sketch; faces from `own_faces` on are caps."""
-    made_up = np.arange(mesh.face_count) >= own_faces
-    return replace(mesh.bare(), materials=(SKIN, CAP), face_materials=made_up.astype(int))
+    filler = np.arange(mesh.face_count) >= own_faces
+    return replace(mesh.bare(), materials=(SKIN, CAP), face_materials=filler.astype(int))
 
 
 @dataclass(frozen=True, eq=False)

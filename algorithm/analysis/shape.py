@@ -11,13 +11,13 @@ from ..geometry.cutting import extract
 from ..geometry.mesh import Mesh
 from .descriptors import WIDTHS, describe, find_clearance
 from .element import CAP, Element, sketch_of
-from .frame import Frame, find_frame
 from .graph import Graph, find_links, overlaps
-from .hierarchy import find_elements
-from .levels import Levels, find_levels
-from .overrides import Overrides
-from .proxy import Proxy, find_proxy
-from .repair import close_hidden_holes, face_outward
+from .orientation.frame import Frame, find_frame
+from .orientation.overrides import Overrides
+from .repair.mending import close_hidden_holes, face_outward
+from .repair.proxy import Proxy, find_proxy
+from .segmentation.hierarchy import find_elements
+from .segmentation.levels import Levels, find_levels
 from .surface import Surface
 from .symmetry import SYMMETRIC, asymmetry
 

@@ -8,7 +8,7 @@ from ..geometry.arrays import Ints
 from ..geometry.icp import UPRIGHT_TURNS, icp
 from ..geometry.sampling import Samples, thin
 from .element import Element
-from .heading import about_z
+from .orientation.heading import about_z
 
 SYMMETRIC = 0.04
 """The most `asymmetry` that a mirror plane may have."""

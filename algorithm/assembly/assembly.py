@@ -13,7 +13,7 @@ from ..geometry.arrays import Bools, Floats
 from ..geometry.mesh import Mesh, join
 from ..geometry.rays import Caster
 from ..geometry.sampling import Samples, exposure, sample
-from .warps import Slots, Stretch, Warp
+from .warps.basic import Slots, Stretch, Warp
 
 PIECE_SAMPLES = 1500
 LEVEL = Stretch.upright([0, 1], [0, 1])

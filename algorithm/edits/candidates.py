@@ -7,13 +7,13 @@ import numpy as np
 
 from ..analysis.element import Element
 from ..analysis.shape import Shape
-from ..assembly.scale import model_scale
+from ..assembly.finishing.scale import model_scale
 from ..geometry.arrays import Floats
 from ..measures.compatibility import best_pair, element_similarities, to_distance
 from ..measures.guard import Guard
 from ..measures.style import StyleMeasure
-from .joint import Joint
-from .legs import is_leg, takes_legs
+from .fitters.joint import Joint
+from .fitters.legs import is_leg, takes_legs
 from .pairing import can_stand_in
 from .substitute import Substitution
 

@@ -9,8 +9,8 @@ from ..analysis.slots import MOUNT_BAND
 from ..assembly.assembly import Piece
 from ..geometry.arrays import Floats
 from ..measures.uses import deck_serves, essential_samples
+from .fitters.wall import has_lid
 from .naming import name_of
-from .wall import has_lid
 
 DECK_MARGIN = 0.03
 

@@ -6,20 +6,20 @@ import numpy as np
 
 from ..analysis.element import Element
 from ..analysis.graph import DISJOINT
-from ..analysis.heading import about_z
+from ..analysis.orientation.heading import about_z
 from ..analysis.ornaments import ornament_kind
 from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly, Change, Piece
-from ..assembly.warps import Place, Reach, Warp
-from .alignment import Cover, adapt_neighbors, align
-from .fitting import fit
-from .joint import Joint
-from .legs import is_leg, stand_on, takes_legs
+from ..assembly.warps.basic import Place, Reach, Warp
+from .fitters.alignment import Cover, adapt_neighbors, align
+from .fitters.first_fit import fit
+from .fitters.joint import Joint
+from .fitters.legs import is_leg, stand_on, takes_legs
+from .fitters.shade import hang
+from .fitters.site import Site
+from .fitters.wall import rewall
 from .naming import name_of
-from .seating import reseat
-from .shade import hang
-from .vacancy import Vacancy
-from .wall import rewall
+from .ornaments.seating import reseat
 
 
 @dataclass(frozen=True)
@@ -62,8 +62,8 @@ class Substitution:
         if self.joint is not None:
             assembly = self.joint.moved(assembly)
         emptying = Change(self.outgoing, (), (), self.compatibility, self._words(target))
-        vacancy = Vacancy(assembly, leader, assembly.with_change(emptying))
-        piece, warps = self._fitted(vacancy)
+        site = Site(assembly, leader, assembly.with_change(emptying))
+        piece, warps = self._fitted(site)
         images = [_symmetry_between(leader, other) for other in others]
         pieces = piece, *(piece.then(image) for image in images)
         mirrored = (_image_of(w, image) for image in images for w in warps if isinstance(w, Reach))
@@ -71,20 +71,20 @@ class Substitution:
             replace(emptying, pieces=pieces, adaptations=(*warps, *mirrored))
         )
 
-    def _fitted(self, vacancy: Vacancy) -> tuple[Piece, tuple[Warp, ...]]:
+    def _fitted(self, site: Site) -> tuple[Piece, tuple[Warp, ...]]:
         incoming = self.exemplar.elements[self.incoming]
-        task = self.exemplar, incoming, vacancy, self.thickness
-        if incoming.origin == vacancy.element.origin == "shade":
+        task = self.exemplar, incoming, site, self.thickness
+        if incoming.origin == site.element.origin == "shade":
             return hang(*task), ()
-        if incoming.origin == vacancy.element.origin == "wall":
-            piece, follow = rewall(self.exemplar, incoming, vacancy)
+        if incoming.origin == site.element.origin == "wall":
+            piece, follow = rewall(self.exemplar, incoming, site)
             return piece, (follow,)
         if ornament_kind(self.exemplar, incoming) in ("knob", "finial"):
             return reseat(*task), ()
-        if takes_legs(vacancy.target, vacancy.element) and is_leg(self.exemplar, incoming):
+        if takes_legs(site.target, site.element) and is_leg(self.exemplar, incoming):
             return stand_on(*task), ()
-        piece = align(fit(*task), vacancy, Cover(vacancy.rest))
-        return piece, adapt_neighbors(piece, vacancy)
+        piece = align(fit(*task), site, Cover(site.rest))
+        return piece, adapt_neighbors(piece, site)
 
     def _words(self, target: Shape) -> str:
         leader = target.elements[self.outgoing[0]]

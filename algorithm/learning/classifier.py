@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from ..analysis.classes import CLASSES, FORMAT, TIPPED, Classifier, turned_features
-from ..analysis.pose import UPRIGHT
-from ..analysis.views import unit_sized
+from ..analysis.orientation.classes import CLASSES, FORMAT, TIPPED, Classifier, turned_features
+from ..analysis.orientation.pose import UPRIGHT
+from ..analysis.orientation.views import unit_sized
 from ..geometry.arrays import Bools, Floats
 from ..geometry.mesh import Mesh
 

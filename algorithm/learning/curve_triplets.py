@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.curves import VIEWS, Curve, find_curves
+from ..analysis.curves.features import VIEWS, Curve, find_curves
 from ..analysis.element import Element
 from ..analysis.shape import Shape
 from ..geometry.arrays import Floats

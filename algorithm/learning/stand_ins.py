@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from ..analysis.heading import about_z
+from ..analysis.orientation.heading import about_z
 from ..geometry.arrays import Floats, unit
 from ..geometry.mesh import Mesh, join
 

@@ -10,8 +10,8 @@ from scipy.special import expit
 from ..analysis.shape import Shape
 from ..geometry.arrays import Bools, Floats
 from ..measures.likeness import differences
-from ..measures.looks import Looks
 from ..measures.parameters import STYLE_TERMS, StyleParameters
+from ..measures.style_features import StyleFeatures
 from .triplets import partners
 
 SHARPNESS = 4.0
@@ -35,7 +35,7 @@ class Cells:
     groups: Bools
 
     @staticmethod
-    def of(looks: Looks) -> "Cells":
+    def of(looks: StyleFeatures) -> "Cells":
         packed = np.ascontiguousarray(np.packbits(looks.group_masks, axis=0).T)
         keys = packed.view(f"V{packed.shape[1]}").ravel()
         _, firsts, cells = np.unique(keys, return_index=True, return_inverse=True)
@@ -72,7 +72,7 @@ def fit_style(triplets: Sequence[StyleTriplet]) -> StyleParameters:
     The fit leaves the match threshold at one and the weights free; it then rescales both, so that
     the weights sum to one.
     """
-    looks = {shape: Looks(shape) for triplet in triplets for shape in triplet}
+    looks = {shape: StyleFeatures(shape) for triplet in triplets for shape in triplet}
     cells = {shape: Cells.of(each) for shape, each in looks.items()}
     pairs = dict.fromkeys((one, other) for one, *others in triplets for other in others)
     gaps = {(one, other): differences(looks[one], looks[other]) for one, other in pairs}

@@ -7,7 +7,7 @@ from scipy import sparse
 
 from ..analysis.descriptors import COLUMNS
 from ..analysis.graph import LONGEST_WALK, Graph
-from ..analysis.hierarchy import LEAST_SAMPLES
+from ..analysis.segmentation.hierarchy import LEAST_SAMPLES
 from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly
 from ..geometry.arrays import Bools, Floats, Ints

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..analysis.curves import Curve
+from ..analysis.curves.features import Curve
 from ..analysis.shape import Shape
 from ..geometry.arrays import TINY, Floats
 from .compatibility import radial_bases, to_distance

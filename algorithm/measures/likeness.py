@@ -11,11 +11,13 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..geometry.arrays import Floats
-from .looks import BINS, Looks
 from .parameters import STYLE_TERMS, StyleParameters
+from .style_features import BINS, StyleFeatures
 
 
-def sample_costs(one: Looks, other: Looks, parameters: StyleParameters) -> tuple[Floats, Floats]:
+def sample_costs(
+    one: StyleFeatures, other: StyleFeatures, parameters: StyleParameters
+) -> tuple[Floats, Floats]:
     """The cost of each sample of both shapes, from 0 to 1."""
     weights, ceilings = (
         np.array([table[name] for name in STYLE_TERMS])
@@ -26,13 +28,13 @@ def sample_costs(one: Looks, other: Looks, parameters: StyleParameters) -> tuple
     return _spread(one, other, distances), _spread(other, one, distances.T)
 
 
-def differences(one: Looks, other: Looks) -> Floats:
+def differences(one: StyleFeatures, other: StyleFeatures) -> Floats:
     """(n, m, terms) between the symmetry groups of two shapes, by `STYLE_TERMS`."""
     tables = [cdist(one.histograms[n], other.histograms[n], "cityblock") for n in STYLE_TERMS]
     return np.stack(tables, axis=2) / BINS
 
 
-def _spread(looks: Looks, other: Looks, distances: Floats) -> Floats:
+def _spread(looks: StyleFeatures, other: StyleFeatures, distances: Floats) -> Floats:
     best = distances.min(axis=1, initial=1)
     costs = np.where(looks.group_masks, best[:, None], 1).min(axis=0, initial=1)
     # Only another knob matches a knob, however alike the two cabinets are.

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from ..analysis.descriptors import NAMES
-from ..analysis.frame import Frame
 from ..analysis.graph import LONGEST_WALK
+from ..analysis.orientation.frame import Frame
 from ..geometry.arrays import Floats
 from ..geometry.errors import InputError
 

@@ -11,8 +11,8 @@ from ..assembly.assembly import Assembly, Piece
 from ..geometry.arrays import Bools, Floats
 from ..geometry.sampling import thin
 from .likeness import sample_costs
-from .looks import Looks
 from .parameters import StyleParameters
+from .style_features import StyleFeatures
 
 BARE_CUT = 4.0
 """How much a made-up face draws the eye, where a cut end is left showing."""
@@ -24,8 +24,8 @@ REJOINED = 0.015
 class StyleMeasure:
     """The distance from an exemplar to a target, and to assemblies made of the two."""
 
-    exemplar: Looks
-    target: Looks
+    exemplar: StyleFeatures
+    target: StyleFeatures
     parameters: StyleParameters
 
     @cached_property
@@ -100,9 +100,9 @@ def _rejoined(assembly: Assembly) -> int:
 
 
 def _bare_cuts(assembly: Assembly) -> float:
-    """The visible area of made-up faces."""
-    made_up = np.array([material is CAP for material in assembly.sketch.materials])
-    caps = assembly.samples[made_up[assembly.sketch.face_materials[assembly.samples.faces]]]
+    """The visible area of filler faces."""
+    filler = np.array([material is CAP for material in assembly.sketch.materials])
+    caps = assembly.samples[filler[assembly.sketch.face_materials[assembly.samples.faces]]]
     caps = caps[caps.normals[:, 2] > -0.7]
     for fitting in (element for element in assembly.outgoing if element.is_fitting):
         # Where a handle grew, the cap is flush with the door.

@@ -8,8 +8,8 @@ from typing import Protocol
 import numpy as np
 from scipy import ndimage
 
-from ..analysis.levels import grid
-from ..analysis.radial import find_body
+from ..analysis.segmentation.levels import grid
+from ..analysis.segmentation.radial import find_body
 from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly
 from ..geometry.arrays import Bools, Floats

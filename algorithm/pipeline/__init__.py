@@ -1,1 +1,1 @@
-"""The public functions, and the worker that serves them."""
+"""The public functions: transfers, picking, learning, sliders and the workbench."""

@@ -1,6 +1,6 @@
 """The functions that Blender, the command line and Python callers share."""
 
-from ..analysis.overrides import Overrides
+from ..analysis.orientation.overrides import Overrides
 from ..analysis.shape import Shape, find_shape, reconciled
 from ..geometry.mesh import Mesh
 from ..measures.parameters import find_preset

@@ -7,8 +7,8 @@ from ..analysis.shape import Shape
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..learning.training import check_set_count, train
-from ..measures.looks import Looks
 from ..measures.parameters import Preset
+from ..measures.style_features import StyleFeatures
 from .api import analyze
 from .results import Progress
 
@@ -40,7 +40,7 @@ def learn(
         model = sets[title][place]
         try:
             shape = model if isinstance(model, Shape) else analyze(model.bare())
-            _ = shape.graph, Looks(shape).histograms  # What is put off can fail too.
+            _ = shape.graph, StyleFeatures(shape).histograms  # What is put off can fail too.
             shapes[title].append(shape)
         except InputError as error:
             if skipped is None:

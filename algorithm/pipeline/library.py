@@ -10,9 +10,9 @@ from secrets import token_hex
 
 import numpy as np
 
-from ..analysis.classes import PRESET
-from ..analysis.frame import Frame
 from ..analysis.graph import EDGE_TYPES, Graph
+from ..analysis.orientation.classes import PRESET
+from ..analysis.orientation.frame import Frame
 from ..search.summary import PART, Summary, summarize
 from .api import analyze
 from .picks import Entry

@@ -7,17 +7,17 @@ from functools import cached_property
 
 from ..analysis.element import Element
 from ..analysis.shape import Shape
-from ..assembly.finish import estimated_triangles, finish
-from ..edits.add import additions
+from ..assembly.finishing.finish import estimated_triangles, finish
 from ..edits.candidates import substitutions
-from ..edits.deformations import deformations
 from ..edits.edit import Edit
 from ..edits.naming import name_of
-from ..edits.remove import removals
+from ..edits.ornaments.add import additions
+from ..edits.ornaments.remove import removals
+from ..edits.treatments.proposals import deformations
 from ..measures.guard import Guard
-from ..measures.looks import Looks
 from ..measures.parameters import Preset, preset_text
 from ..measures.style import StyleMeasure
+from ..measures.style_features import StyleFeatures
 from ..search.motifs import as_thick, follows, motifs_of
 from ..search.ranking import alternatives, least_fitness
 from ..search.tabu import FIRST_TRIES, TabuSearch
@@ -48,7 +48,9 @@ class Pair:
 
     @cached_property
     def trials(self) -> Trials:
-        style = StyleMeasure(Looks(self.exemplar), Looks(self.target), self.preset.style)
+        style = StyleMeasure(
+            StyleFeatures(self.exemplar), StyleFeatures(self.target), self.preset.style
+        )
         kernel = self.preset.between(self.exemplar.frame, self.target.frame)
         return Trials(style, Guard(self.target, kernel))
 

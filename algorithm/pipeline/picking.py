@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import get_args
 
-from ..analysis.frame import Frame, Kind
+from ..analysis.orientation.frame import Frame, Kind
 from ..analysis.shape import Shape
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh

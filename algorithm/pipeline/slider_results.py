@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..analysis.overrides import Overrides
-from ..flows.names import CATEGORIES
+from ..analysis.orientation.overrides import Overrides
 from ..geometry.arrays import Floats
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
-from .wire import message
+from ..sliders.names import CATEGORIES
+from .portable import portable
 
 METHODS = ("teacher", "network")
 IDLE = 0.002
 """A slider that moves no vertex by this share of the model's diagonal shows nothing."""
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class SliderSettings:
     """None leaves the `category` to be inferred, and the `method` to suit the input: the teacher
@@ -33,7 +33,7 @@ class SliderSettings:
                 raise InputError(f"{name} must be one of {', '.join(known)}")
 
 
-@message
+@portable
 @dataclass(frozen=True, eq=False)
 class Sliders:
     """A model's five sliders, each from -1 to 1.
@@ -62,7 +62,7 @@ class Sliders:
         return np.tensordot(indicator, self.moves, 1)
 
 
-@message
+@portable
 @dataclass(frozen=True, eq=False)
 class Match:
     """The target's `sliders`, and the `values` that bring its scores nearest to the exemplar's.
@@ -75,7 +75,7 @@ class Match:
     held_back: Mapping[str, str]
 
 
-@message
+@portable
 @dataclass(frozen=True, eq=False)
 class SlidersRequest:
     """Answered by `Sliders`, or with an `exemplar` by a `Match`."""

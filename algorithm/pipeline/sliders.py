@@ -6,21 +6,21 @@ from typing import TypeVar, cast
 
 import numpy as np
 
-from ..analysis.overrides import Overrides
+from ..analysis.orientation.overrides import Overrides
 from ..analysis.symmetry import SYMMETRIC, asymmetry
-from ..flows.matching import function_guard, guarded, nearest_values
-from ..flows.names import FRAMED
-from ..flows.network import FlowNetwork
-from ..flows.placing import Placing, place_mesh, place_points
-from ..flows.prediction import predict, scattered, shipped, without_strays
-from ..flows.teacher import ANATOMIES, Teacher, above_floor
-from ..flows.voxels import POINTS
 from ..geometry.arrays import Floats
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..geometry.sampling import sample
 from ..geometry.shading import reshaped
 from ..measures.parameters import find_preset
+from ..sliders.matching import function_guard, guarded, nearest_values
+from ..sliders.names import FRAMED
+from ..sliders.network import FlowNetwork
+from ..sliders.placing import Placing, place_mesh, place_points
+from ..sliders.prediction import predict, scattered, shipped, without_strays
+from ..sliders.teacher import ANATOMIES, Teacher, above_floor
+from ..sliders.voxels import POINTS
 from .api import Shape, analyze
 from .slider_results import IDLE, Match, Sliders, SliderSettings
 from .validation import validate

@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from ..analysis.levels import grid, leg_widths
+from ..analysis.segmentation.levels import grid, leg_widths
 from ..analysis.shape import Shape
 from ..edits.edit import Edit, Refusal
 from ..edits.motif import Motif

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..analysis.element import Element
-from ..analysis.frame import Frame
 from ..analysis.graph import Graph
+from ..analysis.orientation.frame import Frame
 from ..analysis.shape import Shape
 from ..edits.pairing import can_stand_in, situation
 from ..measures.guard import Guard
-from ..measures.looks import BINS, Looks
 from ..measures.parameters import STYLE_TERMS, load_preset
+from ..measures.style_features import BINS, StyleFeatures
 
 PART = np.dtype(
     [
@@ -37,7 +37,7 @@ class Summary:
 
 
 def summarize(shape: Shape) -> Summary:
-    looks, guard = Looks(shape), Guard(shape, load_preset().kernel)
+    looks, guard = StyleFeatures(shape), Guard(shape, load_preset().kernel)
     scale = np.median(np.append(shape.surface.size[:2], max(shape.levels.work, 0.1))) + 1e-3
     parts = np.zeros(len(shape.elements), PART)
     for index, (element, group) in enumerate(zip(shape.elements, shape.groups, strict=True)):

@@ -7,8 +7,8 @@ import time
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ...algorithm.pipeline.client import Worker, python_path
-from ...algorithm.pipeline.wire import Failure
+from ...algorithm.worker.client import Worker, python_path
+from ...algorithm.worker.messages import Failure
 from ..console import CRASHED, progress_bar
 from .orders import Delivery, Order, failed
 from .restyler import Loaded, fulfil

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...algorithm import Motif
 from ...algorithm.measures.parameters import Preset, preset_text
-from ...algorithm.pipeline.wire import digest
+from ...algorithm.worker.messages import digest
 from ..files import format_of
 from ..files.digests import digest_of, file_digest
 from ..report import Outcome, Written

@@ -7,26 +7,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...algorithm import Motif, Settings
-from ...algorithm.pipeline.wire import message
+from ...algorithm.pipeline.portable import portable
 from ..console import BAD_INPUT
 from ..options import Hints
 from ..report import Outcome, Written
 
 for _kind in (Hints, Outcome, Written):
-    message(_kind)
+    portable(_kind)
 
 Bytes = NDArray[np.uint8]
 """Messages carry arrays, not `bytes`."""
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class Model:
     path: str
     hints: Hints
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class Drawing:
     """A row of pictures `size` wide each: the target, called `title`, and its best `results`."""
@@ -36,7 +36,7 @@ class Drawing:
     results: int
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class Order:
     """`outputs` are the alternatives' files, and `up` is their up axis."""
@@ -50,7 +50,7 @@ class Order:
     drawing: Drawing | None = None
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class Delivery:
     """`files` are yet to be saved: one process does that for all, so a killed one leaves nothing.

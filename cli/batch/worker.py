@@ -6,7 +6,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
-from ...algorithm.pipeline.serving import Client
+from ...algorithm.worker.server import Client
 from ..console import show_warnings
 from .orders import Model
 from .restyler import Loaded, fulfil

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from ...algorithm import InputError, Mesh
-from ...algorithm.flows.names import CATEGORIES
 from ...algorithm.pipeline.slider_results import METHODS, Sliders, SliderSettings
+from ...algorithm.sliders.names import CATEGORIES
 from ..console import about, complain, say
 from ..files import Saver, encode_mesh, format_of
 from ..options import Hints, add_hints, exemplar_hints, hints_of

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...algorithm import InputError, Mesh
 from ...algorithm.measures.parameters import find_preset
-from ...algorithm.pipeline.client import core_count
+from ...algorithm.worker.client import core_count
 from ..batch.crew import Alone, Crew
 from ..batch.journal import Journal
 from ..batch.orders import Delivery, Drawing, Model, Order, failed

@@ -5,7 +5,7 @@ from typing import Any
 from bpy.props import EnumProperty
 from bpy.types import Context, Operator
 
-from ...algorithm.flows.names import CATEGORIES
+from ...algorithm.sliders.names import CATEGORIES
 from ...scene.selection import selected_models, what_is_missing
 from ...scene.settings import AUTO
 from ...scene.slider_jobs import AddSlidersJob, MatchJob

@@ -6,9 +6,9 @@ from typing import Any, ClassVar
 import bpy
 
 from ...algorithm import InputError, Marks
-from ...algorithm.pipeline.client import Worker
-from ...algorithm.pipeline.wire import Failure
 from ...algorithm.pipeline.workbench.requests import MarkedModel
+from ...algorithm.worker.client import Worker
+from ...algorithm.worker.messages import Failure
 from ..job import BUSY, Job, Steps
 from ..materials import MaterialReader
 from ..models import Model, read_objects

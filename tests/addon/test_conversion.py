@@ -75,7 +75,7 @@ def test_a_bevelled_model_reads_the_same_every_time(addon):
         mesh = (
             addon("scene.models").read_model(monkey, addon("scene.materials").MaterialReader()).mesh
         )
-        digests.add(addon("algorithm.pipeline.wire").digest(mesh))
+        digests.add(addon("algorithm.worker.messages").digest(mesh))
     assert len(digests) == 1
 
 

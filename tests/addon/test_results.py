@@ -173,7 +173,7 @@ def test_each_target_has_its_own_fate(addon, echo, cube, select, notices):
     flat.scale.z = 0
     select(flat, cube("B failing"), cube("C hopeless"), cube("D fine"), cube("Chair"))
     echo.replies += [
-        addon("algorithm.pipeline.wire").Failure("it is too small"),
+        addon("algorithm.worker.messages").Failure("it is too small"),
         addon("algorithm").Transfer((), "No part fits."),
     ]
     assert operators.transfer() == {"FINISHED"}

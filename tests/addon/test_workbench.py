@@ -79,7 +79,7 @@ def test_overlays_write_nothing(bpy, addon, ops, bench, tables, pick):
         reader = addon("scene.materials").MaterialReader()
         meshes = [addon("scene.models").read_model(each, reader).mesh for each in tables]
         layers = [each.data.attributes.keys() for each in tables]
-        return inventory(bpy), addon("algorithm.pipeline.wire").digest(meshes), layers
+        return inventory(bpy), addon("algorithm.worker.messages").digest(meshes), layers
 
     before = contents()
     assert ops.segment() == {"FINISHED"} and len(bench.shown) == 2

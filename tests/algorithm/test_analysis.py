@@ -3,9 +3,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Material, Mesh, analyze
-from shape_style.algorithm.analysis.convex import convex_pieces
 from shape_style.algorithm.analysis.graph import EDGE_TYPES
-from shape_style.algorithm.analysis.repair import close_hidden_holes, face_outward
+from shape_style.algorithm.analysis.repair.mending import close_hidden_holes, face_outward
+from shape_style.algorithm.analysis.segmentation.convex import convex_pieces
 from shape_style.algorithm.analysis.surface import Surface
 from shape_style.algorithm.demo.modelling import board, turned
 from shape_style.algorithm.edits.naming import name_of

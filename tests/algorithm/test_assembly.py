@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from shape_style.algorithm import Material, analyze, transfer
 from shape_style.algorithm.assembly.assembly import Piece
-from shape_style.algorithm.assembly.revolving import Revolve
-from shape_style.algorithm.assembly.stretching import Goal, band_scales, stretch_into
-from shape_style.algorithm.assembly.warps import Tile
+from shape_style.algorithm.assembly.warps.basic import Tile
+from shape_style.algorithm.assembly.warps.revolving import Revolve
+from shape_style.algorithm.assembly.warps.stretching import Goal, band_scales, stretch_into
 from shape_style.algorithm.demo.modelling import turned
 from shape_style.algorithm.geometry.topology import unpaired
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from shape_style.algorithm import Material, Overrides, Settings, analyze, transfer
-from shape_style.algorithm.analysis.fittings import fused_fittings
+from shape_style.algorithm.analysis.segmentation.fused_handles import fused_fittings
 from shape_style.algorithm.analysis.surface import Surface
 from shape_style.algorithm.assembly.assembly import Assembly
-from shape_style.algorithm.assembly.hollowing import Hollow, Wedge
+from shape_style.algorithm.assembly.warps.hollowing import Hollow, Wedge
 from shape_style.algorithm.demo.modelling import assembled, board, mirrored, moved, turned
-from shape_style.algorithm.edits.joint import Joint
+from shape_style.algorithm.edits.fitters.joint import Joint
 from shape_style.algorithm.edits.naming import name_of
 from shape_style.algorithm.edits.pairing import can_stand_in
 from shape_style.algorithm.geometry.cutting import clip, slab

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Mesh, Overrides
-from shape_style.algorithm.analysis.classes import CLASSES, Classifier, load_classifier
-from shape_style.algorithm.analysis.frame import MEANINGS, find_frame
-from shape_style.algorithm.analysis.handles import handle_turn
-from shape_style.algorithm.analysis.heading import about_z
-from shape_style.algorithm.analysis.overrides import AXES, KINDS
-from shape_style.algorithm.analysis.pose import UPRIGHT
-from shape_style.algorithm.analysis.views import describe, look_at, unit_sized
+from shape_style.algorithm.analysis.orientation.classes import CLASSES, Classifier, load_classifier
+from shape_style.algorithm.analysis.orientation.frame import MEANINGS, find_frame
+from shape_style.algorithm.analysis.orientation.handles import handle_turn
+from shape_style.algorithm.analysis.orientation.heading import about_z
+from shape_style.algorithm.analysis.orientation.overrides import AXES, KINDS
+from shape_style.algorithm.analysis.orientation.pose import UPRIGHT
+from shape_style.algorithm.analysis.orientation.views import describe, look_at, unit_sized
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.learning import classifier as training
 from shape_style.algorithm.learning.stand_ins import stand_ins

@@ -19,7 +19,6 @@ from shape_style.algorithm.learning.training import mine_sets
 from shape_style.algorithm.learning.triplets import PARTNERS, partners
 from shape_style.algorithm.measures.compatibility import similarities, to_distance
 from shape_style.algorithm.measures.likeness import differences
-from shape_style.algorithm.measures.looks import Looks
 from shape_style.algorithm.measures.parameters import (
     STYLE_TERMS,
     find_preset,
@@ -27,6 +26,7 @@ from shape_style.algorithm.measures.parameters import (
     preset_text,
 )
 from shape_style.algorithm.measures.style import StyleMeasure
+from shape_style.algorithm.measures.style_features import StyleFeatures
 from shape_style.algorithm.pipeline import learning as pipeline
 from shape_style.algorithm.pipeline.learning import learn
 
@@ -186,7 +186,11 @@ def test_a_stranger_is_of_another_set_and_of_the_same_class(sets):
 
 
 def test_style_is_fitted_on_the_distance_that_the_search_uses(sets):
-    one, other, style = Looks(sets["vase"][0]), Looks(sets["vase"][1]), UNTRAINED.style
+    one, other, style = (
+        StyleFeatures(sets["vase"][0]),
+        StyleFeatures(sets["vase"][1]),
+        UNTRAINED.style,
+    )
     terms = np.minimum(differences(one, other) / [style.ceilings[n] for n in STYLE_TERMS], 1)
     weights = np.array([style.weights[name] for name in STYLE_TERMS]) / style.match_threshold
     mine, theirs = Cells.of(one), Cells.of(other)

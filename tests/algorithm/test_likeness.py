@@ -6,9 +6,9 @@ from shape_style.algorithm import Mesh, analyze
 from shape_style.algorithm.demo.modelling import board
 from shape_style.algorithm.demo.plain import PINE
 from shape_style.algorithm.measures.likeness import differences, sample_costs
-from shape_style.algorithm.measures.looks import BINS, Looks, creases
 from shape_style.algorithm.measures.parameters import SHIPPED, STYLE_TERMS, find_preset
 from shape_style.algorithm.measures.style import StyleMeasure
+from shape_style.algorithm.measures.style_features import BINS, StyleFeatures, creases
 
 
 @pytest.fixture(params=SHIPPED)
@@ -17,7 +17,7 @@ def style(request):
 
 
 def distance(one, other, style):
-    return StyleMeasure(Looks(one), Looks(other), style).distance
+    return StyleMeasure(StyleFeatures(one), StyleFeatures(other), style).distance
 
 
 def test_a_set_is_closer_than_a_stranger(shapes, style):
@@ -27,7 +27,7 @@ def test_a_set_is_closer_than_a_stranger(shapes, style):
 
 
 def test_costs_do_not_depend_on_which_shape_comes_first(shapes, style):
-    stool, chair = Looks(shapes["Stool"]), Looks(shapes["Chair"])
+    stool, chair = StyleFeatures(shapes["Stool"]), StyleFeatures(shapes["Chair"])
     forward, backward = sample_costs(stool, chair, style), sample_costs(chair, stool, style)
     for costs, same in zip(forward, backward[::-1], strict=True):
         assert costs == pytest.approx(same)
@@ -41,7 +41,7 @@ def test_size_and_place_are_not_style(models, shapes, style):
 
 
 def test_each_term_has_a_cumulative_histogram_per_group(shapes):
-    looks = Looks(shapes["Chair"])
+    looks = StyleFeatures(shapes["Chair"])
     assert set(looks.histograms) == set(STYLE_TERMS)
     for table in looks.histograms.values():
         assert table.shape == (looks.shape.groups.max() + 1, BINS)
@@ -66,5 +66,5 @@ def test_creases_tell_a_chamfer_from_a_square_edge():
 
 def test_a_sheet_without_creases_can_be_compared(shapes):
     sheet = analyze(Mesh.from_faces([(0, 0, 0), (1, 0, 0), (1, 0, 1), (0, 0, 1)], [range(4)]))
-    assert np.isfinite(differences(Looks(sheet), Looks(shapes["Table"]))).all()
+    assert np.isfinite(differences(StyleFeatures(sheet), StyleFeatures(shapes["Table"]))).all()
     assert distance(sheet, shapes["Chair"], find_preset().style) > 0.5

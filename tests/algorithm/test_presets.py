@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Settings, transfer
-from shape_style.algorithm.analysis.frame import Frame
+from shape_style.algorithm.analysis.orientation.frame import Frame
 from shape_style.algorithm.learning.gradient import as_vector
 from shape_style.algorithm.measures.parameters import (
     DEFAULT,

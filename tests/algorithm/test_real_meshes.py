@@ -5,11 +5,11 @@ from functools import cache
 import numpy as np
 import pytest
 from shape_style.algorithm import Mesh, Overrides, analyze
-from shape_style.algorithm.analysis.frame import find_frame
-from shape_style.algorithm.analysis.overrides import KINDS
-from shape_style.algorithm.analysis.parts import Fragments
-from shape_style.algorithm.analysis.pose import UPRIGHT
-from shape_style.algorithm.analysis.repair import face_outward
+from shape_style.algorithm.analysis.orientation.frame import find_frame
+from shape_style.algorithm.analysis.orientation.overrides import KINDS
+from shape_style.algorithm.analysis.orientation.pose import UPRIGHT
+from shape_style.algorithm.analysis.repair.mending import face_outward
+from shape_style.algorithm.analysis.segmentation.fragments import Fragments
 from shape_style.algorithm.analysis.surface import Surface
 from shape_style.algorithm.geometry.cutting import Region, extract, slab
 from shape_style.algorithm.geometry.mesh import join

@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 from scipy.spatial import cKDTree
 from shape_style.algorithm import InputError, Material, Mesh, Overrides
-from shape_style.algorithm.analysis.heading import about_z
-from shape_style.algorithm.analysis.views import unit_sized
+from shape_style.algorithm.analysis.orientation.heading import about_z
+from shape_style.algorithm.analysis.orientation.views import unit_sized
 from shape_style.algorithm.demo.modelling import assembled, board, mirrored, turned
-from shape_style.algorithm.flows.folds import Folds
-from shape_style.algorithm.flows.matching import guarded
-from shape_style.algorithm.flows.teacher import ANATOMIES, Teacher
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.pipeline.slider_results import SliderSettings
 from shape_style.algorithm.pipeline.sliders import deform, find_sliders, match_exemplar
+from shape_style.algorithm.sliders.folds import Folds
+from shape_style.algorithm.sliders.matching import guarded
+from shape_style.algorithm.sliders.teacher import ANATOMIES, Teacher
 from shape_style.training import furniture, objects
 from shape_style.training.building import block, oval, sweep
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from shape_style.algorithm import Mesh, Settings, analyze, transfer
-from shape_style.algorithm.analysis import proxy
+from shape_style.algorithm.analysis.repair import proxy
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.geometry.sampling import sample
 from shape_style.algorithm.geometry.topology import loose_parts, unpaired

@@ -20,8 +20,8 @@ from shape_style.algorithm import (
     parse_marks,
     segment,
 )
-from shape_style.algorithm.analysis import proxy
-from shape_style.algorithm.assembly.locks import lies_on
+from shape_style.algorithm.analysis.repair import proxy
+from shape_style.algorithm.assembly.finishing.locks import lies_on
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.pipeline.workbench.coloring import heat_colors
 from shape_style.algorithm.pipeline.workbench.locating import locator

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Material, Mesh, Settings
-from shape_style.algorithm.pipeline import shape_cache, worker
-from shape_style.algorithm.pipeline.client import Worker
-from shape_style.algorithm.pipeline.serving import failure_of
-from shape_style.algorithm.pipeline.wire import (
+from shape_style.algorithm.worker import __main__ as worker
+from shape_style.algorithm.worker import shape_cache
+from shape_style.algorithm.worker.client import Worker
+from shape_style.algorithm.worker.messages import (
     Failure,
     LearnRequest,
     Mailbox,
@@ -20,6 +20,7 @@ from shape_style.algorithm.pipeline.wire import (
     Wanted,
     digest,
 )
+from shape_style.algorithm.worker.server import failure_of
 
 EMPTY = Mesh.from_faces(np.zeros((0, 3)), [])
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...assembly.assembly import Assembly
-from ...assembly.locks import faces_on
+from ...assembly.finishing.locks import faces_on
 from ...edits.edit import Edit, Refusal
 from ...geometry.arrays import Bools
 from ...search.tabu import FIRST_TRIES

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...analysis.element import Element
-from ...analysis.hierarchy import LEAST_SAMPLES
+from ...analysis.segmentation.hierarchy import LEAST_SAMPLES
 from ...analysis.shape import Shape
 from ...analysis.symmetry import symmetry_groups
 from ...geometry.arrays import Floats

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ...analysis.element import Element
 from ...analysis.shape import Shape
-from ...assembly.locks import is_untouched
+from ...assembly.finishing.locks import is_untouched
 from ...edits.edit import Edit
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh

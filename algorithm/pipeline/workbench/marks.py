@@ -10,12 +10,12 @@ import numpy as np
 from ...geometry.arrays import Bools
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh
-from ..wire import message
+from ..portable import portable
 
 THICKNESS_RANGE = (0.25, 4.0)
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class Part:
     """Some of a mesh: its `whole` faces, and what is behind all `cuts` of its `clipped` ones.
@@ -39,7 +39,7 @@ class Part:
         return cls(fingerprint(mesh), packed(faces))
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class Marks:
     """Each of `corrections` lists the parts that together are one element; later ones prevail.
@@ -55,7 +55,7 @@ class Marks:
         return bool(self.corrections or self.locks or self.bans)
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class Step:
     """One edit: the target's `outgoing` parts, and the exemplar's `incoming` one.

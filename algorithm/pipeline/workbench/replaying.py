@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from ...edits.candidates import forced
 from ...edits.edit import Edit, Refusal
+from ...edits.fitters.squeeze import Squeeze
 from ...edits.naming import name_of
-from ...edits.squeeze import Squeeze
 from ...edits.substitute import Substitution
 from ...search.trials import Solution, Trials
 from ..pair import Pair

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ...analysis.overrides import Overrides
+from ...analysis.orientation.overrides import Overrides
 from ...geometry.mesh import Mesh
+from ..portable import portable
 from ..results import Alternative, Settings
-from ..wire import message
 from .marks import Marks, Step
 from .views import Choices
 
 Action = Literal["list", "show", "apply", "finish"]
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class MarkedModel:
     """`name` is for complaints."""
@@ -24,7 +24,7 @@ class MarkedModel:
     marks: Marks
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class SegmentRequest:
     """Answered by a `Segmentation`."""
@@ -32,7 +32,7 @@ class SegmentRequest:
     model: MarkedModel
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class CompatibilityRequest:
     """Answered by a `Compatibility`."""
@@ -42,7 +42,7 @@ class CompatibilityRequest:
     preset: str | None
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class StepRequest:
     """After `steps`: "list" is answered by `Listed`, and the other actions by `Stepped`.
@@ -58,14 +58,14 @@ class StepRequest:
     step: Step | None = None
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class Listed:
     choices: Choices
     left_out: tuple[str, ...]
 
 
-@message
+@portable
 @dataclass(frozen=True)
 class Stepped:
     """The history now, the target after it, and a sentence for each step that was left out."""

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...analysis.curves import VIEWS, find_curves
+from ...analysis.curves.features import VIEWS, find_curves
 from ...analysis.shape import Shape
 from ...edits.naming import name_of
 from ...geometry.arrays import Bools, Floats, Ints

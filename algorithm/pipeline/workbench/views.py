@@ -7,7 +7,7 @@ import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints, sum_by
 from ...geometry.mesh import Mesh
-from ..wire import message
+from ..portable import portable
 from .marks import Part, Step
 
 THRESHOLD_SCORE = 0.5
@@ -16,7 +16,7 @@ SLOT_KINDS = ("plug", "socket", "mount")
 NONE = -1
 
 
-@message
+@portable
 @dataclass(frozen=True, eq=False)
 class Painted:
     """Triangles (T, 3) over `vertices` (V, 3), each with a number in `labels` (T,)."""
@@ -32,7 +32,7 @@ class Painted:
         return Mesh(self.vertices.astype(float), corners, sizes, 0 * sizes, face_tags=self.labels)
 
 
-@message
+@portable
 @dataclass(frozen=True, eq=False)
 class Segmentation:
     """A model's n elements (section 4). They overlap, and element 0 is the whole.
@@ -108,7 +108,7 @@ class Segmentation:
         return next((cells for each, cells in known if each == part), None)
 
 
-@message
+@portable
 @dataclass(frozen=True, eq=False)
 class Compatibility:
     """How well the exemplar's m elements could do the jobs of the target's n (section 5.1).
@@ -129,7 +129,7 @@ class Compatibility:
         return np.interp(squares, [0, 1, HOPELESS], [1, THRESHOLD_SCORE, 0])
 
 
-@message
+@portable
 @dataclass(frozen=True, eq=False)
 class Choice:
     """A possible next step, with what it adds to the gain and a `preview` of the result, whose
@@ -141,7 +141,7 @@ class Choice:
     refusal: str | None = None
 
 
-@message
+@portable
 @dataclass(frozen=True, eq=False)
 class Choices:
     """`accepted` are by gain; with none, `reason` says why. `present` is what they start from."""

@@ -1,0 +1,1 @@
+"""Making a mesh fit to be taken apart, on a copy."""

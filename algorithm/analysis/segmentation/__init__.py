@@ -1,0 +1,1 @@
+"""The ways in which a model is divided into elements (section 4)."""

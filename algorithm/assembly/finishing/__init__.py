@@ -1,0 +1,1 @@
+"""From an assembly to a mesh with both models' attributes and materials."""

@@ -1,0 +1,52 @@
+"""Elements of the target that the artist wants exactly as they are."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...analysis.element import Element
+from ...analysis.shape import Shape
+from ...geometry.arrays import Bools, Floats
+from ...geometry.cutting import split
+from ...geometry.mesh import Mesh
+from ...geometry.rays import Caster
+from ..assembly import Assembly, warped
+
+STILL = 1e-4
+"""What moves less than this, in a model of unit size, has not moved."""
+
+
+def lies_on(caster: Caster, points: Floats, normals: Floats) -> Bools:
+    """(n,) which points (n, 3) are on the caster's surface."""
+    return caster.cast(points + STILL * normals, -normals)[0] < 2 * STILL
+
+
+def faces_on(caster: Caster, mesh: Mesh) -> Bools:
+    """(F,) which faces have the middle of every one of their triangles on the caster's surface."""
+    middles = mesh.vertices[mesh.triangles].mean(axis=1)
+    off = ~lies_on(caster, middles, mesh.face_normals[mesh.triangle_faces])
+    return np.bincount(mesh.triangle_faces[off], minlength=mesh.face_count) == 0
+
+
+def is_untouched(assembly: Assembly, locked: Element) -> bool:
+    """Whether all that shows of `locked` is still there, and in its place."""
+    surface = assembly.target.surface
+    shown = locked.mask & (surface.seen > 0)
+    if not assembly.kept[shown].all():
+        return False
+    before = locked.sketch.vertices
+    after = warped(locked.sketch, assembly.warps).vertices[: len(before)]
+    if after.shape != before.shape or np.abs(after - before).max() > STILL:
+        return False
+    # A face that is only partly locked tilts when its far end moves.
+    spots = surface.samples[shown]
+    return bool(lies_on(Caster(assembly.remains), spots.points, spots.normals).mean() > 0.995)
+
+
+def locked_faces(remains: Mesh, target: Shape, locked: Sequence[Element]) -> tuple[Mesh, Bools]:
+    """`remains`, with an edge wherever a lock ends within a face, and (F,) its locked faces."""
+    if not locked or not remains.face_count:
+        return remains, np.zeros(remains.face_count, dtype=bool)
+    for plane in dict.fromkeys(plane for each in locked for plane in each.region.planes):
+        remains = split(remains, plane, np.ones(remains.face_count, dtype=bool))[0]
+    return remains, faces_on(Caster(target.extract(locked, keep_inside=True)), remains)

@@ -1,0 +1,1 @@
+"""The changes of shape that fit a piece into its new place."""

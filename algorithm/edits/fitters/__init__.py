@@ -1,0 +1,1 @@
+"""The ways in which a borrowed part is fitted to its site (section 6)."""

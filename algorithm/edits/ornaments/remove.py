@@ -1,0 +1,47 @@
+"""Removal: the target loses ornaments that leave no hole and that nothing needs (section 3)."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...analysis.graph import DISJOINT
+from ...analysis.ornaments import ornament_kind
+from ...assembly.assembly import Assembly, Change
+from ...measures.style import StyleMeasure
+
+
+@dataclass(frozen=True)
+class Removal:
+    """A whole symmetry group goes. Ornaments are loose parts, and the guard looks for holes."""
+
+    outgoing: tuple[int, ...]
+    words: str = field(compare=False)
+    promise: float = field(compare=False)
+
+    kind = "remove"
+    incoming = None
+    variant = ""
+
+    def is_open(self, assembly: Assembly) -> bool:
+        return not (
+            assembly.target.overlap[np.ix_(self.outgoing, assembly.removed)] > DISJOINT
+        ).any()
+
+    def apply(self, assembly: Assembly) -> Assembly:
+        return assembly.with_change(Change(self.outgoing, (), (), 1.0, self.words))
+
+
+def removals(style: StyleMeasure) -> list[Removal]:
+    """Knobs open doors, and what touches two parts may join them: only the rest can go."""
+    target, found = style.target.shape, []
+    for group in np.unique(target.groups):
+        members = target.members(group)
+        elements = [target.elements[index] for index in members]
+        kind, surface = ornament_kind(target, elements[0]), target.surface
+        if kind not in ("finial", "carving"):
+            continue
+        hosts = np.unique(surface.parts[surface.samples.faces[surface.near(elements[0].mask)]])
+        if len(hosts) == 1:
+            count = f"{len(members)} {kind}s" if members[1:] else f"the {kind}"
+            found.append(Removal(tuple(members), f"Remove {count}", style.stake(None, elements)))
+    return found

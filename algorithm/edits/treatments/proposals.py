@@ -1,0 +1,28 @@
+"""Which curve deformations are worth trying."""
+
+from ...measures.guard import Guard
+from ...measures.parameters import Preset
+from ...measures.style import StyleMeasure
+from ..edit import Edit
+from .deformation import CurveMatches
+from .edging import edgings
+from .reprofile import handle_outlines, vessel_walls
+from .scalloping import scallopings
+from .turning import turned_parts
+
+BY_CATEGORY = {
+    "furniture": (edgings, scallopings, turned_parts),
+    "lamp": (turned_parts,),
+    "vessel": (vessel_walls,),
+    "cutlery": (handle_outlines,),
+}
+
+
+def deformations(style: StyleMeasure, guard: Guard, preset: Preset) -> list[Edit]:
+    matches = CurveMatches(style, preset)
+    category = matches.target.frame.category
+    if matches.exemplar.frame.category != category:
+        return []
+    if not (matches.exemplar.elements and matches.target.elements):
+        return []
+    return [edit for finder in BY_CATEGORY[category] for edit in finder(matches)]
