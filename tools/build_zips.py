@@ -26,7 +26,7 @@ SOURCES = [
     "presets/**/*.*",
 ]
 # Never NumPy: Blender has its own, and another would break other add-ons.
-BUNDLED = {"embreex", "fast-simplification", "mapbox-earcut", "scipy"}
+BUNDLED = {"embreex", "fast-simplification", "mapbox-earcut", "networkx", "scipy"}
 BUNDLED |= {"pillow", "platformdirs", "plyfile", "tqdm"}  # For the commands in a headless Blender.
 # Blender's name for a platform, and the newest wheel tags that will do there.
 PLATFORMS = {
