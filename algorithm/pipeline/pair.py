@@ -133,7 +133,7 @@ class Pair:
     ) -> Alternative:
         """The solution in full detail, with its materials; `locked` elements keep their own."""
         assembly, exemplar = solution.assembly, self.exemplar
-        mesh, face_parts = finish(
+        mesh, face_parts, origins = finish(
             assembly, exemplar, settings.materials, settings.keep_dimensions, locked
         )
         names = (name_of(exemplar, piece.element) for piece in assembly.pieces)
@@ -144,6 +144,7 @@ class Pair:
             ("Body", *(name.removeprefix("the ").capitalize() for name in names)),
             face_parts,
             tuple(motifs_of(solution, exemplar)),
+            origins,
         )
 
 

@@ -7,6 +7,10 @@ from ..edits.motif import Motif
 from ..geometry.arrays import Ints
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
+from ..geometry.origins import Origins
+from .portable import portable
+
+portable(Origins)
 
 MAX_ALTERNATIVES = 12
 
@@ -59,7 +63,7 @@ class Alternative:
     `gain` is the share of the target's style distance to the exemplar that is gone, 0 to 1.
     `changes` says what was done, in plain words: "Replace 4 legs".
     `face_parts` (F,) indexes `part_names`; part 0 is what is left of the target. Those faces keep
-    their `face_tags`, and borrowed ones have -1.
+    their `face_tags`, and borrowed ones have -1. `origins` lead every corner back to the target.
     """
 
     mesh: Mesh
@@ -68,6 +72,7 @@ class Alternative:
     part_names: tuple[str, ...] = ()
     face_parts: Ints | None = None
     motifs: tuple[Motif, ...] = ()
+    origins: Origins | None = None
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from ...analysis.element import Element
 from ...analysis.shape import Shape
 from ...geometry.arrays import Ints, sum_by, unit
 from ...geometry.mesh import Mesh, join
+from ...geometry.origins import Origins
 from ...geometry.rays import Caster
 from ...geometry.sampling import exposure, sample
 from ...geometry.topology import loose_parts, unpaired
@@ -18,6 +19,7 @@ from .grain import tiling_materials, warped_with_grain
 from .locks import locked_faces
 from .materials import Finish, painted, unified
 from .scale import model_scale
+from .tracing import nearest_places, origins, own_places, traceable
 
 LINING = 6e-4
 
@@ -28,26 +30,34 @@ def finish(
     materials: str = "unify",
     keep_dimensions: bool = False,
     locked: Sequence[Element] = (),
-) -> tuple[Mesh, Ints]:
-    """The result, where the target stood and at its scale, and (F,) each face's part.
+) -> tuple[Mesh, Ints, Origins]:
+    """The result, where the target stood and at its scale; (F,) each face's part; its origins.
 
     Part 0 is what remains of the target, and the pieces follow. The options are `Settings`'.
     They leave the target's `locked` elements as they are.
     """
     target = assembly.target
-    remains = target.extract(assembly.outgoing, keep_inside=False)
+    remains = traceable(target).extract(assembly.outgoing, keep_inside=False)
     remains = warped_with_grain(remains, assembly.warps, tiling_materials(target.mesh))
     remains, spared = locked_faces(remains, target, locked)
+    remains, own = own_places(remains, target)
     if materials == "unify" and remains.face_count:
         remains = unified(remains, assembly, exemplar, spared)
     parts = [remains, *_pieces(assembly, exemplar, repaint=materials == "target")]
+    replaced = [
+        [target.elements[index] for index in change.removed]
+        for change in assembly.changes
+        for _ in change.pieces
+    ]
+    borrowed = (nearest_places(p, target, old) for p, old in zip(parts[1:], replaced, strict=True))
+    traced = origins(parts, [own, *borrowed], target)
     if keep_dimensions:
         parts = with_dimensions(parts, target)
         held = np.bincount(remains.corners, spared[remains.corner_faces], len(remains.vertices))
         vertices = np.where(held[:, None] > 0, remains.vertices, parts[0].vertices)
         parts[0] = replace(parts[0], vertices=vertices)
     whole = _used_materials_only(join(parts)).transformed(np.linalg.inv(target.frame.matrix))
-    return whole, np.repeat(np.arange(len(parts)), [part.face_count for part in parts])
+    return whole, np.repeat(np.arange(len(parts)), [part.face_count for part in parts]), traced
 
 
 def estimated_triangles(assembly: Assembly, exemplar: Shape) -> float:

@@ -1,0 +1,103 @@
+"""Trace a result's corners back to the target mesh."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from ...analysis.element import Element
+from ...analysis.shape import Shape
+from ...geometry.arrays import Floats, Ints, dots, rows, runs
+from ...geometry.mesh import UNTAGGED, Mesh
+from ...geometry.origins import Origins
+from ...geometry.sampling import sample
+
+_START = "\0start"
+"""A passing color layer: it takes each corner's first position through every cut and warp."""
+MOST_TILES = 64
+"""A larger n-gon is not searched triangle by triangle, which would take quadratic time."""
+SPOTS = 20_000
+
+Places = tuple[Ints, Floats]
+"""For each corner, a face of the target's source (C,) and a canonical point near it (C, 3)."""
+
+
+def traceable(target: Shape) -> Shape:
+    """The target, whose extracts remember where they were."""
+    colors = {**target.mesh.colors, _START: target.mesh.points}
+    return replace(target, mesh=replace(target.mesh, face_tags=target.source_faces, colors=colors))
+
+
+def own_places(remains: Mesh, target: Shape) -> tuple[Mesh, Places]:
+    """What came from `traceable(target)`, now with the caller's tags, and where it was."""
+    colors = dict(remains.colors)
+    starts, faces = colors.pop(_START)[:, :3], np.asarray(remains.face_tags)
+    made = faces == UNTAGGED
+    places = faces[remains.corner_faces], starts.copy()
+    if made.any():
+        corners = made[remains.corner_faces]
+        places[0][corners], places[1][corners] = nearest_places(remains.select(made), target, [])
+    tags = target.source.face_tags
+    tags = None if tags is None else tags[places[0][remains.face_starts]]
+    return replace(remains, face_tags=tags, colors=colors), places
+
+
+def nearest_places(piece: Mesh, target: Shape, replaced: Sequence[Element]) -> Places:
+    """On the elements that a piece replaced, or anywhere on the target if it replaced none."""
+    within = np.zeros(target.mesh.face_count, dtype=bool)
+    for element in replaced:
+        within |= target.proxy.lifted(element.region).reach(target.mesh)
+    spots = sample(target.mesh, SPOTS, within.astype(float) if within.any() else None)
+    nearest = cKDTree(spots.points, balanced_tree=False).query(piece.vertices, eps=0.1)[1]
+    return target.source_faces[spots.faces[nearest]][piece.corners], piece.points
+
+
+def origins(parts: Sequence[Mesh], places: Sequence[Places], target: Shape) -> Origins:
+    """For the `parts` joined, from the `places` of each."""
+    source = target.source
+    faces, points = (np.concatenate(each) for each in zip(*places, strict=True))
+    canonical = source.vertices @ target.frame.matrix[:3, :3].T + target.frame.matrix[:3, 3]
+    owners, tiles = _candidates(source, canonical, faces, points)
+    corners = rows(source.triangle_corners, tiles)
+    ends = [rows(canonical, source.corners[column]) for column in corners.T]
+    weights, misses = _weights(rows(points, owners), *ends)
+    if len(owners) > len(faces):
+        best = np.lexsort((misses, owners))[np.searchsorted(owners, np.arange(len(faces)))]
+        corners, weights = rows(corners, best), rows(weights, best)
+    order = np.argsort(-weights, axis=1)
+    sizes = np.concatenate([part.face_sizes for part in parts])
+    return Origins(
+        faces[np.cumsum(sizes) - sizes],
+        np.take_along_axis(corners, order, 1).astype(np.int32),
+        np.take_along_axis(weights, order, 1).astype(np.float32),
+    )
+
+
+def _candidates(source: Mesh, vertices: Floats, faces: Ints, points: Floats) -> tuple[Ints, Ints]:
+    """Pairs of a place, in ascending order, and a triangle of its face that may hold it."""
+    by_face = np.argsort(source.triangle_faces, kind="stable")
+    counts = np.bincount(source.triangle_faces, minlength=source.face_count)
+    firsts, lengths = (np.cumsum(counts) - counts)[faces], counts[faces]
+    if (large := lengths > MOST_TILES).any():
+        listed = np.flatnonzero(counts[source.triangle_faces[by_face]] > MOST_TILES)
+        ends = vertices[source.triangles[by_face[listed]]].reshape(-1, 3)
+        tree = cKDTree(np.column_stack([ends, source.triangle_faces[by_face[listed]].repeat(3)]))
+        firsts[large] = listed[tree.query(np.column_stack([points[large], faces[large]]))[1] // 3]
+    lengths = np.where(large, 1, lengths.clip(1))
+    tiles = by_face[runs(firsts, lengths).clip(max=len(by_face) - 1)]
+    return np.repeat(np.arange(len(faces)), lengths), tiles
+
+
+def _weights(points: Floats, first: Floats, second: Floats, third: Floats) -> tuple[Floats, Floats]:
+    """(n, 3) barycentric weights, held inside each triangle, and (n,) the squared miss."""
+    one, other, offset = second - first, third - first, points - first
+    a, b, c = dots(one, one), dots(one, other), dots(other, other)
+    d, e = dots(offset, one), dots(offset, other)
+    area = np.maximum(a * c - b * b, 1e-30)
+    v, w = (c * d - b * e) / area, (a * e - b * d) / area
+    weights = np.stack([1 - v - w, v, w], axis=1)
+    weights[weights < 1e-5] = 0  # Rounding must not give a vertex a trace of its neighbor.
+    weights /= (weights @ np.ones(3))[:, None]
+    miss = offset - weights[:, 1:2] * one - weights[:, 2:] * other
+    return weights, dots(miss, miss)

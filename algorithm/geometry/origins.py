@@ -1,0 +1,25 @@
+"""Where each corner of a result came from, so that any data of the target can follow it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from .arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Origins:
+    """Each of a result's C corners, as a blend of three corners of the target mesh.
+
+    `corners` and `weights` are (C, 3), the heaviest first; a corner that the target had is
+    (1, 0, 0), wherever it has moved. A borrowed corner is the nearest place on what it replaced.
+    `faces` (F,) is the target's face that each face is, is cut from, or is nearest to.
+    """
+
+    faces: Ints
+    corners: Ints
+    weights: Floats
+
+    def blend(self, values: Floats) -> Floats:
+        """(C, ...) from values at the target's corners. Per vertex, give `values[mesh.corners]`."""
+        return np.einsum("ck,ck...->c...", self.weights, values[self.corners])
