@@ -20,7 +20,7 @@ def register() -> None:
 
 
 def unregister() -> None:
-    from .scene import client
+    from .scene.jobs import client
 
     for name in reversed(_ADD_ON):
         import_module(f".{name}", __name__).unregister()

@@ -51,7 +51,7 @@ class Bench:
 
     def transfer(self, label: str, size: str) -> bool:
         start, before = time.perf_counter(), self._clock()
-        job = self.module("scene.transfer_job").TransferJob(bpy.context)
+        job = self.module("scene.jobs.transfer").TransferJob(bpy.context)
         steps = [self._clock() - before]
         while not job.done:
             before = self._clock()
@@ -64,7 +64,7 @@ class Bench:
         return job.finish(bpy.context) is not None
 
     def pair(self, size: str) -> None:
-        self.module("scene.client").worker.stop()
+        self.module("scene.jobs.client").worker.stop()
         if not self.transfer("Transfer Style, starting the worker", size):
             return
         settings = bpy.context.scene.shape_style
@@ -92,10 +92,10 @@ class Bench:
         rows = [row for row in self.rows if row["category"] == FURNITURE]
         ((exemplar, _),) = Counter(row["exemplar"] for row in rows).most_common(1)
         self.load(exemplar, list(dict.fromkeys(row["target"] for row in rows))[:10])
-        self.module("scene.client").worker.stop()
+        self.module("scene.jobs.client").worker.stop()
         before = sum(os.times()[:4])
         self.transfer("Transfer Style, starting the workers", "room of ten")
-        self.module("scene.client").worker.stop()  # Only an ended process is counted.
+        self.module("scene.jobs.client").worker.stop()  # Only an ended process is counted.
         self.times["room of ten: processor time of all cores"].append(sum(os.times()[:4]) - before)
         print(f"{len(bpy.context.scene.shape_style.results)} of the room's pieces were restyled")
         self.choose("room of ten", all=True)
@@ -140,7 +140,7 @@ def main() -> None:
         bench.load(bench.rows[0]["exemplar"], [bench.rows[0]["target"]], options.large)
         bench.pair(f"{options.large:,} triangles each")
     bench.print()
-    bench.module("scene.client").worker.stop()
+    bench.module("scene.jobs.client").worker.stop()
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ class Meter:
         self.module = lambda name: import_module(f"{package}.{name}")
         self.bench = self.module("scene.workbench.bench").bench
         self.calls, self.table = defaultdict(list), defaultdict(dict)
-        job, watching = self.module("scene.job").Job, self.module("scene.workbench.watching")
+        job, watching = self.module("scene.jobs.job").Job, self.module("scene.workbench.watching")
         operator = self.module("operators.job_operator").JobOperator
         for owner, name, kind in (
             (job, "step", "work"),
@@ -100,7 +100,9 @@ class Meter:
                 getattr(bpy.ops.shape_style, name)(how, True, **properties)
 
         yield from self.settle()
-        yield from self.time(label or name, act, lambda: not self.module("scene.job").Job.running)
+        yield from self.time(
+            label or name, act, lambda: not self.module("scene.jobs.job").Job.running
+        )
 
     def settle(self):
         yield

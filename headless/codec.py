@@ -13,8 +13,8 @@ from ..cli.files import format_of
 from ..cli.files.axes import to_z_up
 from ..cli.files.parts import Parts
 from ..cli.files.source import Source
-from ..scene.importing import joined, load
-from ..scene.materials import MaterialReader
+from ..scene.convert.importing import joined, load
+from ..scene.convert.materials import MaterialReader
 from .exporting import export
 from .references import confined, staged
 from .streams import silence

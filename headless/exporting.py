@@ -8,8 +8,8 @@ import bpy
 from ..algorithm import Mesh
 from ..cli.files.digests import digest_of
 from ..cli.files.parts import Parts, about_own_centers
-from ..scene.materials import MaterialWriter
-from ..scene.meshes import new_object
+from ..scene.convert.materials import MaterialWriter
+from ..scene.convert.meshes import new_object
 
 ENDINGS = {"JPEG": "jpg", "TARGA": "tga", "TARGA_RAW": "tga", "OPEN_EXR": "exr"}
 """Of the image formats whose name is not their ending."""

@@ -5,7 +5,7 @@ import bpy
 
 from ..cli.batch.crew import Crew
 from ..cli.files.formats import use_codec
-from ..scene.client import FileReader
+from ..scene.jobs.client import FileReader
 from .streams import keep_stdout_for_reports
 
 

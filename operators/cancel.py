@@ -2,7 +2,7 @@
 
 from bpy.types import Context, Operator
 
-from ..scene.job import Job
+from ..scene.jobs.job import Job
 
 
 class SHAPE_STYLE_OT_cancel(Operator):

@@ -2,7 +2,7 @@
 
 from bpy.types import Context, Operator
 
-from ..scene.building import new_collection
+from ..scene.results.building import new_collection
 
 
 class SHAPE_STYLE_OT_combine(Operator):

@@ -4,9 +4,9 @@ import bpy
 from bpy.types import Context, Object, Operator, RegionView3D
 from mathutils import Euler
 
-from ..scene.materials import MaterialWriter
-from ..scene.meshes import MODEL_TYPES, new_object
-from ..scene.transforms import world_box
+from ..scene.convert.materials import MaterialWriter
+from ..scene.convert.meshes import MODEL_TYPES, new_object
+from ..scene.convert.transforms import world_box
 
 GAP = 0.45
 

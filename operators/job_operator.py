@@ -8,8 +8,8 @@ from bpy.types import Context, Event
 
 from ..algorithm import InputError
 from ..algorithm.worker.messages import Status
-from ..scene import selection
-from ..scene.job import Job, Notice
+from ..scene.jobs.job import Job, Notice
+from ..scene.models import selection
 
 POLL_SECONDS = 0.03
 

@@ -4,10 +4,10 @@ from bpy.props import BoolProperty, IntProperty
 from bpy.types import Context, Operator, OperatorProperties
 
 from ..algorithm import InputError
-from ..scene import results
-from ..scene.discarding import discard
-from ..scene.keeping import check_keepable, keep, restore
-from ..scene.records import ShapeStyleResult
+from ..scene.results import showing as results
+from ..scene.results.discarding import discard
+from ..scene.results.keeping import check_keepable, keep, restore
+from ..scene.results.records import ShapeStyleResult
 from .result_operator import ResultOperator, check_rank
 
 

@@ -4,7 +4,7 @@ from bpy.props import StringProperty
 from bpy.types import Context, Operator
 
 from ..scene.datablocks import collection_named
-from ..scene.learn_job import LearnJob
+from ..scene.jobs.learn import LearnJob
 from ..scene.presets import LONGEST_NAME
 from .job_operator import JobOperator
 

@@ -3,10 +3,10 @@
 from bpy.props import StringProperty
 from bpy.types import Context, Operator
 
-from ..scene import sources
 from ..scene.datablocks import collection_named
-from ..scene.pick_job import PickJob
-from ..scene.selection import NO_EXEMPLAR, exemplar_of
+from ..scene.jobs.pick import PickJob
+from ..scene.models import sources
+from ..scene.models.selection import NO_EXEMPLAR, exemplar_of
 from .job_operator import JobOperator
 
 

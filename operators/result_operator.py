@@ -6,8 +6,8 @@ from bpy.props import IntProperty
 from bpy.types import Context, OperatorProperties, Scene
 
 from ..algorithm import InputError
-from ..scene import results
-from ..scene.records import ShapeStyleResult, upgrade
+from ..scene.results import showing as results
+from ..scene.results.records import ShapeStyleResult, upgrade
 
 
 class ResultOperator:

@@ -3,8 +3,8 @@
 from bpy.props import IntProperty
 from bpy.types import Context, Operator, OperatorProperties
 
-from ..scene import results
-from ..scene.records import ShapeStyleResult
+from ..scene.results import showing as results
+from ..scene.results.records import ShapeStyleResult
 from .result_operator import ResultOperator, check_rank
 
 

@@ -2,8 +2,8 @@
 
 from bpy.types import Context, Operator
 
-from ..scene.selection import what_is_missing
-from ..scene.transfer_job import TransferJob
+from ..scene.jobs.transfer import TransferJob
+from ..scene.models.selection import what_is_missing
 from .job_operator import JobOperator
 
 

@@ -3,7 +3,7 @@
 from bpy.props import IntProperty
 from bpy.types import Context, Operator, OperatorProperties
 
-from ..scene.fetch_job import FetchJob
+from ..scene.jobs.fetch import FetchJob
 from ..scene.presets import KINDS
 from .job_operator import JobOperator
 

@@ -2,8 +2,8 @@
 
 from bpy.types import Context, Panel
 
-from ..scene.learn_job import LearnJob
-from ..scene.selection import remembered, sets_of
+from ..scene.jobs.learn import LearnJob
+from ..scene.models.selection import remembered, sets_of
 from ..scene.wording import counted
 from .sidebar import SidebarPanel, form, job_button, notices
 

@@ -3,11 +3,11 @@
 from bpy.types import Context, Panel, UILayout
 
 from ..algorithm import InputError
-from ..scene import sources
-from ..scene.fetch_job import FetchJob
-from ..scene.job import Job
-from ..scene.pick_job import PickJob
-from ..scene.selection import NO_EXEMPLAR, exemplar_of, remembered
+from ..scene.jobs.fetch import FetchJob
+from ..scene.jobs.job import Job
+from ..scene.jobs.pick import PickJob
+from ..scene.models import sources
+from ..scene.models.selection import NO_EXEMPLAR, exemplar_of, remembered
 from ..scene.wording import counted
 from .sidebar import SidebarPanel, form, job_button, notices, paragraph
 

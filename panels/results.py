@@ -5,9 +5,9 @@ from typing import Any
 
 from bpy.types import Context, Panel, UILayout, UIList
 
-from ..scene.records import ShapeStyleResult
-from ..scene.results import is_readable, ranks_left, shown_rank
-from ..scene.selection import remembered
+from ..scene.models.selection import remembered
+from ..scene.results.records import ShapeStyleResult
+from ..scene.results.showing import is_readable, ranks_left, shown_rank
 from .sidebar import SidebarPanel, paragraph
 
 THUMBNAIL_ROWS = 3.8

@@ -3,8 +3,8 @@
 from bl_ui.utils import PresetPanel
 from bpy.types import Collection, Context, Object, Panel
 
-from ..scene import results
-from ..scene.selection import grouping_of, remembered
+from ..scene.models.selection import grouping_of, remembered
+from ..scene.results import showing as results
 from ..scene.settings import PRESET_FOLDER
 from .sidebar import SidebarPanel, form, paragraph
 

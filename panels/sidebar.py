@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from bpy.types import Context, UILayout
 
-from ..scene.job import Job
+from ..scene.jobs.job import Job
 
 # In pixels at a scale of one. Labels do not wrap by themselves.
 CHARACTER_WIDTH = 6.2

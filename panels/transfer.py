@@ -2,9 +2,15 @@
 
 from bpy.types import Context, Object, Panel, UILayout
 
-from ..scene.pieces import to_restyle
-from ..scene.selection import exemplar_of, grouping_of, remembered, targets_of, what_is_missing
-from ..scene.transfer_job import TransferJob
+from ..scene.jobs.transfer import TransferJob
+from ..scene.models.selection import (
+    exemplar_of,
+    grouping_of,
+    remembered,
+    targets_of,
+    what_is_missing,
+)
+from ..scene.models.targets import to_restyle
 from .sidebar import SidebarPanel, form, job_button, notices
 
 

@@ -13,7 +13,9 @@ from bpy.props import (
 )
 from bpy.types import Collection, Context, Object, PropertyGroup
 
-from . import presets, records, selection
+from . import presets
+from .models import selection
+from .results import records
 from .settings import GROUPINGS, ShapeStyleModel, TransferSettings
 
 SOURCES = (

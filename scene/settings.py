@@ -10,7 +10,7 @@ from ..algorithm import InputError, Overrides, Settings
 from ..algorithm.analysis.orientation.overrides import AXES
 from ..algorithm.pipeline.results import EDIT_KINDS, MAX_ALTERNATIVES
 from . import presets
-from .transforms import nearest_axis, upright, world_matrix
+from .convert.transforms import nearest_axis, upright, world_matrix
 
 AUTO = "AUTO"
 DEFAULTS = Settings()

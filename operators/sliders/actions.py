@@ -6,9 +6,9 @@ from bpy.props import EnumProperty
 from bpy.types import Context, Operator
 
 from ...algorithm.sliders.names import CATEGORIES
-from ...scene.selection import selected_models, what_is_missing
+from ...scene.models.selection import selected_models, what_is_missing
 from ...scene.settings import AUTO
-from ...scene.slider_jobs import AddSlidersJob, MatchJob
+from ...scene.sliders.jobs import AddSlidersJob, MatchJob
 from ..job_operator import JobOperator
 
 

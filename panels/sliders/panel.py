@@ -2,10 +2,10 @@
 
 from bpy.types import Context, Object, Panel, UILayout
 
-from ...scene.job import Job
-from ...scene.selection import exemplar_of, what_is_missing
-from ...scene.slider_jobs import AddSlidersJob, MatchJob
-from ...scene.slider_keys import RECORD, controls, slider_keys
+from ...scene.jobs.job import Job
+from ...scene.models.selection import exemplar_of, what_is_missing
+from ...scene.sliders.jobs import AddSlidersJob, MatchJob
+from ...scene.sliders.keys import RECORD, controls, slider_keys
 from ..sidebar import SidebarPanel, form, job_button, notices, paragraph
 
 

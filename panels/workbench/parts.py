@@ -5,9 +5,9 @@ from bpy.types import Context, Panel, UILayout
 from ...algorithm import InputError
 from ...scene.wording import counted
 from ...scene.workbench.bench import bench
-from ...scene.workbench.handles import Handle
 from ...scene.workbench.overlay_jobs import SegmentJob
 from ...scene.workbench.roles import models_in_hand
+from ...scene.workbench.snapshots import Handle
 from ...scene.workbench.storage import marks_of
 from ..sidebar import notices, paragraph
 from .shared import WorkbenchPanel, alert, detail_slider, mark_buttons, overlay_button

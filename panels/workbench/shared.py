@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from bpy.types import Context, UILayout
 
-from ...scene.job import Job
+from ...scene.jobs.job import Job
 from ...scene.workbench import marking
 from ...scene.workbench.asking import BenchJob
 from ...scene.workbench.bench import bench

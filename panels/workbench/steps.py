@@ -4,7 +4,7 @@ from bpy.types import Context, Panel, UILayout
 
 from ...algorithm import Choices, InputError, Step
 from ...algorithm.pipeline.workbench.marks import THICKNESS_RANGE
-from ...scene.job import Job
+from ...scene.jobs.job import Job
 from ...scene.workbench import history
 from ...scene.workbench.bench import Roles, bench
 from ...scene.workbench.roles import NO_ROLES, choices_of, roles_of

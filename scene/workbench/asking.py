@@ -9,11 +9,11 @@ from ...algorithm import InputError, Marks
 from ...algorithm.pipeline.workbench.requests import MarkedModel
 from ...algorithm.worker.client import Worker
 from ...algorithm.worker.messages import Failure
-from ..job import BUSY, Job, Steps
-from ..materials import MaterialReader
-from ..models import Model, read_objects
+from ..convert.materials import MaterialReader
+from ..jobs.job import BUSY, Job, Steps
+from ..models.reading import Model, read_objects
 from ..settings import overrides_of
-from .handles import Handle, stamp_of
+from .snapshots import Handle, stamp_of
 from .storage import marks_of
 
 worker = Worker()

@@ -10,8 +10,8 @@ from mathutils.bvhtree import BVHTree
 from ...algorithm import Choice, Compatibility, Segmentation
 from ...algorithm.geometry.arrays import Floats
 from ...algorithm.pipeline.workbench.requests import Listed
-from .. import selection
-from .handles import Handle
+from ..models import selection
+from .snapshots import Handle
 
 
 @dataclass(frozen=True, eq=False)

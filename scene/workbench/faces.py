@@ -4,7 +4,7 @@ import numpy as np
 from bpy.types import Context
 
 from ...algorithm.geometry.arrays import Bools
-from .handles import Handle
+from .snapshots import Handle
 
 
 def selected_faces(context: Context, handle: Handle) -> dict[int, Bools]:

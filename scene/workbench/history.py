@@ -6,14 +6,14 @@ from functools import lru_cache
 from bpy.types import Context, Scene
 
 from ...algorithm import Step, parse_steps, steps_text
-from .. import results
-from ..building import Prepared, add_prepared
 from ..datablocks import in_scene
-from ..discarding import discard
-from ..models import Model
-from ..records import ShapeStyleAlternative, ShapeStyleResult
+from ..models.reading import Model
+from ..results import showing as results
+from ..results.building import Prepared, add_prepared
+from ..results.discarding import discard
+from ..results.records import ShapeStyleAlternative, ShapeStyleResult
 from .bench import Roles
-from .handles import Handle
+from .snapshots import Handle
 
 _parsed = lru_cache(maxsize=4)(parse_steps)
 

@@ -9,13 +9,14 @@ from bpy.types import Context
 from ...algorithm import InputError, Marks, Part, Segmentation
 from ...algorithm.geometry.arrays import Bools
 from ...algorithm.pipeline.workbench.requests import CompatibilityRequest, SegmentRequest
-from .. import presets, results
-from ..job import BUSY, Steps
+from .. import presets
+from ..jobs.job import BUSY, Steps
+from ..results import showing as results
 from ..wording import counted
 from .asking import BenchJob, Reading
 from .bench import Roles, Shown, bench
 from .faces import selected_faces
-from .handles import Handle, stamp_of
+from .snapshots import Handle, stamp_of
 from .storage import marks_of, store_marks
 
 

@@ -6,9 +6,9 @@ from mathutils import Matrix, Vector
 from ...algorithm.geometry.arrays import Floats
 from ...algorithm.pipeline.workbench.coloring import best_owners
 from ...algorithm.pipeline.workbench.views import NONE, THRESHOLD_SCORE
-from ..transforms import world_matrix
+from ..convert.transforms import world_matrix
 from .bench import Spot, bench
-from .handles import Handle
+from .snapshots import Handle
 
 
 def to_world(handle: Handle, upright: Floats) -> Matrix:

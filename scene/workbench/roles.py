@@ -3,12 +3,12 @@
 from bpy.types import Context, Object
 
 from ...algorithm import Choices
-from .. import results
 from ..datablocks import in_scene
-from ..selection import exemplar_of, grouping_of, remembered, selected_models, targets_of
+from ..models.selection import exemplar_of, grouping_of, remembered, selected_models, targets_of
+from ..results import showing as results
 from .bench import Roles, bench
-from .handles import Handle
 from .history import originals_of, stepped_results
+from .snapshots import Handle
 
 NO_ROLES = "Select the model to restyle, then Shift-click the one whose style you want"
 

@@ -5,14 +5,14 @@ from bpy.types import Context
 
 from ...algorithm import InputError, Step
 from ...algorithm.pipeline.workbench.requests import Action, Listed, Stepped, StepRequest
-from ..building import Prepared, preparing
-from ..job import Notice, Steps
-from ..models import Model
+from ..jobs.job import Notice, Steps
+from ..models.reading import Model
+from ..results.building import Prepared, preparing
 from ..settings import settings_of
 from . import history
 from .asking import BenchJob
 from .bench import Listing, Roles, bench
-from .handles import stamp_of
+from .snapshots import stamp_of
 from .storage import marks_of
 
 

@@ -11,8 +11,8 @@ from ...algorithm import InputError
 from . import asking
 from .asking import BenchJob
 from .bench import Shown, bench, redraw
-from .handles import checksums, stamp_of
 from .overlay_jobs import CompatibilityJob, SegmentJob
+from .snapshots import checksums, stamp_of
 from .step_jobs import ListJob, listing_stamp
 from .storage import marks_of
 

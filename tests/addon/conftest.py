@@ -29,7 +29,7 @@ def bpy():
 
 @pytest.fixture(scope="session")
 def addon(bpy):
-    """Imports a module of the installed add-on: `addon("scene.job")`."""
+    """Imports a module of the installed add-on: `addon("scene.jobs.job")`."""
     if "BLENDER_USER_RESOURCES" not in os.environ:
         pytest.exit("Use `make test-addon`, which keeps the tests out of your own Blender set-up")
     package = runpy.run_path(str(Path(__file__).with_name("installation.py")))["install"]()
@@ -108,8 +108,8 @@ def echo(addon, monkeypatch):
             return algorithm.Transfer(tuple(map(self.change, same)))
 
     stand_in = Echo()
-    monkeypatch.setattr(addon("scene.client"), "worker", stand_in)
-    monkeypatch.setattr(addon("scene.workers"), "core_count", lambda: 1)
+    monkeypatch.setattr(addon("scene.jobs.client"), "worker", stand_in)
+    monkeypatch.setattr(addon("scene.jobs.workers"), "core_count", lambda: 1)
     return stand_in
 
 

@@ -14,8 +14,8 @@ def add_table(package, name, style=0, width=0.6, collection=None):
     leg = modelling.turned((width / 2, 0.2, 0), (width / 2, 0.2, 0.6), np.c_[heights, radii], wood)
     top = modelling.board((-width / 2 - 0.08, -0.28, 0.6), (width / 2 + 0.08, 0.28, 0.64), wood)
     mesh = modelling.assembled([modelling.mirrored(leg, "xy"), top])
-    materials = import_module(f"{package}.scene.materials").MaterialWriter()
-    table = import_module(f"{package}.scene.meshes").new_object(name, mesh, materials)
+    materials = import_module(f"{package}.scene.convert.materials").MaterialWriter()
+    table = import_module(f"{package}.scene.convert.meshes").new_object(name, mesh, materials)
     (collection or bpy.context.scene.collection).objects.link(table)
     bpy.context.view_layer.update()
     return table

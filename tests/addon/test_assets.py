@@ -57,8 +57,8 @@ def new_feet_and_knob(addon, echo):
 
 
 def targets(addon):
-    grouping = addon("scene.selection").grouping_of(bpy.context)
-    roots = addon("scene.selection").targets_of(bpy.context)
+    grouping = addon("scene.models.selection").grouping_of(bpy.context)
+    roots = addon("scene.models.selection").targets_of(bpy.context)
     return sorted(sorted(each.name for each in grouping.members(root)) for root in roots)
 
 
@@ -188,7 +188,7 @@ def test_named_parts_have_their_origins_under_them(
     addon, cabinet, new_feet_and_knob, echo, cube, select, joined
 ):
     if joined:
-        whole = addon("scene.models").read_model(cabinet).mesh
+        whole = addon("scene.models.reading").read_model(cabinet).mesh
         change = echo.change
         echo.change = lambda one: untagged(change(replace(one, mesh=whole)))
         select(*bpy.data.objects, cabinet)
@@ -215,7 +215,7 @@ def untagged(alternative):
 
 def test_a_door_with_a_new_finish_keeps_its_modifiers(addon, cabinet, echo, cube, select):
     exemplar, walnut = cube("Chair"), bpy.data.materials.new("Walnut")
-    finish = (addon("scene.materials").MaterialReader().read(walnut),)
+    finish = (addon("scene.convert.materials").MaterialReader().read(walnut),)
 
     def repaint(one):
         uvs = {"UVMap": 3 * one.mesh.points[:, [0, 2]]}

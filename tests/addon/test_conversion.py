@@ -57,7 +57,7 @@ def test_any_transform_comes_back_in_place(round_trip, seed):
 
 
 def test_a_dense_model_keeps_its_shading(addon, round_trip, monkeypatch):
-    monkeypatch.setattr(addon("scene.meshes"), "MOST_ENCODED_NORMALS", 10)
+    monkeypatch.setattr(addon("scene.convert.meshes"), "MOST_ENCODED_NORMALS", 10)
     bpy.ops.mesh.primitive_cylinder_add(vertices=7)
     target = bpy.context.object
     target.data.shade_smooth()
@@ -73,7 +73,9 @@ def test_a_bevelled_model_reads_the_same_every_time(addon):
         monkey.data.update()
         monkey.data.copy()  # The noise depends on where the modifier's memory lies.
         mesh = (
-            addon("scene.models").read_model(monkey, addon("scene.materials").MaterialReader()).mesh
+            addon("scene.models.reading")
+            .read_model(monkey, addon("scene.convert.materials").MaterialReader())
+            .mesh
         )
         digests.add(addon("algorithm.worker.messages").digest(mesh))
     assert len(digests) == 1
@@ -165,7 +167,9 @@ def test_a_face_that_would_crash_edit_mode_is_dropped(addon):
     corners, sizes = np.array([0, 3, 3, 0, 1, 2]), np.array([3, 3])
     mesh = addon("algorithm").Mesh(vertices, corners, sizes, np.zeros(2, int), normals=normals)
     data = (
-        addon("scene.meshes").new_object("A", mesh, addon("scene.materials").MaterialWriter()).data
+        addon("scene.convert.meshes")
+        .new_object("A", mesh, addon("scene.convert.materials").MaterialWriter())
+        .data
     )
     assert np.allclose([each.vector for each in data.corner_normals], normals[3:], atol=1e-3)
     assert not data.validate()

@@ -68,9 +68,9 @@ def save(bpy):
 def opened(bpy, addon):
     def mesh_of(name):
         bpy.ops.wm.read_homefile(use_empty=True)
-        importing = addon("scene.importing")
+        importing = addon("scene.convert.importing")
         objects = importing.load(str(Path(name).absolute()))
-        return importing.joined(objects, addon("scene.materials").MaterialReader())
+        return importing.joined(objects, addon("scene.convert.materials").MaterialReader())
 
     return mesh_of
 

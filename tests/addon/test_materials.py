@@ -7,13 +7,13 @@ import pytest
 
 @pytest.fixture
 def read(addon):
-    return lambda material: addon("scene.materials").MaterialReader().read(material)
+    return lambda material: addon("scene.convert.materials").MaterialReader().read(material)
 
 
 @pytest.fixture
 def brass(addon):
     wanted = addon("algorithm").Material("Brass", (0.75, 0.5, 0.25, 0.5), 1.0, 0.125)
-    return addon("scene.materials").MaterialWriter().write(wanted)
+    return addon("scene.convert.materials").MaterialWriter().write(wanted)
 
 
 def tinted_texture(material, image):
@@ -35,7 +35,7 @@ def test_a_plain_material_reads_back_from_its_shader(brass, read):
 
 
 def test_a_key_finds_the_material_after_a_rename_and_its_look_outlives_it(addon, brass, read):
-    seen, writer = read(brass), addon("scene.materials").MaterialWriter()
+    seen, writer = read(brass), addon("scene.convert.materials").MaterialWriter()
     brass.name = "Gold"
     assert writer.write(seen) == brass
     bpy.data.materials.remove(brass)

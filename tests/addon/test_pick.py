@@ -16,7 +16,7 @@ def exemplar(furniture, select):
 @pytest.fixture
 def readers(addon, monkeypatch):
     """What the second Blender is asked for."""
-    asked, reader = [], addon("scene.client").FileReader
+    asked, reader = [], addon("scene.jobs.client").FileReader
     submit = reader.submit
     monkeypatch.setattr(reader, "submit", lambda *call: (asked.append(call[1]), submit(*call)))
     return asked
@@ -189,11 +189,11 @@ def test_loose_parts_in_a_blend_are_one_model(furniture, cube, select, tmp_path)
 
 def test_cancelling_ends_both_processes(addon, exemplar, tmp_path, readers):
     bpy.ops.wm.stl_export(filepath=str(tmp_path / "desk.stl"))
-    source = addon("scene.sources").from_folder(str(tmp_path))
-    job = addon("scene.pick_job").PickJob(bpy.context, source)
+    source = addon("scene.models.sources").from_folder(str(tmp_path))
+    job = addon("scene.jobs.pick").PickJob(bpy.context, source)
     while not readers and not job.done:
         job.step()
-    processes = job._reader.process, addon("scene.client").worker.process
+    processes = job._reader.process, addon("scene.jobs.client").worker.process
     job.cancel()
     assert all(each.poll() is not None for each in processes) and not picks()
 

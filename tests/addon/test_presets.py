@@ -50,7 +50,7 @@ def test_a_preset_is_learned_saved_and_used(sets, presets, untrained, select, no
 
 
 def test_the_sets_are_the_selections_collections(addon, sets, select, echo):
-    sets_of = addon("scene.selection").sets_of
+    sets_of = addon("scene.models.selection").sets_of
     assert list(sets_of(bpy.context, None)) == ["Catalog"]
     select(bpy.data.objects["Table 00"], bpy.data.objects["Table 21"])
     operators.transfer()
@@ -76,11 +76,11 @@ def test_too_little_data_is_refused_with_what_is_missing(cube, presets):
 
 
 def test_a_cancelled_run_saves_nothing(addon, sets, presets):
-    job = addon("scene.learn_job").LearnJob(bpy.context, "Studio", sets)
+    job = addon("scene.jobs.learn").LearnJob(bpy.context, "Studio", sets)
     while job.status.done == 0 and not job.done:
         job.step()
     job.cancel()
-    assert addon("scene.client").worker.process is None
+    assert addon("scene.jobs.client").worker.process is None
     assert job.finish(bpy.context) is None and not presets.path_of("Studio").exists()
 
 

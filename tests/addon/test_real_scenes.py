@@ -110,8 +110,15 @@ def halve(model):
 
 def split(addon, model):
     """Leaves it its top, and returns one leg at the origin with the four places for it."""
-    meshes, writer = addon("scene.meshes"), addon("scene.materials").MaterialWriter()
-    whole = addon("scene.models").read_model(model, addon("scene.materials").MaterialReader()).mesh
+    meshes, writer = (
+        addon("scene.convert.meshes"),
+        addon("scene.convert.materials").MaterialWriter(),
+    )
+    whole = (
+        addon("scene.models.reading")
+        .read_model(model, addon("scene.convert.materials").MaterialReader())
+        .mesh
+    )
     is_top = whole.face_means(np.abs(whole.points[:, 1:2]))[:, 0] > 0.27
     x, y, _ = whole.face_centers.T
     leg = whole.select(~is_top & (x > 0) & (y > 0))

@@ -150,7 +150,9 @@ def test_a_target_linked_from_a_library_is_restyled(echo, cube, select, tmp_path
 def test_disabling_the_add_on_ends_a_run(addon, echo, cube, select):
     select(cube("Table"), cube("Chair"))
     package = addon().__name__
-    job = addon("scene.job").Job.running = addon("scene.transfer_job").TransferJob(bpy.context)
+    job = addon("scene.jobs.job").Job.running = addon("scene.jobs.transfer").TransferJob(
+        bpy.context
+    )
     bpy.ops.preferences.addon_disable(module=package)
     bpy.ops.preferences.addon_enable(module=package)
     assert job.cancelled and operators.transfer.poll()
@@ -197,7 +199,7 @@ def test_a_bad_exemplar_is_named_once(echo, cube, select, notices):
 def test_targets_may_be_renamed_moved_edited_or_deleted_during_a_run(addon, echo, cube, select):
     table, desk, bench, stool = map(cube, ("Table", "Desk", "Bench", "Stool"))
     select(table, desk, bench, stool, cube("Chair"))
-    job = addon("scene.transfer_job").TransferJob(bpy.context)
+    job = addon("scene.jobs.transfer").TransferJob(bpy.context)
     echo.replies += [None]
     while not echo.requests or echo.replies:
         job.step()
@@ -237,7 +239,7 @@ def test_each_alternative_has_a_triangle_count_and_a_thumbnail_that_last(table, 
 def test_side_by_side_shows_all_apart_and_renders_only_the_original(addon, table):
     operators.side_by_side()
     assert len(visible()) == 4 and rendered() == {"Table"}
-    box = addon("scene.transforms").world_box
+    box = addon("scene.convert.transforms").world_box
     for one, other in combinations((box(bpy.data.objects[name]) for name in visible()), 2):
         assert ((one[1] < other[0]) | (other[1] < one[0])).any()
     operators.side_by_side()

@@ -54,7 +54,7 @@ def test_each_role_is_set_by_the_largest_piece_that_has_it(addon, echo, cube, se
         algorithm.Motif(*m) for m in (("leg", 1, 0.1), ("back", 2, 0.1), ("back", 3, 0.1))
     )
     pieces = [cube(f"Size {size}", size=size) for size in (1, 4, 2, 3)]
-    mesh = addon("scene.models").read_model(pieces[0]).mesh
+    mesh = addon("scene.models.reading").read_model(pieces[0]).mesh
     for motifs in ((leg,), (leg, back), (leg, other_back), (leg, back), (leg, back)):
         echo.replies.append(
             algorithm.Transfer((algorithm.Alternative(mesh, 0.5, (), motifs=motifs),))
@@ -68,7 +68,7 @@ def test_each_role_is_set_by_the_largest_piece_that_has_it(addon, echo, cube, se
 
 def test_results_appear_as_they_finish_and_survive_a_cancel(addon, echo, cube, select):
     select(cube("Table", size=3), cube("Stool"), cube("Chair"))
-    job, answer = addon("scene.transfer_job").TransferJob(bpy.context), echo.poll
+    job, answer = addon("scene.jobs.transfer").TransferJob(bpy.context), echo.poll
     echo.poll = lambda: answer() if len(echo.requests) == 1 else None
     while not job.step():
         pass
@@ -79,7 +79,7 @@ def test_results_appear_as_they_finish_and_survive_a_cancel(addon, echo, cube, s
 
 def test_results_wait_for_object_mode(addon, echo, cube, select):
     select(cube("Table"), cube("Chair"))
-    job = addon("scene.transfer_job").TransferJob(bpy.context)
+    job = addon("scene.jobs.transfer").TransferJob(bpy.context)
     bpy.ops.object.mode_set(mode="EDIT")
     while not job.step():
         pass
@@ -91,7 +91,7 @@ def test_results_wait_for_object_mode(addon, echo, cube, select):
 
 
 def test_any_number_of_cores_gives_the_same_room(addon, furniture, select, monkeypatch):
-    client, started = addon("scene.client"), []
+    client, started = addon("scene.jobs.client"), []
     launch = client.Worker._launch
     monkeypatch.setattr(
         client.Worker, "_launch", lambda *a: started.append(launch(*a)) or started[-1]
@@ -102,7 +102,7 @@ def test_any_number_of_cores_gives_the_same_room(addon, furniture, select, monke
     client.worker.stop()
     rooms = []
     for cores in (2, 1):
-        monkeypatch.setattr(addon("scene.workers"), "core_count", lambda cores=cores: cores)
+        monkeypatch.setattr(addon("scene.jobs.workers"), "core_count", lambda cores=cores: cores)
         operators.transfer()
         made = (bpy.data.objects[f"{each.name} Alternative 1"] for each in tables)
         rooms.append(np.concatenate([[v.co for v in each.data.vertices] for each in made]))
@@ -116,15 +116,15 @@ def test_any_number_of_cores_gives_the_same_room(addon, furniture, select, monke
 def test_a_killed_worker_costs_one_piece_and_one_message(
     addon, furniture, select, monkeypatch, victim
 ):
-    monkeypatch.setattr(addon("scene.workers"), "core_count", lambda: 2)
+    monkeypatch.setattr(addon("scene.jobs.workers"), "core_count", lambda: 2)
     tables = [furniture(f"Table {n}", style=0, width=0.8 - 0.2 * n) for n in range(2)]
     select(*tables, furniture("Exemplar", style=2))
     bpy.context.scene.shape_style.alternatives = 1
-    addon("scene.client").worker.stop()
-    job = addon("scene.transfer_job").TransferJob(bpy.context)
+    addon("scene.jobs.client").worker.stop()
+    job = addon("scene.jobs.transfer").TransferJob(bpy.context)
     while not job.step():
         pass
-    (addon("scene.client").worker, *job._workers._extra)[victim].process.kill()
+    (addon("scene.jobs.client").worker, *job._workers._extra)[victim].process.kill()
     while not job.done:
         time.sleep(0.01)
         job.step()

@@ -96,7 +96,9 @@ def test_a_transfer_result_gets_sliders_in_its_place(
     entry = scene.shape_style.results[0].alternatives[0]
     copy = add_sliders(entry.collection.objects[0])
     assert entry.stand_ins[0].stand_in == copy and len(keys(copy)) == 6
-    addon("scene.results").show(scene, bpy.context.view_layer, scene.shape_style.results[0], 0)
+    addon("scene.results.showing").show(
+        scene, bpy.context.view_layer, scene.shape_style.results[0], 0
+    )
     assert {each.name for each in bpy.context.visible_objects} == {"Chair", "Desk"}
 
 

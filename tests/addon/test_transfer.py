@@ -16,7 +16,7 @@ ZIPS = sorted((ROOT / "dist").glob("*.zip"))
 
 @pytest.fixture
 def worker(addon):
-    return addon("scene.client").worker
+    return addon("scene.jobs.client").worker
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_a_cancelled_run_leaves_nothing_and_the_next_one_works(addon, pair, work
     target, _ = pair
     bpy.context.scene.shape_style.alternatives = 1
     before = [content(each) for each in pair]
-    job = addon("scene.transfer_job").TransferJob(bpy.context)
+    job = addon("scene.jobs.transfer").TransferJob(bpy.context)
     while not job.step():
         pass
     cancelled = worker.process
@@ -82,5 +82,5 @@ def test_each_zip_is_valid_and_small_enough(path):
     shipped = (each for each in (ROOT / "presets").rglob("*") if each.is_file())
     assert presets == {each.relative_to(ROOT).as_posix() for each in shipped}
     libraries = sorted(Path(each).name.split("-")[0] for each in wheels)
-    algorithm = ["embreex", "fast_simplification", "mapbox_earcut", "scipy"]
+    algorithm = ["embreex", "fast_simplification", "mapbox_earcut", "networkx", "scipy"]
     assert libraries == sorted([*algorithm, "pillow", "platformdirs", "plyfile", "tqdm"])

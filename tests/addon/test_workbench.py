@@ -71,13 +71,13 @@ def inventory(bpy):
 def shown_mesh(bpy, addon):
     (result,) = bpy.context.scene.shape_style.results
     (model,) = result.alternatives[0].collection.objects
-    return addon("scene.models").read_model(model).mesh
+    return addon("scene.models.reading").read_model(model).mesh
 
 
 def test_overlays_write_nothing(bpy, addon, ops, bench, tables, pick):
     def contents():
-        reader = addon("scene.materials").MaterialReader()
-        meshes = [addon("scene.models").read_model(each, reader).mesh for each in tables]
+        reader = addon("scene.convert.materials").MaterialReader()
+        meshes = [addon("scene.models.reading").read_model(each, reader).mesh for each in tables]
         layers = [each.data.attributes.keys() for each in tables]
         return inventory(bpy), addon("algorithm.worker.messages").digest(meshes), layers
 

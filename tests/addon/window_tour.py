@@ -34,8 +34,8 @@ FIND, LEARN = 3, 4
 
 def tour():
     package = runpy.run_path(str(HERE / "installation.py"))["install"]()
-    jobs = import_module(f"{package}.scene.job").Job
-    worker = import_module(f"{package}.scene.client").worker
+    jobs = import_module(f"{package}.scene.jobs.job").Job
+    worker = import_module(f"{package}.scene.jobs.client").worker
     yield from open_sidebar()
     yield from demo()
     yield from window_workbench.tour(package)

@@ -169,7 +169,7 @@ class User:
 
     def run(self, command, **place):
         yield from click(command, **place)
-        yield from until(lambda: not self._module("job").Job.running)
+        yield from until(lambda: not self._module("jobs.job").Job.running)
 
     def click_part(self, model, name, **modifiers):
         yield from tap("LEFTMOUSE", *(yield from self.point_at(model, name)), **modifiers)

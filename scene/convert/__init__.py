@@ -1,0 +1,1 @@
+"""Blender's data to the algorithm's arrays, and back."""

@@ -1,0 +1,1 @@
+"""Which objects and files make a model, and reading one."""

@@ -1,0 +1,1 @@
+"""Alternatives in a scene: building, showing, keeping and discarding them."""

@@ -1,0 +1,1 @@
+"""Semantic sliders on a scene's models."""

@@ -1,0 +1,158 @@
+"""The vertices that a model's sliders move, and the copy that gets them."""
+
+from dataclasses import dataclass, replace
+
+import bpy
+import numpy as np
+from bpy.types import Modifier, Object, Scene, ViewLayer
+
+from ...algorithm import InputError, Mesh
+from ...algorithm.geometry.arrays import Floats
+from ...algorithm.geometry.mesh import join
+from ...algorithm.pipeline.slider_results import Sliders
+from ..convert.materials import MaterialReader, MaterialWriter
+from ..convert.meshes import read_data
+from ..convert.transforms import moved, upright, world_matrix
+from ..datablocks import by_uid
+from ..models.reading import read_model
+from ..results import showing as results
+from ..results.splitting import Portion
+from ..results.stand_ins import StandIns, copy_of, relink
+from . import keys as slider_keys
+
+LIVE = {"SUBSURF", "MULTIRES", "BEVEL", "WEIGHTED_NORMAL", "EDGE_SPLIT", "TRIANGULATE", "ARMATURE"}
+"""Modifiers that only refine or pose a mesh, so that shape keys can act before them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """One object's `mesh`, in its own coordinates; `matrix` (4, 4) leads to the whole model's.
+
+    A `live` one is the object's own mesh. Any other is what its modifiers or instances make.
+    """
+
+    uid: int
+    mesh: Mesh
+    matrix: Floats
+    live: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """Holds none of Blender's data. `uids` are all its objects', the root first."""
+
+    uids: tuple[int, ...]
+    members: tuple[Member, ...]
+    left_out: tuple[str, ...] = ()
+
+    @property
+    def geometry(self) -> Mesh | Floats:
+        """What the worker gets: the members' vertices in order, with their faces if any."""
+        placed = [moved(each.mesh.bare(), each.matrix) for each in self.members]
+        return join(placed) if placed[0].face_count else placed[0].vertices
+
+    def objects(self) -> list[Object] | None:
+        """None once any has been deleted, or a live mesh has gained or lost vertices."""
+        found = {uid: by_uid(bpy.data.objects, uid) for uid in self.uids}
+        live = [(found[each.uid], each.mesh) for each in self.members if each.live]
+        if not all(found.values()):
+            return None
+        same = all(own and len(own.data.vertices) == len(mesh.vertices) for own, mesh in live)
+        return list(found.values()) if same else None
+
+
+def read_subject(root: Object, as_dragged: bool) -> Subject:
+    """With sliders that it already has where they are now, or else at zero."""
+    if root.type == "MESH" and not (root.data.polygons or root.modifiers or root.children):
+        member = _live(root, upright(world_matrix(root)), as_dragged)
+        return Subject((root.session_uid,), (member,))
+    model = read_model(root, MaterialReader())
+    tags, members = np.asarray(model.mesh.face_tags), []
+    for tag, source in enumerate(model.objects() or ()):
+        if (faces := tags == tag).any():
+            matrix = model.upright @ model.matrices[tag]
+            if _stays_live(source):
+                members.append(_live(source, matrix, as_dragged))
+            else:
+                made = moved(model.mesh.select(faces), np.linalg.inv(matrix))
+                members.append(Member(source.session_uid, made, matrix, live=False))
+    return Subject(model.uids, tuple(members), model.left_out)
+
+
+def _stays_live(source: Object) -> bool:
+    if source.type != "MESH" or source.instance_type != "NONE" or not source.data.polygons:
+        return False
+    relative = source.data.shape_keys is None or source.data.shape_keys.use_relative
+    return relative and all(map(_refines, source.modifiers))
+
+
+def _refines(modifier: Modifier) -> bool:
+    group = getattr(modifier, "node_group", None)
+    smooths = group and group.name.startswith("Smooth by Angle")
+    return modifier.type in LIVE or not modifier.show_viewport or bool(smooths)
+
+
+def _live(source: Object, matrix: Floats, as_dragged: bool) -> Member:
+    data = source.data
+    points_only = not data.polygons
+    mesh = (
+        Mesh.from_faces(slider_keys.positions(data.vertices), [])
+        if points_only
+        else read_data(data)
+    )
+    if as_dragged:
+        mesh = replace(mesh, vertices=mesh.vertices + slider_keys.dragged(source))
+    return Member(source.session_uid, mesh, matrix, live=True)
+
+
+def copy_with_sliders(
+    scene: Scene, view_layer: ViewLayer, subject: Subject, sliders: Sliders
+) -> Object:
+    """Hides the model and puts a copy in its place. Returns the copy's first object with keys."""
+    sources = subject.objects()
+    if sources is None:
+        raise InputError("the model has been deleted or edited meanwhile")
+    members = {each.uid: each for each in subject.members}
+    maker = StandIns(MaterialWriter())
+    copies = {each: _copy(each, members.get(each.session_uid), maker) for each in sources}
+    relink(copies.values(), copies)
+    keyed = [copies[each] for each in sources if each.session_uid in members]
+    ends = np.cumsum([len(each.mesh.vertices) for each in subject.members])
+    shares = np.split(sliders.moves, ends[:-1], axis=1)
+    for copy, member, moves in zip(keyed, subject.members, shares, strict=True):
+        slider_keys.add_keys(copy, sliders, moves @ np.linalg.inv(member.matrix[:3, :3]).T)
+    slider_keys.chain(keyed)
+    _take_over(scene, view_layer, copies)
+    return keyed[0]
+
+
+def _copy(source: Object, member: Member | None, maker: StandIns) -> Object:
+    name = f"{source.name.removesuffix(' Sliders')} Sliders"
+    if member and not member.live:
+        return maker.stand_in(source, Portion(member.mesh, intact=False), name, needed=True)
+    copy = copy_of(source, name)
+    if member:
+        copy.data = source.data.copy()
+        if slider_keys.slider_keys(source):
+            slider_keys.bake(copy, slider_keys.dragged(source))
+    return copy
+
+
+def _take_over(scene: Scene, view_layer: ViewLayer, copies: dict[Object, Object]) -> None:
+    """In an alternative, the copies also become what Keep keeps."""
+    held = results.result_holding(scene, next(iter(copies)))
+    for pair in held[0].alternatives[held[1] - 1].stand_ins if held else ():
+        if pair.stand_in in copies:
+            pair.stand_in, pair.untouched = copies[pair.stand_in], False
+    for source, copy in copies.items():
+        homes = [each for each in source.users_collection if not each.library]
+        for home in [each for each in homes if not each.override_library] or [scene.collection]:
+            home.objects.link(copy)
+    view_layer.update()
+    for source, copy in copies.items():
+        if source.name in view_layer.objects:
+            copy.hide_set(source.hide_get(view_layer=view_layer), view_layer=view_layer)
+            source.select_set(False, view_layer=view_layer)
+            source.hide_set(True, view_layer=view_layer)
+        source.hide_render = True
+    results.select(view_layer, copies.values(), None)
