@@ -3,7 +3,7 @@
 import addon_utils
 import bpy
 
-from ..cli.batch.crew import Crew
+from ..cli.batch import members
 from ..cli.files.formats import use_codec
 from ..scene.jobs.client import FileReader
 from .streams import keep_stdout_for_reports
@@ -25,4 +25,4 @@ def take_over() -> None:
         if name not in preferences.addons:
             addon_utils.enable(name)
     use_codec(f"{__package__}.codec")
-    Crew.member = BlenderProcess
+    members.new_process = BlenderProcess

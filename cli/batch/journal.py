@@ -7,11 +7,12 @@ from pathlib import Path
 
 from ...algorithm import Motif
 from ...algorithm.measures.parameters import Preset, preset_text
+from ...algorithm.pipeline.room import Motifs
 from ...algorithm.worker.messages import digest
 from ..files import format_of
 from ..files.digests import digest_of, file_digest
 from ..report import Outcome, Written
-from .orders import Delivery, Order
+from .tasks import Delivery, Task
 
 FOLDER = ".shape-style"
 SOURCES = ("algorithm/**/*.py", "cli/**/*.py", "headless/*.py", "scene/*.py", "presets/*.json")
@@ -23,49 +24,49 @@ class Journal:
     def __init__(self, output: Path, preset: Preset) -> None:
         self._folder, self._preset = output / FOLDER, preset
 
-    def entry(self, order: Order, delivery: Delivery) -> dict[Path, bytes]:
+    def entry(self, task: Task, delivery: Delivery) -> dict[Path, bytes]:
         """The files that record a delivery; they are to be saved after the delivery's own."""
         assert delivery.picture is not None
-        picture = {self.picture(order): delivery.picture.tobytes()}
+        picture = {self.picture(task): delivery.picture.tobytes()}
         written = {Path(name): data.tobytes() for name, data in delivery.files.items()} | picture
         outputs = {str(path.absolute()): digest_of(data) for path, data in written.items()}
         record = {
-            "key": self._key(order),
+            "key": self._key(task),
             "files": {**delivery.inputs, **outputs},
             "outcome": asdict(delivery.outcome),
+            "given": [asdict(each) for each in task.settings.motifs],
             "motifs": [asdict(each) for each in delivery.motifs],
         }
-        return {**picture, self._record(order): json.dumps(record, indent=1).encode()}
+        return {**picture, self._record(task): json.dumps(record, indent=1).encode()}
 
-    def recall(self, order: Order) -> Delivery | None:
-        """An earlier delivery, without its files, if the order, its inputs and outputs stand."""
+    def recall(self, task: Task) -> Delivery | None:
+        """An earlier delivery, without its files, if the task, its inputs and outputs stand."""
         try:
-            record = json.loads(self._record(order).read_bytes())
-            if record["key"] != self._key(order):
+            record = json.loads(self._record(task).read_bytes())
+            if record["key"] != self._key(task) or not _follows(record, task.settings.motifs):
                 return None
             if any(file_digest(Path(name)) != was for name, was in record["files"].items()):
                 return None
-            motifs = tuple(Motif(**each) for each in record["motifs"])
-            return Delivery(_outcome(record["outcome"], order), motifs=motifs)
+            return Delivery(_outcome(record["outcome"], task), motifs=_motifs(record["motifs"]))
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             return None  # A record that is missing or damaged only costs its work again.
 
-    def picture(self, order: Order) -> Path:
-        return self._record(order).with_suffix(".png")
+    def picture(self, task: Task) -> Path:
+        return self._record(task).with_suffix(".png")
 
-    def _record(self, order: Order) -> Path:
-        return self._folder / f"{digest(_absolute(order.outputs[0]))[:24]}.json"
+    def _record(self, task: Task) -> Path:
+        return self._folder / f"{digest(_absolute(task.outputs[0]))[:24]}.json"
 
-    def _key(self, order: Order) -> str:
+    def _key(self, task: Task) -> str:
         """The same however the paths were spelled."""
         plain = replace(
-            order,
-            exemplar=replace(order.exemplar, path=_absolute(order.exemplar.path)),
-            target=replace(order.target, path=_absolute(order.target.path)),
-            outputs=tuple(map(_absolute, order.outputs)),
-            settings=replace(order.settings, preset=None),
+            task,
+            exemplar=replace(task.exemplar, path=_absolute(task.exemplar.path)),
+            target=replace(task.target, path=_absolute(task.target.path)),
+            outputs=tuple(map(_absolute, task.outputs)),
+            settings=replace(task.settings, preset=None, motifs=()),
         )
-        return digest((self._program, format_of(Path(order.exemplar.path)).module, plain))
+        return digest((self._program, format_of(Path(task.exemplar.path)).module, plain))
 
     @cached_property
     def _program(self) -> str:
@@ -79,10 +80,20 @@ def _absolute(path: str) -> str:
     return str(Path(path).resolve())
 
 
-def _outcome(stored: dict, order: Order) -> Outcome:
+def _motifs(stored: list[dict]) -> Motifs:
+    return tuple(Motif(**each) for each in stored)
+
+
+def _follows(record: dict, asked: Motifs) -> bool:
+    """A room's piece that was restyled twice was given its leader's motifs, and then more."""
+    given = _motifs(record["given"])
+    return given[: len(asked)] == asked if asked else not given
+
+
+def _outcome(stored: dict, task: Task) -> Outcome:
     alternatives = tuple(
         Written(output, each["gain"], tuple(each["changes"]), each["triangles"])
-        for each, output in zip(stored["alternatives"], order.outputs, strict=False)
+        for each, output in zip(stored["alternatives"], task.outputs, strict=False)
     )
     status, reason = stored["status"], stored["reason"]
-    return Outcome(order.target.path, status, order.outputs[0], reason, alternatives, resumed=True)
+    return Outcome(task.target.path, status, task.outputs[0], reason, alternatives, resumed=True)

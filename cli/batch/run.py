@@ -1,71 +1,76 @@
-"""Takes a run's orders through its crew, and saves and reports each delivery as it comes."""
+"""Takes a run's tasks through its pool, and saves and reports each delivery as it comes."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...algorithm import InputError, Motif, Progress
-from ..console import complain
+from ...algorithm import InputError, Progress
+from ...algorithm.pipeline.room import Room, Turn
+from ...algorithm.worker.messages import Failure, Status
+from ...algorithm.worker.pool import Member, Pool
+from ..console import CRASHED, complain
 from ..files import Saver
-from .crew import Alone, Crew
 from .journal import Journal
-from .orders import Delivery, Order, failed
+from .members import Resuming
+from .tasks import Delivery, Model, Task, failed
+
+POLL_SECONDS = 0.01
 
 
 @dataclass
 class Run:
     """With a `journal`, what an earlier run did is not done again. `quiet` prints only errors."""
 
-    orders: Sequence[Order]
-    crew: Alone | Crew
+    tasks: Sequence[Task]
     saver: Saver
     journal: Journal | None = None
     quiet: bool = False
     progress: Progress | None = None
-    _done: dict[tuple[str, ...], Delivery] = field(default_factory=dict)
 
-    def complete(self, as_room: bool) -> list[Delivery]:
-        """Each order's delivery, less its files. The first piece that changes leads a room."""
-        waiting, motifs = list(self.orders), tuple[Motif, ...]()
-        while as_room and waiting and not motifs:
-            leader = waiting.pop(0)
-            self._work([leader])
-            motifs = self._done[leader.outputs].motifs
-        self._work([replace(it, settings=replace(it.settings, motifs=motifs)) for it in waiting])
-        return [self._done[order.outputs] for order in self.orders]
+    def complete(self, members: Iterable[Member], as_room: bool) -> list[Delivery]:
+        """Each task's delivery, less its files."""
+        asked, done = list(self.tasks), dict[int, Delivery]()
 
-    def _work(self, orders: Sequence[Order]) -> None:
-        for order, delivery in self.crew.deliveries(self._outstanding(orders)):
-            self._note(order, self._saved(order, delivery))
+        def request_for(turn: Turn) -> Task | Model:
+            task = self.tasks[turn.place]
+            asked[turn.place] = replace(task, settings=replace(task.settings, motifs=turn.motifs))
+            return task.exemplar if turn.analyze_only else asked[turn.place]
 
-    def _outstanding(self, orders: Sequence[Order]) -> Iterator[Order]:
-        for order in orders:
-            if earlier := self.journal and self.journal.recall(order):
-                self._note(order, earlier)
-            else:
-                yield order
+        pool = Pool([Resuming(each, self.journal) if self.journal else each for each in members])
+        room = Room(len(asked), matching=as_room)
+        with closing(pool.run(room, request_for, lambda delivery: delivery.motifs)) as updates:
+            for update in updates:
+                if update is None:
+                    time.sleep(POLL_SECONDS)
+                elif not isinstance(update[1], Status):
+                    place, reply = update
+                    done[place] = self._saved(asked[place], reply)
+                    self._report(done[place], len(done))
+        return [done[place] for place in range(len(asked))]
 
-    def _saved(self, order: Order, delivery: Delivery) -> Delivery:
-        if delivery.status:
-            return delivery
-        self.saver.inputs.update(map(Path, delivery.inputs))
-        files = {Path(name): data.tobytes() for name, data in delivery.files.items()}
+    def _saved(self, task: Task, reply: Delivery | Failure) -> Delivery:
+        name = task.target.path
+        if isinstance(reply, Failure):
+            return failed(name, f"{name}: {reply.message}", CRASHED)
+        if reply.status or reply.outcome.resumed:
+            return reply
+        self.saver.inputs.update(map(Path, reply.inputs))
+        files = {Path(path): data.tobytes() for path, data in reply.files.items()}
         if self.journal:
-            files |= self.journal.entry(order, delivery)
+            files |= self.journal.entry(task, reply)
         try:
             self.saver.save(files)
         except InputError as error:
-            return failed(order.target.path, str(error))
+            return failed(name, str(error))
         # The journal has the picture: a long run's memory stays flat.
-        picture = None if self.journal else delivery.picture
-        return replace(delivery, files={}, inputs={}, picture=picture)
+        return replace(reply, files={}, inputs={}, picture=None if self.journal else reply.picture)
 
-    def _note(self, order: Order, delivery: Delivery) -> None:
-        self._done[order.outputs] = delivery
+    def _report(self, delivery: Delivery, done: int) -> None:
         if delivery.status:
             complain(str(delivery.outcome.reason))
         elif not self.quiet:
             delivery.outcome.tell()
         if self.progress:
-            done, count = len(self._done), len(self.orders)
-            self.progress(f"{done} of {count}", done / count)
+            self.progress(f"{done} of {len(self.tasks)}", done / len(self.tasks))

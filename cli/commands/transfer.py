@@ -1,19 +1,20 @@
 """Restyle targets after an exemplar."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
-from contextlib import closing, nullcontext
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 
 from ...algorithm import InputError, Mesh
 from ...algorithm.measures.parameters import find_preset
 from ...algorithm.worker.client import core_count
-from ..batch.crew import Alone, Crew
+from ...algorithm.worker.pool import Member
+from ..batch import members
 from ..batch.journal import Journal
-from ..batch.orders import Delivery, Drawing, Model, Order, failed
 from ..batch.plan import Target, find_targets, output_paths
 from ..batch.restyler import Loaded
 from ..batch.run import Run
+from ..batch.tasks import Delivery, Drawing, Model, Task, failed
 from ..console import complain, progress_bar, say
 from ..files import FORMATS, Saver
 from ..options import add_hints, add_settings, exemplar_hints, hints_of, settings_of
@@ -40,27 +41,27 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     output, of_folder = Path(arguments.output), any(each.is_dir() for each in arguments.targets)
     targets, unread = find_targets(arguments.targets, arguments.exemplar, output)
-    orders = _orders(arguments, targets, of_folder)
+    tasks = _tasks(arguments, targets, of_folder)
     preset = find_preset(arguments.preset)  # A bad one is refused once, not for each target.
     sheet = arguments.sheet or (output / CONTACT_SHEET if of_folder else None)
     saver = Saver([arguments.exemplar, *(each.path for each in targets)])
-    _check_outputs(orders, sheet, saver)
-    exemplar = Loaded(orders[0].exemplar)
+    _check_outputs(tasks, sheet, saver)
+    exemplar = Loaded(tasks[0].exemplar)
     saver.inputs.update(map(Path, exemplar.inputs))
     journal = Journal(output, preset) if of_folder else None
     if journal:
         saver.sweep(output)
 
-    crew = _crew(arguments.jobs, len(orders), exemplar)
-    bar = progress_bar(str(output)) if isinstance(crew, Crew) else nullcontext()
-    with closing(crew), bar as progress:
-        done = Run(orders, crew, saver, journal, arguments.json, progress).complete(arguments.room)
+    pool = _crew(arguments.jobs, len(tasks), exemplar)
+    bar = nullcontext() if isinstance(pool, members.Alone) else progress_bar(str(output))
+    with bar as progress:
+        done = Run(tasks, saver, journal, arguments.json, progress).complete(pool, arguments.room)
     for folder, reason in unread.items():
         complain(f"{folder}: {reason}")
         done.append(failed(folder, f"{folder}: {reason}"))
 
     if sheet and journal:
-        _sum_up(arguments, exemplar.mesh, [*map(journal.picture, orders)], done, sheet, saver)
+        _sum_up(arguments, exemplar.mesh, [*map(journal.picture, tasks)], done, sheet, saver)
     elif sheet:
         sheet = _draw(arguments.exemplar.name, exemplar.mesh, done, sheet, saver)
     if arguments.json:
@@ -68,7 +69,7 @@ def run(arguments: Namespace) -> int:
     return max(each.status for each in done)
 
 
-def _orders(arguments: Namespace, targets: Sequence[Target], of_folder: bool) -> list[Order]:
+def _tasks(arguments: Namespace, targets: Sequence[Target], of_folder: bool) -> list[Task]:
     settings, hints = settings_of(arguments), hints_of(arguments)
     count, several = settings.alternatives, of_folder or len(targets) > 1
     outputs = output_paths(targets, arguments.output, arguments.format, count, several)
@@ -78,7 +79,7 @@ def _orders(arguments: Namespace, targets: Sequence[Target], of_folder: bool) ->
     )
     layout = (CONTACT_TILE, 1) if of_folder else (TILE, count)
     return [
-        Order(
+        Task(
             exemplar,
             Model(str(target.path), hints),
             settings,
@@ -91,20 +92,22 @@ def _orders(arguments: Namespace, targets: Sequence[Target], of_folder: bool) ->
     ]
 
 
-def _check_outputs(orders: Sequence[Order], sheet: Path | None, saver: Saver) -> None:
+def _check_outputs(tasks: Sequence[Task], sheet: Path | None, saver: Saver) -> None:
     if sheet:
         if sheet.suffix.lower() != ".png":
             raise InputError(f"{sheet}: the sheet's name must end in .png")
         saver.check(sheet)
-    for order in orders:
-        for path in order.outputs:
+    for task in tasks:
+        for path in task.outputs:
             saver.check(Path(path))
 
 
-def _crew(jobs: int | None, count: int, exemplar: Loaded) -> Alone | Crew:
+def _crew(jobs: int | None, count: int, exemplar: Loaded) -> Iterable[Member]:
     if jobs is not None and jobs < 0:
         raise InputError("--jobs must be 0 or more")
-    return Alone(exemplar) if count == 1 or jobs == 0 else Crew(min(jobs or core_count(), count))
+    if count == 1 or jobs == 0:
+        return members.Alone(exemplar)
+    return [members.new_process() for _ in range(min(jobs or core_count(), count))]
 
 
 def _draw(

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
+from shape_style.algorithm import Motif
 from shape_style.algorithm.demo import furniture_set
 from shape_style.algorithm.demo.modelling import moved
-from shape_style.cli.batch.crew import Process
+from shape_style.cli.batch.members import Process
 from shape_style.cli.files import read_mesh, write_mesh
 
 MODELS = ["in/desk.obj", "in/Küche/more/TABLE.GLB", "in/Küche/table.glb", "in/table.glb"]
@@ -103,6 +104,20 @@ def test_a_resumed_room_follows_its_leader_still(redone, stand_in):
     assert stand_in.settings[-1].motifs == stand_in.motifs
 
 
+def test_a_piece_that_was_restyled_twice_for_its_room_is_resumed(redone, stand_in, monkeypatch):
+    leg, back, other = Motif("leg", 3, 0.05), Motif("back", 1, 0.1), Motif("back", 2, 0.1)
+    choices = iter([(leg,), (leg, back), (leg, other), (leg, back), (leg,)])
+
+    def choosing(*arguments):
+        stand_in.motifs = next(choices)
+        return stand_in.transfer(*arguments)
+
+    monkeypatch.setattr("shape_style.algorithm.transfer", choosing)
+    assert redone("--room") == set(MODELS)
+    assert [each.motifs for each in stand_in.settings] == [(), (leg,), (leg,), (leg, back), (leg,)]
+    assert redone("--room") == set()
+
+
 @pytest.mark.parametrize("damage", [b"", b"[]", b'{"key": 1}', b"\xff"])
 def test_a_damaged_record_only_costs_its_work(redone, damage):
     redone()
@@ -135,9 +150,9 @@ def furniture():
 def test_a_killed_process_costs_one_target_until_the_next_run(run, furniture, monkeypatch):
     submit = Process.submit
 
-    def fatal_to_the_bench(worker, order):
-        submit(worker, order)
-        if order.target.path.endswith("Bench.glb"):
+    def fatal_to_the_bench(worker, task):
+        submit(worker, task)
+        if task.target.path.endswith("Bench.glb"):
             worker.process.kill()
 
     with monkeypatch.context() as patch:

@@ -1,0 +1,73 @@
+"""The members of a run's pool: this process itself, or others."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...algorithm.worker.client import Worker, python_path
+from ...algorithm.worker.pool import Member
+from ..console import progress_bar
+from .journal import Journal
+from .restyler import Loaded, fulfil
+from .tasks import Delivery, Model, Task
+
+
+class Alone:
+    """Does each task in this process, when it is asked for the reply."""
+
+    def __init__(self, exemplar: Loaded) -> None:
+        self._exemplar = exemplar
+
+    def __iter__(self) -> Iterator[Member]:
+        """It is a pool's only member."""
+        yield self
+
+    def submit(self, request: Task) -> None:
+        self._task = request
+
+    def poll(self) -> Delivery:
+        with progress_bar(self._task.target.path) as progress:
+            return fulfil(self._task, self._exemplar, progress)
+
+    def stop(self) -> None:
+        """There is no process to end."""
+
+
+class Process(Worker):
+    LAST_WORDS = "its process was killed or crashed (exit code {}); check free memory and try again"
+
+    def _launch(self, folder: Path) -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.worker", folder],
+            stdin=subprocess.PIPE,
+            bufsize=0,
+            env={**os.environ, "PYTHONPATH": python_path(*sys.path)},
+        )
+
+
+new_process: Callable[[], Member] = Process
+"""Inside Blender, each is a Blender."""
+
+
+@dataclass(eq=False)
+class Resuming:
+    """Answers from the journal where it can, so that a process starts only for new work."""
+
+    member: Member
+    journal: Journal
+    _recalled: Delivery | None = None
+
+    def submit(self, request: Task | Model) -> None:
+        self._recalled = self.journal.recall(request) if isinstance(request, Task) else None
+        if not self._recalled:
+            self.member.submit(request)
+
+    def poll(self) -> Any:
+        return self._recalled or self.member.poll()
+
+    def stop(self) -> None:
+        self.member.stop()

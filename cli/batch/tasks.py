@@ -1,0 +1,71 @@
+"""What a process is told to do with one target, and what it hands back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...algorithm import Motif, Settings
+from ...algorithm.pipeline.portable import portable
+from ..console import BAD_INPUT
+from ..options import Hints
+from ..report import Outcome, Written
+
+for _kind in (Hints, Outcome, Written):
+    portable(_kind)
+
+Bytes = NDArray[np.uint8]
+"""Messages carry arrays, not `bytes`."""
+
+
+@portable
+@dataclass(frozen=True)
+class Model:
+    path: str
+    hints: Hints
+
+
+@portable
+@dataclass(frozen=True)
+class Drawing:
+    """A row of pictures `size` wide each: the target, called `title`, and its best `results`."""
+
+    title: str
+    size: int
+    results: int
+
+
+@portable
+@dataclass(frozen=True)
+class Task:
+    """`outputs` are the alternatives' files, and `up` is their up axis."""
+
+    exemplar: Model
+    target: Model
+    settings: Settings
+    outputs: tuple[str, ...]
+    up: str | None = None
+    as_parts: bool = False
+    drawing: Drawing | None = None
+
+
+@portable
+@dataclass(frozen=True)
+class Delivery:
+    """`files` are yet to be saved: one process does that for all, so a killed one leaves nothing.
+
+    `inputs` has the digest of each file that was read or looked for. `picture` is a PNG.
+    `status` is the exit status that this target calls for.
+    """
+
+    outcome: Outcome
+    files: Mapping[str, Bytes] = field(default_factory=dict)
+    inputs: Mapping[str, str | None] = field(default_factory=dict)
+    picture: Bytes | None = None
+    motifs: tuple[Motif, ...] = ()
+    status: int = 0
+
+
+def failed(target: str, reason: str, status: int = BAD_INPUT) -> Delivery:
+    return Delivery(Outcome(target, "failed", reason=reason), status=status)
