@@ -5,9 +5,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import TYPE_CHECKING, TextIO
 
-from ..algorithm import InputError, Progress
+if TYPE_CHECKING:  # The algorithm loads NumPy, and `main` needs this module before that.
+    from ..algorithm import Progress
 
 NAME = "shape-style"
 CRASHED = 1
@@ -36,6 +37,8 @@ def complain(message: str) -> None:
 @contextmanager
 def about(name: Path | str) -> Iterator[None]:
     """Name the model in the algorithm's complaints about it."""
+    from ..algorithm import InputError
+
     try:
         yield
     except InputError as error:
@@ -58,7 +61,7 @@ def show_warnings() -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Progress | None]:
+def progress_bar(title: str) -> Iterator["Progress | None"]:
     """A bar that is gone when the work is done; None unless stderr is a terminal."""
     if not sys.stderr.isatty():
         yield None

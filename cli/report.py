@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from ..algorithm import Transfer
 from .console import printable, say
 
-STATUSES = ("changed", "unchanged", "failed")
+STATUSES = ("changed", "unchanged", "kept", "failed")
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,9 @@ class Written:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`status` is among `STATUSES`; `reason` explains the last two. A failure's names its file.
+    """`status` is among `STATUSES`; `reason` explains all but the first.
 
+    A failure's reason names its file. "kept" is for an earlier result that the user has edited.
     `resumed` is for what an earlier run did.
     """
 
@@ -40,8 +41,8 @@ class Outcome:
     def lines(self) -> list[str]:
         if self.status == "failed":
             return [str(self.reason)]
-        if self.status == "unchanged":
-            return [f"{self.target} -> {self.output}: unchanged. {self.reason}"]
+        if self.status != "changed":
+            return [f"{self.target} -> {self.output}: {self.status}. {self.reason}"]
         return [f"{self.target} -> {each}" for each in self.alternatives]
 
     def tell(self) -> None:
@@ -59,10 +60,13 @@ def outcome_of(target: str, result: Transfer, outputs: Sequence[str]) -> Outcome
     )
 
 
+def kept(outcome: Outcome, reason: str) -> Outcome:
+    return replace(outcome, status="kept", reason=reason, alternatives=())
+
+
 def listing(outcomes: Sequence[Outcome]) -> bytes:
     lines = []
-    for status in STATUSES:
-        some = [each for each in outcomes if each.status == status]
+    for status, some in _by_status(outcomes).items():
         lines.append(f"{status.capitalize()}: {len(some)}")
         lines += (f"  {printable(line)}" for each in some for line in each.lines())
         lines.append("")
@@ -70,8 +74,13 @@ def listing(outcomes: Sequence[Outcome]) -> bytes:
 
 
 def tally(outcomes: Sequence[Outcome]) -> str:
-    statuses = [each.status for each in outcomes]
-    return ", ".join(f"{statuses.count(status)} {status}" for status in STATUSES)
+    return ", ".join(f"{len(some)} {status}" for status, some in _by_status(outcomes).items())
+
+
+def _by_status(outcomes: Sequence[Outcome]) -> dict[str, list[Outcome]]:
+    """Most runs keep nothing, and do not mention it."""
+    groups = {status: [it for it in outcomes if it.status == status] for status in STATUSES}
+    return {status: some for status, some in groups.items() if some or status != "kept"}
 
 
 def print_json(exemplar: str, outcomes: Sequence[Outcome], sheet: Path | None) -> None:

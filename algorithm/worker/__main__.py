@@ -1,4 +1,4 @@
-"""Runs the algorithm in a process of its own: `python -m algorithm.worker FOLDER`."""
+"""Runs the algorithm in a process of its own, which `client.Worker` starts."""
 
 import sys
 from functools import partial
@@ -39,7 +39,8 @@ def answer(request: Any, cache: ShapeCache, client: Client) -> object:
     try:
         exemplar = cache.shape(request.exemplar, request.exemplar_overrides)
     except Exception as error:
-        return Failure(failure_of(error).message, "exemplar")
+        failure = failure_of(error)
+        return Failure(failure.message, failure.culprit or "exemplar")
     if isinstance(request, PickRequest):
         return _pick(exemplar, request, client)
     client.send(Status("Analyzing the target", FIRST_SHARE / 2))
@@ -114,5 +115,5 @@ def _progress(client: Client) -> Progress:
 
 
 if __name__ == "__main__":
-    client = Client(Path(sys.argv[1]))
+    client = Client(Path(sys.argv[-1]))
     client.serve(partial(answer, cache=ShapeCache(), client=client))

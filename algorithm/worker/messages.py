@@ -1,14 +1,9 @@
-"""The messages between the worker and its client, and how they travel: as JSON and arrays.
-
-Messages are files in a private folder. Unlike a pipe, a file can be written and looked for
-without blocking and without a thread on every platform, which Blender's interface needs.
-"""
+"""The messages between the worker and its client, and their form as JSON and arrays."""
 
 import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -90,10 +85,13 @@ class Status:
 
 @dataclass(frozen=True)
 class Failure:
-    """With a `culprit`, no other target would fare better."""
+    """With a `culprit`, no other target would fare better.
+
+    The computer is to blame for a full disk, or for a library that cannot be loaded.
+    """
 
     message: str
-    culprit: Literal["exemplar", "preset"] | None = None
+    culprit: Literal["exemplar", "preset", "computer"] | None = None
 
 
 for _kind in (
@@ -104,38 +102,9 @@ for _kind in (
     portable(_kind)
 
 
-class Mailbox:
-    """One direction of a conversation. Sender and receiver each make one with the same name."""
-
-    def __init__(self, folder: Path, name: str) -> None:
-        self._stem = folder / name
-        self._count = 0
-
-    def send(self, message: object) -> None:
-        text, arrays = _encode(message)
-        draft = self._stem.with_suffix(".draft.npz")
-        np.savez(draft, np.array(text), *arrays)
-        draft.rename(self._next_path())  # The receiver never sees half a message.
-        self._count += 1
-
-    def receive(self) -> Any:
-        """The oldest unread message, or None."""
-        path = self._next_path()
-        if not path.exists():
-            return None
-        with np.load(path, allow_pickle=False) as archive:
-            text, *arrays = archive.values()
-        path.unlink()
-        self._count += 1
-        return _restore(json.loads(text.item()), arrays)
-
-    def _next_path(self) -> Path:
-        return self._stem.with_suffix(f".{self._count}.npz")
-
-
 def digest(message: object) -> str:
     """Equal for equal content."""
-    text, arrays = _encode(message)
+    text, arrays = encode(message)
     hashed = hashlib.sha256(text.encode())
     for array in arrays:
         hashed.update(f"{array.dtype}{array.shape}".encode())
@@ -143,7 +112,7 @@ def digest(message: object) -> str:
     return hashed.hexdigest()
 
 
-def _encode(message: object) -> tuple[str, list[np.ndarray]]:
+def encode(message: object) -> tuple[str, list[np.ndarray]]:
     arrays: list[np.ndarray] = []
 
     def plain(value: Any) -> Any:
@@ -162,6 +131,10 @@ def _encode(message: object) -> tuple[str, list[np.ndarray]]:
         return value
 
     return json.dumps(plain(message)), arrays
+
+
+def decode(text: str, arrays: list[np.ndarray]) -> Any:
+    return _restore(json.loads(text), arrays)
 
 
 def _restore(value: Any, arrays: list[np.ndarray]) -> Any:

@@ -4,16 +4,22 @@ The client posts a message in a folder and writes a byte to standard input. When
 closes, as it does however the client ends, this process ends too.
 """
 
+import errno
 import os
 import shutil
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ..geometry.errors import InputError
-from .messages import Failure, Mailbox
+from .mailbox import Mailbox, is_disk_full
+from .messages import Failure
+from .start import import_fault
+
+RETRY_SECONDS = 0.01
 
 
 class Client:
@@ -32,7 +38,9 @@ class Client:
     def receive(self) -> Any:
         """Waits for the next message."""
         self._posted.acquire()
-        return self._requests.receive()
+        while (message := self._requests.receive()) is None:  # Another program holds it.
+            time.sleep(RETRY_SECONDS)
+        return message
 
     def serve(self, answer: Callable[[Any], object]) -> None:
         while True:
@@ -40,6 +48,8 @@ class Client:
             try:
                 self.send(answer(request))
             except Exception as error:  # A fault on one model must not cost the user the others.
+                if is_disk_full(error):  # There is no room for a message that says so.
+                    os._exit(errno.ENOSPC)
                 self.send(failure_of(error))
 
     def _listen(self, doorbell: int) -> None:
@@ -52,5 +62,7 @@ class Client:
 def failure_of(error: Exception) -> Failure:
     if isinstance(error, InputError):
         return Failure(str(error))
+    if fault := import_fault(error):
+        return Failure(fault, "computer")
     traceback.print_exception(error)
     return Failure(f"internal error, {type(error).__name__}: {error} (the console has details)")

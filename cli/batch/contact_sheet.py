@@ -18,7 +18,7 @@ COLUMNS, ROWS = 4, 12
 def pages(
     path: Path, title: str, exemplar: Mesh, cells: Sequence[Path | Outcome], size: int
 ) -> Iterator[tuple[Path, bytes]]:
-    """One at a time, each led by the exemplar. A cell is a target's picture, or its failure."""
+    """One at a time, each led by the exemplar. A cell is a target's picture, or why it has none."""
     first = Tile(render(exemplar, (2 * size, size)), title, "Exemplar").draw()
     room = COLUMNS * ROWS - 1
     for page, start in enumerate(range(0, len(cells), room), 1):
@@ -33,4 +33,4 @@ def _cell(cell: Path | Outcome, size: int) -> Image.Image:
             return image.convert("RGB")
     blank = Image.new("RGB", (2 * size, size), BACKDROP_SRGB)
     cause = str(cell.reason).removeprefix(f"{cell.target}: ")
-    return Tile(blank, f"Failed: {Path(cell.target).name}", cause).draw()
+    return Tile(blank, f"{cell.status.capitalize()}: {Path(cell.target).name}", cause).draw()

@@ -1,6 +1,7 @@
 """What a folder run has done so far, so that the next one redoes only what changed."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,28 +12,35 @@ from ...algorithm.pipeline.room import Motifs
 from ...algorithm.worker.messages import digest
 from ..files import format_of
 from ..files.digests import digest_of, file_digest
-from ..report import Outcome, Written
+from ..report import Outcome, Written, kept
+from .ledger import FOLDER, EditedError, Ledger, read_record, results_in
 from .tasks import Delivery, Task
 
-FOLDER = ".shape-style"
-SOURCES = ("algorithm/**/*.py", "cli/**/*.py", "headless/*.py", "scene/*.py", "presets/*.json")
+SOURCES = (
+    *(f"{package}/**/*.py" for package in ("algorithm", "cli", "headless", "scene")),
+    "presets/**/*.*",
+)
 
 
 class Journal:
     """A record and a picture per target, in a hidden folder among the results."""
 
-    def __init__(self, output: Path, preset: Preset) -> None:
-        self._folder, self._preset = output / FOLDER, preset
+    def __init__(self, output: Path, preset: Preset, ledger: Ledger) -> None:
+        self._output, self._preset, self._ledger = output, preset, ledger
 
-    def entry(self, task: Task, delivery: Delivery) -> dict[Path, bytes]:
-        """The files that record a delivery; they are to be saved after the delivery's own."""
+    def entry(
+        self, task: Task, delivery: Delivery, saved: Mapping[Path, bytes]
+    ) -> dict[Path, bytes]:
+        """The files that record a delivery. They follow those of its own that are `saved`."""
         assert delivery.picture is not None
         picture = {self.picture(task): delivery.picture.tobytes()}
-        written = {Path(name): data.tobytes() for name, data in delivery.files.items()} | picture
-        outputs = {str(path.absolute()): digest_of(data) for path, data in written.items()}
+        made = self._digests(delivery.contents() | picture)
         record = {
             "key": self._key(task),
-            "files": {**delivery.inputs, **outputs},
+            "inputs": dict(delivery.inputs),
+            "outputs": made,
+            # Also those of earlier runs, which may have written more alternatives.
+            "results": results_in(read_record(self._record(task))) | self._digests(saved),
             "outcome": asdict(delivery.outcome),
             "given": [asdict(each) for each in task.settings.motifs],
             "motifs": [asdict(each) for each in delivery.motifs],
@@ -41,21 +49,29 @@ class Journal:
 
     def recall(self, task: Task) -> Delivery | None:
         """An earlier delivery, without its files, if the task, its inputs and outputs stand."""
+        record = read_record(self._record(task))
         try:
-            record = json.loads(self._record(task).read_bytes())
             if record["key"] != self._key(task) or not _follows(record, task.settings.motifs):
                 return None
-            if any(file_digest(Path(name)) != was for name, was in record["files"].items()):
+            if _differing(record["inputs"], Path()):
                 return None
-            return Delivery(_outcome(record["outcome"], task), motifs=_motifs(record["motifs"]))
-        except (OSError, ValueError, LookupError, TypeError, AttributeError):
+            outcome = _outcome(record["outcome"], task)
+            if changed := _differing(record["outputs"], self._output):
+                if not all(map(self._ledger.is_edited, changed)):
+                    return None
+                outcome = kept(outcome, str(EditedError(changed[0])))
+            return Delivery(outcome, motifs=_motifs(record["motifs"]))
+        except (ValueError, LookupError, TypeError, AttributeError):
             return None  # A record that is missing or damaged only costs its work again.
 
     def picture(self, task: Task) -> Path:
         return self._record(task).with_suffix(".png")
 
     def _record(self, task: Task) -> Path:
-        return self._folder / f"{digest(_absolute(task.outputs[0]))[:24]}.json"
+        return self._output / FOLDER / f"{digest(_absolute(task.outputs[0]))[:24]}.json"
+
+    def _digests(self, files: Mapping[Path, bytes]) -> dict[str, str]:
+        return {it.relative_to(self._output).as_posix(): digest_of(files[it]) for it in files}
 
     def _key(self, task: Task) -> str:
         """The same however the paths were spelled."""
@@ -78,6 +94,10 @@ class Journal:
 
 def _absolute(path: str) -> str:
     return str(Path(path).resolve())
+
+
+def _differing(digests: Mapping[str, str | None], folder: Path) -> list[Path]:
+    return [folder / name for name, was in digests.items() if file_digest(folder / name) != was]
 
 
 def _motifs(stored: list[dict]) -> Motifs:

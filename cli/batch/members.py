@@ -1,19 +1,16 @@
 """The members of a run's pool: this process itself, or others."""
 
-import os
-import subprocess
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from ...algorithm.worker.client import Worker, python_path
+from ...algorithm.worker.client import Worker
 from ...algorithm.worker.pool import Member
 from ..console import progress_bar
 from .journal import Journal
-from .restyler import Loaded, fulfil
+from .restyler import Loaded
 from .tasks import Delivery, Model, Task
+from .worker import deliver
 
 
 class Alone:
@@ -31,7 +28,7 @@ class Alone:
 
     def poll(self) -> Delivery:
         with progress_bar(self._task.target.path) as progress:
-            return fulfil(self._task, self._exemplar, progress)
+            return deliver(self._task, self._exemplar, progress)
 
     def stop(self) -> None:
         """There is no process to end."""
@@ -39,14 +36,9 @@ class Alone:
 
 class Process(Worker):
     LAST_WORDS = "its process was killed or crashed (exit code {}); check free memory and try again"
-
-    def _launch(self, folder: Path) -> "subprocess.Popen[bytes]":
-        return subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.worker", folder],
-            stdin=subprocess.PIPE,
-            bufsize=0,
-            env={**os.environ, "PYTHONPATH": python_path(*sys.path)},
-        )
+    MODULE = f"{__package__}.worker"
+    FOLDERS = ()
+    PYTHON_OPTIONS = ("-P",)
 
 
 new_process: Callable[[], Member] = Process

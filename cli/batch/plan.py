@@ -9,6 +9,8 @@ from ...algorithm import InputError
 from ..files import FORMATS, format_of, is_model
 from ..files.finding import model_files
 from ..files.names import unused_name
+from ..wildcards import is_pattern
+from .ledger import Ledger
 
 
 @dataclass(frozen=True)
@@ -19,26 +21,49 @@ class Target:
     name: Path
 
 
-def find_targets(
-    given: Sequence[Path], exemplar: Path, output: Path
-) -> tuple[list[Target], dict[str, str]]:
-    """The files, and the models in the folders; and by path, why some folders cannot be read."""
-    targets, unread = [], dict[str, str]()
+@dataclass(frozen=True)
+class Plan:
+    """`unread` says, by path, why a folder or a wildcard gave no target."""
+
+    targets: list[Target]
+    unread: dict[str, str]
+    earlier_results: int
+    of_folder: bool
+
+
+def find_targets(given: Sequence[Path], exemplar: Path, output: Path, ledger: Ledger) -> Plan:
+    """The files, and the models in the folders. Earlier results count only if that is all."""
+    # The second time, `room/*` also names `room/styled`.
+    given = [each for each in given if not _is_earlier_output(each, output, ledger)] or given
+    found, unread = [], dict[str, str]()
     for path in given:
-        if not path.is_dir():
-            targets.append(Target(path, Path(path.name)))
-            continue
-        if path.resolve().is_relative_to(output.resolve()):
+        if is_pattern(str(path)):
+            unread[str(path)] = "no file matches"
+        elif not path.is_dir():
+            found.append(Target(path, Path(path.name)))
+        elif _is_within(path, output):
             raise InputError(f"{output}: is or holds an input folder; change the output")
-        # Results that lie inside the folder are no targets for the next run.
-        models, shut = model_files(path, but=output)
-        unread |= shut
-        prefix = Path(path.resolve().name if len(given) > 1 else "")
-        others = (each for each in models if each.resolve() != exemplar.resolve())
-        targets += (Target(each, prefix / each.relative_to(path)) for each in others)
-    if not targets:
-        raise InputError(f"{given[0]}: has no readable model but the exemplar")
-    return targets, unread
+        else:
+            models, shut = model_files(path, but=output)
+            unread |= shut
+            prefix = Path(path.resolve().name if len(given) > 1 else "")
+            others = (each for each in models if each.resolve() != exemplar.resolve())
+            found += (Target(each, prefix / each.relative_to(path)) for each in others)
+    if not found:
+        cause = unread.get(str(given[0]), "has no readable model but the exemplar")
+        raise InputError(f"{given[0]}: {cause}")
+    targets = [each for each in found if not ledger.is_result(each.path)] or found
+    return Plan(targets, unread, len(found) - len(targets), any(each.is_dir() for each in given))
+
+
+def _is_earlier_output(path: Path, output: Path, ledger: Ledger) -> bool:
+    if not (path.is_dir() and _is_within(path, output)):
+        return False
+    return all(ledger.is_result(each) for each in path.rglob("*") if is_model(each))
+
+
+def _is_within(path: Path, folder: Path) -> bool:
+    return path.resolve().is_relative_to(folder.resolve())
 
 
 def output_paths(

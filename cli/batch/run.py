@@ -8,11 +8,15 @@ from pathlib import Path
 
 from ...algorithm import InputError, Progress
 from ...algorithm.pipeline.room import Room, Turn
+from ...algorithm.worker.mailbox import is_disk_full
 from ...algorithm.worker.messages import Failure, Status
 from ...algorithm.worker.pool import Member, Pool
 from ..console import CRASHED, complain
 from ..files import Saver
+from ..interrupts import stop_if_interrupted
+from ..report import Outcome, kept
 from .journal import Journal
+from .ledger import EditedError, Ledger
 from .members import Resuming
 from .tasks import Delivery, Model, Task, failed
 
@@ -25,6 +29,7 @@ class Run:
 
     tasks: Sequence[Task]
     saver: Saver
+    ledger: Ledger
     journal: Journal | None = None
     quiet: bool = False
     progress: Progress | None = None
@@ -46,26 +51,39 @@ class Run:
                     time.sleep(POLL_SECONDS)
                 elif not isinstance(update[1], Status):
                     place, reply = update
-                    done[place] = self._saved(asked[place], reply)
+                    done[place] = self._received(asked[place], reply)
                     self._report(done[place], len(done))
         return [done[place] for place in range(len(asked))]
 
-    def _saved(self, task: Task, reply: Delivery | Failure) -> Delivery:
+    def _received(self, task: Task, reply: Delivery | Failure) -> Delivery:
+        """Raises `InputError` where no other target would fare better."""
+        stop_if_interrupted()
         name = task.target.path
         if isinstance(reply, Failure):
+            if reply.culprit:
+                raise InputError(reply.message)
             return failed(name, f"{name}: {reply.message}", CRASHED)
         if reply.status or reply.outcome.resumed:
             return reply
-        self.saver.inputs.update(map(Path, reply.inputs))
-        files = {Path(path): data.tobytes() for path, data in reply.files.items()}
-        if self.journal:
-            files |= self.journal.entry(task, reply)
         try:
-            self.saver.save(files)
+            outcome = self._save(task, reply)
         except InputError as error:
+            if is_disk_full(error):
+                raise
             return failed(name, str(error))
         # The journal has the picture: a long run's memory stays flat.
-        return replace(reply, files={}, inputs={}, picture=None if self.journal else reply.picture)
+        return Delivery(outcome, picture=None if self.journal else reply.picture)
+
+    def _save(self, task: Task, delivery: Delivery) -> Outcome:
+        self.saver.inputs.update(map(Path, delivery.inputs))
+        outcome, models = delivery.outcome, [Path(each) for each in task.outputs]
+        try:
+            files = self.ledger.unedited(delivery.contents(), models)
+        except EditedError as error:
+            files, outcome = {}, kept(outcome, str(error))
+        self.saver.save(files | (self.journal.entry(task, delivery, files) if self.journal else {}))
+        self.ledger.note(files)
+        return outcome
 
     def _report(self, delivery: Delivery, done: int) -> None:
         if delivery.status:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -65,6 +66,9 @@ class Delivery:
     picture: Bytes | None = None
     motifs: tuple[Motif, ...] = ()
     status: int = 0
+
+    def contents(self) -> dict[Path, bytes]:
+        return {Path(name): data.tobytes() for name, data in self.files.items()}
 
 
 def failed(target: str, reason: str, status: int = BAD_INPUT) -> Delivery:

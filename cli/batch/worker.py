@@ -1,11 +1,12 @@
 """A process that fulfils one run's tasks, and analyses their exemplar once."""
 
 import logging
-import signal
 import sys
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
+from ...algorithm import Progress
 from ...algorithm.worker.server import Client
 from ..console import show_warnings
 from .restyler import Loaded, fulfil
@@ -13,15 +14,20 @@ from .tasks import Delivery, Model, Task
 
 
 def serve(folder: Path) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The run hears it too, and ends this process.
     with show_warnings():
         Client(folder).serve(_answer)
+
+
+def deliver(task: Task, exemplar: Loaded, progress: Progress | None = None) -> Delivery:
+    # A library that cannot be loaded ends the run, where a fault in `fulfil` costs one target.
+    import_module("...algorithm.pipeline.api", __package__)
+    return fulfil(task, exemplar, progress)
 
 
 def _answer(request: Task | Model) -> Delivery | bool:
     """An exemplar alone is analyzed ahead, while another process restyles a room's first piece."""
     if isinstance(request, Task):
-        return fulfil(request, _exemplar(request.exemplar))
+        return deliver(request, _exemplar(request.exemplar))
     return _exemplar(request).shape is not None
 
 

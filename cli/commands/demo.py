@@ -5,11 +5,12 @@ from pathlib import Path
 
 from ...algorithm import Settings, analyze, transfer
 from ...algorithm.demo import furniture_set
+from ..batch.ledger import EditedError, Ledger
 from ..batch.restyler import result_files
 from ..comparison import as_set, target_tiles
-from ..console import progress_bar, say
+from ..console import complain, progress_bar, say
 from ..files import FORMATS, Saver, encode_mesh
-from ..report import outcome_of, print_json
+from ..report import kept, outcome_of, print_json
 
 TILE = 400
 
@@ -24,17 +25,24 @@ def run(arguments: Namespace) -> int:
     def path(name: str, mark: str = "") -> Path:
         return Path(arguments.output, f"{name.lower()}{mark}.{arguments.format}")
 
-    saver, models = Saver(), furniture_set()
+    saver, ledger, models = Saver(), Ledger(), furniture_set()
     for name, mesh in models.items():
-        saver.save(encode_mesh(mesh, path(name)))
+        try:
+            ledger.save(saver, encode_mesh(mesh, path(name)), [path(name)], derived=False)
+        except EditedError as error:
+            complain(f"warning: {error}")
 
     (title, chair), *targets = models.items()
     exemplar, rows, outcomes = analyze(chair), [], []
     for name, target in targets:
         with progress_bar(name) as progress:
             result = transfer(exemplar, target, Settings(alternatives=1), progress)
-        saver.save(result_files(target, result, [path(name, "-styled")], None))
-        outcomes.append(outcome_of(str(path(name)), result, [str(path(name, "-styled"))]))
+        styled = path(name, "-styled")
+        outcomes.append(outcome_of(str(path(name)), result, [str(styled)]))
+        try:
+            ledger.save(saver, result_files(target, result, [styled], None), [styled])
+        except EditedError as error:
+            outcomes[-1] = kept(outcomes[-1], str(error))
         if not arguments.json:
             outcomes[-1].tell()
         rows.append(target_tiles(name, target, result, TILE))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...algorithm import InputError, Mesh
 from ...algorithm.measures.parameters import GENERAL, preset_text
+from ..batch.ledger import EditedError, Ledger
 from ..catalogue import CATALOGUE, Member, find_sets
 from ..console import NAME, about, complain, progress_bar, say
 from ..files import Saver, read_mesh
@@ -28,6 +29,9 @@ def run(arguments: Namespace) -> int:
     members = [each for some in sets.values() for each in some]
     saver = Saver([folder / CATALOGUE, *map(Path, skipped), *(each.path for each in members)])
     saver.check(output)
+    ledger = Ledger()
+    if ledger.is_edited(output):
+        raise EditedError(output)
     try:
         meshes = _read(sets, arguments.up, saver, skipped)
 
@@ -48,7 +52,8 @@ def run(arguments: Namespace) -> int:
             complain(f"skipped {path}: {reason}")
 
     credits = {each.credit for each in members if each.credit and str(each.path) not in skipped}
-    saver.save({output: preset_text(replace(preset, credits=tuple(sorted(credits)))).encode()})
+    text = preset_text(replace(preset, credits=tuple(sorted(credits))))
+    ledger.save(saver, {output: text.encode()}, [output])
     if arguments.json:
         report = {
             "preset": str(output),

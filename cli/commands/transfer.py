@@ -11,7 +11,8 @@ from ...algorithm.worker.client import core_count
 from ...algorithm.worker.pool import Member
 from ..batch import members
 from ..batch.journal import Journal
-from ..batch.plan import Target, find_targets, output_paths
+from ..batch.ledger import Ledger
+from ..batch.plan import Plan, find_targets, output_paths
 from ..batch.restyler import Loaded
 from ..batch.run import Run
 from ..batch.tasks import Delivery, Drawing, Model, Task, failed
@@ -39,26 +40,29 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    output, of_folder = Path(arguments.output), any(each.is_dir() for each in arguments.targets)
-    targets, unread = find_targets(arguments.targets, arguments.exemplar, output)
-    tasks = _tasks(arguments, targets, of_folder)
+    output, ledger = Path(arguments.output), Ledger()
+    plan = find_targets(arguments.targets, arguments.exemplar, output, ledger)
+    tasks = _tasks(arguments, plan)
     preset = find_preset(arguments.preset)  # A bad one is refused once, not for each target.
-    sheet = arguments.sheet or (output / CONTACT_SHEET if of_folder else None)
-    saver = Saver([arguments.exemplar, *(each.path for each in targets)])
+    sheet = arguments.sheet or (output / CONTACT_SHEET if plan.of_folder else None)
+    saver = Saver([arguments.exemplar, *(each.path for each in plan.targets)])
     _check_outputs(tasks, sheet, saver)
     exemplar = Loaded(tasks[0].exemplar)
     saver.inputs.update(map(Path, exemplar.inputs))
-    journal = Journal(output, preset) if of_folder else None
+    journal = Journal(output, preset, ledger) if plan.of_folder else None
     if journal:
         saver.sweep(output)
+    if plan.earlier_results and not arguments.json:
+        say(f"Earlier results are not restyled again: {plan.earlier_results} left out.")
 
     pool = _crew(arguments.jobs, len(tasks), exemplar)
     bar = nullcontext() if isinstance(pool, members.Alone) else progress_bar(str(output))
     with bar as progress:
-        done = Run(tasks, saver, journal, arguments.json, progress).complete(pool, arguments.room)
-    for folder, reason in unread.items():
-        complain(f"{folder}: {reason}")
-        done.append(failed(folder, f"{folder}: {reason}"))
+        work = Run(tasks, saver, ledger, journal, arguments.json, progress)
+        done = work.complete(pool, arguments.room)
+    for name, reason in plan.unread.items():
+        complain(f"{name}: {reason}")
+        done.append(failed(name, f"{name}: {reason}"))
 
     if sheet and journal:
         _sum_up(arguments, exemplar.mesh, [*map(journal.picture, tasks)], done, sheet, saver)
@@ -69,9 +73,10 @@ def run(arguments: Namespace) -> int:
     return max(each.status for each in done)
 
 
-def _tasks(arguments: Namespace, targets: Sequence[Target], of_folder: bool) -> list[Task]:
+def _tasks(arguments: Namespace, plan: Plan) -> list[Task]:
+    targets, of_folder = plan.targets, plan.of_folder
     settings, hints = settings_of(arguments), hints_of(arguments)
-    count, several = settings.alternatives, of_folder or len(targets) > 1
+    count, several = settings.alternatives, of_folder or len(targets) + len(plan.unread) > 1
     outputs = output_paths(targets, arguments.output, arguments.format, count, several)
     samples = list({each.path.suffix: each.path for each in targets}.values())
     exemplar = Model(
@@ -134,7 +139,10 @@ def _sum_up(
 
     outcomes, path = [each.outcome for each in done], Path(arguments.output, LIST)
     saver.save({path: listing(outcomes)})
-    cells = [it.outcome if it.status else at for it, at in zip(done, pictures, strict=False)]
+    cells = [
+        at if it.status in ("changed", "unchanged") else it
+        for it, at in zip(outcomes, pictures, strict=False)
+    ]
     for page, data in pages(sheet, arguments.exemplar.name, exemplar, cells, CONTACT_TILE):
         saver.save({page: data})
     if not arguments.json:

@@ -1,20 +1,23 @@
 """The worker process, its client and their messages."""
 
 import time
+from contextlib import ExitStack
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Material, Mesh, Settings
 from shape_style.algorithm.worker import __main__ as worker
-from shape_style.algorithm.worker import shape_cache
+from shape_style.algorithm.worker import mailbox, shape_cache
 from shape_style.algorithm.worker.client import Worker
+from shape_style.algorithm.worker.mailbox import Mailbox
 from shape_style.algorithm.worker.messages import (
     Failure,
     LearnRequest,
-    Mailbox,
     Status,
     TransferRequest,
     Wanted,
@@ -62,6 +65,76 @@ def test_messages_arrive_whole_and_in_order(tmp_path):
         assert request.exemplar.materials[0].color == mesh.materials[0].color
         assert digest(request.exemplar) == digest(mesh)
     assert receiver.receive() is None and not list(tmp_path.iterdir())
+
+
+def test_messages_survive_a_program_that_holds_their_files(tmp_path, monkeypatch):
+    """As on Windows, where a held file cannot be renamed or deleted, and may not be readable."""
+    random = np.random.default_rng(0)
+
+    def often_refused(method):
+        def attempt(path, *arguments, **options):
+            if path.is_file() and random.random() < 0.6:
+                raise PermissionError(13, "It is being used by another process")
+            return method(path, *arguments, **options)
+
+        return attempt
+
+    for name in ("open", "rename", "replace", "unlink"):
+        monkeypatch.setattr(Path, name, often_refused(getattr(Path, name)))
+    sender, receiver = Mailbox(tmp_path, "box"), Mailbox(tmp_path, "box")
+    for number in range(50):
+        sender.send(Wanted(number))
+    received = [each.place for each in (receiver.receive() for _ in range(500)) if each]
+    assert received == list(range(50))
+    assert len(list(tmp_path.iterdir())) < 10
+
+
+def test_messages_survive_open_handles(tmp_path):
+    sender, receiver = Mailbox(tmp_path, "box"), Mailbox(tmp_path, "box")
+    sender.send(Wanted(1))
+    with ExitStack() as scanner:
+        for path in tmp_path.iterdir():
+            scanner.enter_context(path.open("rb"))
+        assert (receiver.receive(), receiver.receive()) == (Wanted(1), None)
+    sender.send(Wanted(2))
+    assert receiver.receive() == Wanted(2) and not list(tmp_path.iterdir())
+
+
+def test_a_message_that_stays_unreadable_is_an_error(tmp_path, monkeypatch):
+    Mailbox(tmp_path, "box").send(Wanted(1))
+    monkeypatch.setattr(mailbox, "PATIENCE_SECONDS", -1)
+    monkeypatch.setattr(Path, "open", Mock(side_effect=PermissionError))
+    with pytest.raises(PermissionError):
+        Mailbox(tmp_path, "box").receive()
+
+
+@pytest.mark.parametrize(
+    ("library", "code", "cause"),
+    [
+        ("numpy", "raise OSError('wrong CPU')", "OSError: wrong CPU"),
+        ("embreex", "import _rtcore", "ModuleNotFoundError: No module named '_rtcore'"),
+        (
+            "scipy",
+            "try: open('libblas')\nexcept OSError: raise ImportError('Read\\nthis\\npage')",
+            "FileNotFoundError: [Errno 2] No such file or directory: 'libblas'",
+        ),
+    ],
+)
+def test_a_worker_names_the_library_that_it_cannot_load(
+    client, tmp_path, monkeypatch, capfd, library, code, cause
+):
+    (tmp_path / f"{library}.py").write_text(code)
+    monkeypatch.syspath_prepend(tmp_path)
+    client.submit(TransferRequest(EMPTY, EMPTY, Settings()))
+    message = f"the library {library} cannot be loaded ({cause})"
+    assert final_reply(client) == Failure(message, "computer")
+    assert capfd.readouterr().err == ""
+
+
+def test_a_library_that_is_missing_in_the_middle_of_a_request_is_named():
+    with pytest.raises(ImportError) as raised:
+        import_module("absent_library.inner")
+    assert failure_of(raised.value).message.startswith("the library absent_library cannot be")
 
 
 def test_any_change_changes_the_digest():

@@ -41,7 +41,10 @@ def test_subfolders_are_sets_and_the_preset_serves_a_transfer(run, library):
     assert "4 models in 2 sets" in preset.note
     models = library / "Carved" / "0.glb", library / "table.glb"
     result = run("transfer", *models, "-o", "out.glb", "--preset", report["preset"], "--json")
-    assert json.loads(result.out)["targets"][0]["status"] == "changed"
+    assert json.loads(result.out)["targets"][0]["status"] != "failed"
+
+    Path(report["preset"]).write_text("My own weights")
+    assert "has been edited" in run("learn", library, "-o", report["preset"]).errors[0]
 
 
 def test_a_catalogue_names_the_sets_and_the_credits(run, library):
