@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import dropwhile
 from pathlib import Path
 
 import numpy as np
@@ -13,10 +14,13 @@ from ..algorithm import InputError
 from ..algorithm.geometry.arrays import Floats, unit
 from .console import about
 from .files.axes import to_z_up
-from .files.ply import NORMAL, POSITION, ascii_header
+from .files.numbers import WINDOWS_NAN
+from .files.ply import NORMAL, POSITION, tidied
+from .files.ply_header import Header
 from .files.source import Source
 
 ENDINGS = (".ply", ".xyz")
+POINT = re.compile(r"\s*(?:[-+]?(?:nan|[.\d]+(?:e[-+]?\d+)?)(?:\s+|$)){3}", re.IGNORECASE)
 STEP = 1e-3
 """Between a point and the two beside it that tell how its normal turns, in the cloud's sizes."""
 
@@ -78,10 +82,10 @@ def read_cloud(path: Path, up: str | None, opened: set[Path]) -> Cloud | None:
         return None
     with about(path):
         data = Source(path, opened).data
-    if re.search(rb"element\s+face\s+[1-9]", data.partition(b"end_header")[0]):
-        return None
+        if ending == ".ply" and Header.of(data).has_faces:
+            return None
     try:
-        ply = _from_text(data) if ending == ".xyz" else PlyData.read(BytesIO(ascii_header(data)))
+        ply = _from_text(data) if ending == ".xyz" else PlyData.read(BytesIO(tidied(data)))
         ply["vertex"].data[list(POSITION)]
     except Exception as error:  # A parser can fail in any way on bytes it does not expect.
         raise InputError(f"{path}: not a readable {ending[1:].upper()} file ({error})") from error
@@ -89,7 +93,12 @@ def read_cloud(path: Path, up: str | None, opened: set[Path]) -> Cloud | None:
 
 
 def _from_text(data: bytes) -> PlyData:
-    rows = np.loadtxt(data.decode("utf-8-sig").replace(",", " ").splitlines(), ndmin=2)
+    text = re.sub(WINDOWS_NAN, "nan", data.decode("utf-8-sig", "replace"))
+    # Where semicolons part the columns, a comma is a decimal point.
+    text = text.replace(",", ".").replace(";", " ") if ";" in text else text.replace(",", " ")
+    # A title, the columns' names or the count of points may come first.
+    lines = dropwhile(lambda line: not POINT.match(line), text.replace('"', "").splitlines())
+    rows = np.loadtxt(list(lines) or ["no points"], ndmin=2)
     names = [*POSITION, *(f"column{number + 1}" for number in range(3, rows.shape[1]))]
     table = recfunctions.unstructured_to_structured(rows, names=names[: rows.shape[1]])
     return PlyData([PlyElement.describe(table, "vertex")])

@@ -1,14 +1,14 @@
 """The model files of a folder as a library's entries, each keyed by its content."""
 
 import hashlib
-import json
-from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 
 from ..algorithm import Entry, InputError, Mesh
 from ..algorithm.pipeline.library import files_digest
-from .console import about
 from .files import format_of, read_mesh
+from .files.formats import GLTF, check_size, reading
+from .files.gltf.container import read_tables
 from .files.gltf.scene import buffer_file, outside_uris
 from .files.source import Source
 
@@ -31,10 +31,10 @@ def file_entry(path: Path, up: str | None = None) -> Entry:
 
 def _key(path: Path, up: str | None) -> str:
     kind, source = format_of(path), Source(path, set())
-    with about(path):
+    with reading(source):
+        check_size(source)
         hashed = hashlib.sha256(source.data)
-    if kind.name == "glTF":
-        with suppress(Exception):  # The reader will say what is wrong with such a file.
-            uris = outside_uris(json.loads(source.data), "buffers")
+        if kind.family == GLTF:
+            uris = outside_uris(read_tables(BytesIO(source.data), binary=False), "buffers")
             hashed.update(files_digest(buffer_file(source, uri) for uri in uris).encode())
     return f"{READERS} {kind.module} {kind.name} {up or kind.up} {hashed.hexdigest()}"

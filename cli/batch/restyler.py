@@ -13,7 +13,8 @@ from ...algorithm.pipeline.validation import validate
 from ..console import CRASHED, about
 from ..files import encode_mesh
 from ..files.digests import digests
-from ..files.parts import named_parts
+from ..files.formats import ModelFile, read_model
+from ..files.results import encode_alone, encode_result, encode_unchanged
 from ..report import outcome_of
 from .orders import Bytes, Delivery, Drawing, Model, Order, failed
 
@@ -28,7 +29,8 @@ class Loaded:
         self._path, self._hints = Path(model.path), model.hints
         self._hints.overrides(self._path)
         opened: set[Path] = set()
-        self.mesh = self._hints.read(self._path, opened)
+        self.file = read_model(self._path, self._hints.up, opened)
+        self.mesh = self.file.mesh
         self.inputs = digests(opened)
         with about(self._path):
             validate(self.mesh)
@@ -53,13 +55,24 @@ def fulfil(order: Order, exemplar: Loaded, progress: Progress | None = None) -> 
 
 
 def result_files(
-    target: Mesh, result: Transfer, paths: list[Path], up: str | None, as_parts: bool = False
+    target: Mesh | ModelFile,
+    result: Transfer,
+    paths: list[Path],
+    up: str | None,
+    as_parts: bool = False,
+    exemplar: ModelFile | None = None,
 ) -> dict[Path, bytes]:
     """The alternatives or, with none, the target itself."""
-    files = {} if result.alternatives else encode_mesh(target, paths[0], up)
+    if not result.alternatives:
+        if isinstance(target, Mesh):
+            return encode_mesh(target, paths[0], up)
+        return encode_unchanged(target, paths[0], up)
+    files: dict[Path, bytes] = {}
     for each, path in zip(result.alternatives, paths, strict=False):
-        parts = named_parts(each.part_names, each.face_parts) if as_parts else None
-        files |= encode_mesh(each.mesh, path, up, parts)
+        if isinstance(target, Mesh):
+            files |= encode_alone(each, path, up, as_parts)
+        else:
+            files |= encode_result(target, each, path, up, as_parts, exemplar)
     return files
 
 
@@ -69,7 +82,7 @@ def _restyle(order: Order, exemplar: Loaded, progress: Progress | None) -> Deliv
     with about(order.target.path):
         result = algorithm.transfer(*shapes, order.settings, progress)
     paths = [Path(each) for each in order.outputs]
-    files = result_files(target.mesh, result, paths, order.up, order.as_parts)
+    files = result_files(target.file, result, paths, order.up, order.as_parts, exemplar.file)
     return Delivery(
         outcome_of(order.target.path, result, order.outputs),
         {str(path): np.frombuffer(data, np.uint8) for path, data in files.items()},

@@ -11,7 +11,8 @@ from ...algorithm import InputError, Mesh
 from ...algorithm.pipeline.slider_results import METHODS, Sliders, SliderSettings
 from ...algorithm.sliders.names import CATEGORIES
 from ..console import about, complain, say
-from ..files import Saver, encode_mesh, format_of
+from ..files import Saver, format_of
+from ..files.formats import read_model
 from ..options import Hints, add_hints, exemplar_hints, hints_of
 
 INPUTS = {"mesh": "a mesh", "points": "a point set", "scan": "a depth scan"}
@@ -88,6 +89,7 @@ def _read(
 ) -> tuple[Any, SliderSettings, Callable[[Any], dict[Path, bytes]]]:
     """A mesh or points, how to take them, and what turns them into the output's files."""
     from ..clouds import ENDINGS, read_cloud
+    from ..files.results import encode_moved
 
     path, output = arguments.model, arguments.output
     cloud = read_cloud(path, hints.up, saver.inputs)
@@ -99,8 +101,12 @@ def _read(
         return cloud.points, settings, lambda points: {output: cloud.encode(points, output)}
     if output:
         format_of(output)
-    mesh = hints.read(path, saver.inputs)
-    return mesh, settings, lambda new: encode_mesh(new, output, hints.up_of(output, [path]))
+    file = read_model(path, hints.up, saver.inputs)
+
+    def encode(mesh: Mesh) -> dict[Path, bytes]:
+        return encode_moved(file, mesh, output, hints.up_of(output, [path]))
+
+    return file.mesh, settings, encode
 
 
 def _match(

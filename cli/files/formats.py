@@ -2,7 +2,8 @@
 
 import logging
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
@@ -12,26 +13,33 @@ from typing import BinaryIO
 import numpy as np
 
 from ...algorithm import InputError, Mesh
-from ...algorithm.geometry.arrays import unit
+from ...algorithm.geometry.arrays import Ints, unit
 from ...algorithm.pipeline.validation import check_arrays, check_triangle_count
 from . import census
 from .axes import to_z_up
+from .numbers import finite
 from .parts import Parts
 from .saving import Saver
+from .slivers import in_single_precision, with_area
 from .source import IN_BLENDER, Source
+
+GLTF, OBJ = ".gltf", ".obj"
 
 
 @dataclass(frozen=True)
 class Format:
     """`module` has `read(source) -> Mesh` and `encode(mesh, path, parts) -> {path: bytes}`.
 
-    `count` gives no more than the triangles in a file, quickly.
+    `count` gives no more than the triangles in a file, quickly. `family` is our own module for
+    the format, whichever codec is in use. It has `copy(source, path) -> {path: bytes}` too.
     """
 
     name: str
     module: str
     up: str
     count: Callable[[BinaryIO], int] = census.unknown
+    family: str | None = None
+    polygons: bool = True
 
     @property
     def codec(self) -> ModuleType:
@@ -40,14 +48,23 @@ class Format:
 
 
 FORMATS = {
-    "glb": Format("GLB", ".gltf", "y", census.glb),
-    "gltf": Format("glTF", ".gltf", "y", census.gltf),
-    "obj": Format("OBJ", ".obj", "y", census.obj),
-    "ply": Format("PLY", ".ply", "z", census.ply),
-    "stl": Format("STL", ".stl", "z", census.stl),
+    "glb": Format("GLB", GLTF, "y", census.glb, GLTF, polygons=False),
+    "gltf": Format("glTF", GLTF, "y", census.gltf, GLTF, polygons=False),
+    "obj": Format("OBJ", OBJ, "y", census.obj, OBJ),
+    "ply": Format("PLY", ".ply", "z", census.ply, ".ply"),
+    "stl": Format("STL", ".stl", "z", census.stl, ".stl", polygons=False),
 }
 BLENDER_FORMATS = {"fbx": ("FBX", "y"), "blend": ("Blender", "z")}
 """The names and up axes of those that only Blender reads."""
+
+
+@dataclass(frozen=True)
+class ModelFile:
+    """A `mesh`, the `source` that it was read from, and the `up` axis that it had there."""
+
+    mesh: Mesh
+    source: Source
+    up: str
 
 
 def use_codec(module: str) -> None:
@@ -76,34 +93,59 @@ def read_mesh(path: Path | str, up: str | None = None, opened: set[Path] | None 
 
     Every file that was read or looked for, textures included, is added to `opened`.
     """
-    path = Path(path)
-    kind = format_of(path)
-    source = Source(path, set() if opened is None else opened)
-    codec = kind.codec
+    return read_model(path, up, opened).mesh
+
+
+def read_model(
+    path: Path | str, up: str | None = None, opened: set[Path] | None = None
+) -> ModelFile:
+    """As `read_mesh`, for a model whose results are to keep what else its file holds."""
+    source = Source(Path(path), set() if opened is None else opened)
+    kind = format_of(source.path)
+    codec, up = kind.codec, up or kind.up
+    with reading(source):
+        check_size(source)
+        return ModelFile(_checked(codec.read(source)).transformed(to_z_up(up)), source, up)
+
+
+def check_size(source: Source) -> None:
+    """Refuse a file that is past a limit, before it is taken into memory."""
+    with source.open(source.path) as file:
+        check_triangle_count(format_of(source.path).count(file))
+
+
+@contextmanager
+def reading(source: Source) -> Iterator[None]:
+    """Names the file in what goes wrong meanwhile, and logs the warnings about it."""
+    path, told = source.path, len(source.warnings)
     try:
         with warnings.catch_warnings(action="ignore"):
-            with source.open(path) as file:
-                check_triangle_count(kind.count(file))
-            mesh = _checked(codec.read(source))
+            yield
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     except MemoryError as error:
         raise InputError(f"{path}: there is not enough memory to read it") from error
     except Exception as error:  # A parser can fail in any way on bytes it does not expect.
         cause = str(error) or type(error).__name__
-        raise InputError(f"{path}: not a readable {kind.name} file ({cause})") from error
-    for warning in source.warnings:
+        raise InputError(f"{path}: not a readable {format_of(path).name} file ({cause})") from error
+    for warning in source.warnings[told:]:
         logging.getLogger(__name__).warning("%s", warning)
-    return mesh.transformed(to_z_up(up or kind.up))
 
 
 def encode_mesh(
     mesh: Mesh, path: Path, up: str | None = None, parts: Parts | None = None
 ) -> dict[Path, bytes]:
-    """The content of `path`, and of the files that go beside it."""
+    """The content of `path`, and of the files that go beside it. Every face in it has area."""
     kind = format_of(path)
-    turned = mesh.transformed(to_z_up(up or kind.up).T)
-    files: dict[Path, bytes] = kind.codec.encode(turned, path, parts or {})
+    mesh = mesh.transformed(to_z_up(up or kind.up).T)
+    faces: Ints = np.arange(mesh.face_count)
+    if not kind.polygons and mesh.triangle_count > mesh.face_count:
+        mesh, faces = mesh.triangulated(), mesh.triangle_faces
+    sound, parents, _ = with_area(mesh if kind.family == OBJ else in_single_precision(mesh))
+    if sound.face_count:  # Or there would be nothing to write.
+        mesh, faces = sound, faces[parents]
+    parts = {name: own[faces] for name, own in (parts or {}).items() if own[faces].any()}
+    files: dict[Path, bytes] = kind.codec.encode(mesh, path, parts)
     return files
 
 
@@ -114,8 +156,9 @@ def write_mesh(mesh: Mesh, path: Path | str, up: str | None = None) -> None:
 
 def _checked(mesh: Mesh) -> Mesh:
     check_arrays(mesh)
-    if not all(np.isfinite(layer).all() for layer in (*mesh.uvs.values(), *mesh.colors.values())):
-        raise InputError("a UV coordinate or color is NaN or infinite")
+    uvs = {name: finite(layer, 0) for name, layer in mesh.uvs.items()}
+    colors = {name: finite(layer, 1) for name, layer in mesh.colors.items()}
+    mesh = replace(mesh, uvs=uvs, colors=colors)
     if mesh.normals is None:
         return mesh
     # Exporters write zero or NaN for the normals of degenerate faces.

@@ -1,19 +1,20 @@
 """A file's materials in full, in glTF's terms whatever the format."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 
 import numpy as np
 
-from ...algorithm import Material
+from ...algorithm import Material, Mesh
 from ...algorithm.geometry.arrays import Floats
 from .textures import Texture
 
 THUMBNAIL = 64
 TRANSFORM = "KHR_texture_transform"
+GLOSSY = "KHR_materials_pbrSpecularGlossiness"
 
 Json = dict[str, Any]
 
@@ -34,7 +35,7 @@ class FileMaterial(Material):
 def file_material(
     definition: Json, statements: Mapping[str, str | tuple[str, Texture]] | None = None
 ) -> FileMaterial:
-    pbr = definition.get("pbrMetallicRoughness", {})
+    pbr = core_of(definition)["pbrMetallicRoughness"]
     red, green, blue, alpha = map(float, pbr.get("baseColorFactor", (1, 1, 1, 1)))
     image = base_color_map(definition).get("index")
     content = json.dumps([definition, statements], default=lambda it: [it.digest, it.sampler])
@@ -55,7 +56,7 @@ def _finish(pbr: Json) -> tuple[float, float]:
     """How metallic and how rough the material is, on average over its map."""
     rough, metal = 1.0, 1.0
     if reference := pbr.get("metallicRoughnessTexture"):
-        _, rough, metal, _ = np.asarray(reference["index"].decoded(1).resize((1, 1)))[0, 0] / 255
+        _, rough, metal, _ = np.asarray(reference["index"].preview(1).resize((1, 1)))[0, 0] / 255
     return float(metal * pbr.get("metallicFactor", 1)), float(rough * pbr.get("roughnessFactor", 1))
 
 
@@ -74,9 +75,46 @@ def in_full(material: Material) -> FileMaterial:
     )
 
 
+def core_of(definition: Json) -> Json:
+    """With a base color, metalness and roughness, which specular-glossiness takes the place of."""
+    glossy = definition.get("extensions", {}).get(GLOSSY)
+    if glossy is None:
+        return {"pbrMetallicRoughness": {}, **definition}
+    pbr = {
+        "baseColorFactor": glossy.get("diffuseFactor", (1, 1, 1, 1)),
+        "metallicFactor": 0,
+        "roughnessFactor": 1 - glossy.get("glossinessFactor", 1),
+    }
+    if "diffuseTexture" in glossy:
+        pbr["baseColorTexture"] = glossy["diffuseTexture"]
+    return {**definition, "pbrMetallicRoughness": pbr}
+
+
 def base_color_map(definition: Json) -> Json:
     """The base color's texture reference; empty if there is none."""
-    return dict(definition.get("pbrMetallicRoughness", {}).get("baseColorTexture", {}))
+    return dict(core_of(definition)["pbrMetallicRoughness"].get("baseColorTexture", {}))
+
+
+def texture_references(definition: Json, ending: str = "texture") -> Iterator[Json]:
+    """Those whose name has that `ending`, in extensions too."""
+    for name, value in definition.items():
+        if isinstance(value, dict) and name != "extras":
+            if not name.endswith("Texture"):
+                yield from texture_references(value, ending)
+            elif name.lower().endswith(ending):
+                yield value
+
+
+def uv_number(reference: Json) -> int:
+    """Which UV map the referenced image is read through."""
+    move = reference.get("extensions", {}).get(TRANSFORM, {})
+    return int(move.get("texCoord", reference.get("texCoord", 0)))
+
+
+def uv_of(mesh: Mesh, reference: Json) -> Floats:
+    """(C, 2) that map of `mesh`, or else its main one."""
+    maps, number = list(mesh.uvs.values()), uv_number(reference)
+    return maps[number] if number < len(maps) else mesh.main_uvs
 
 
 def uv_transform(reference: Json) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...algorithm import Material, Mesh
 from ...algorithm.geometry.arrays import Floats
-from .materials import Json, base_color_map, in_full, uv_transform
+from .materials import Json, base_color_map, in_full, uv_of, uv_transform
 
 TEXTURE_SIZE = 512
 
@@ -30,8 +30,7 @@ class Paint:
 
     def uv(self, mesh: Mesh) -> Floats:
         """(C, 2) the map of `mesh` that the image is read through."""
-        maps = list(mesh.uvs.values()) or [np.zeros((len(mesh.corners), 2))]
-        return maps[min(self.reference.get("texCoord", 0), len(maps) - 1)]
+        return uv_of(mesh, self.reference)
 
     def at(self, uv: Floats) -> Floats:
         """(n, 4) linear RGBA."""

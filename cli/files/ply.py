@@ -1,6 +1,7 @@
 """PLY, through plyfile: polygons with normals, UVs and colors, and at most one texture."""
 
-from codecs import BOM_UTF8
+import re
+from dataclasses import replace
 from html import unescape
 from io import BytesIO
 from pathlib import Path
@@ -12,34 +13,40 @@ from plyfile import PlyData, PlyElement, PlyParseError
 from ...algorithm import InputError, Material, Mesh
 from ...algorithm.geometry.arrays import Floats, Ints, runs
 from .materials import base_color_map, file_material, in_full
+from .numbers import WINDOWS_NAN, as_shares, finite
 from .paint import Paint
 from .parts import Parts
+from .ply_header import Header
 from .rows import distinct_rows
-from .source import COLORS, UV_MAPS, Source
+from .source import Source, color_name, uv_name
 from .textures import Texture, to_bytes, to_linear
 
 POSITION, NORMAL, RGBA = ("x", "y", "z"), ("nx", "ny", "nz"), ("red", "green", "blue", "alpha")
 UV_NAMES = (("s", "t"), ("u", "v"), ("texture_u", "texture_v"))
 TEXTURE_COMMENT = "TextureFile "
 MOST_CORNERS = 255
-TRIANGLE_LISTS = {"vertex_indices": 3, "vertex_index": 3, "texcoord": 6}
 
 
 def read(source: Source) -> Mesh:
-    ply = _parsed(source.data)
-    if "face" not in ply or not ply["face"].count:
+    if not Header.of(source.data).has_faces:
         raise InputError("the model has no faces")
-    vertices, faces = np.asarray(ply["vertex"].data), np.asarray(ply["face"].data)
+    ply = _parsed(source.data)
+    vertices = np.asarray(ply["vertex"].data)
+    faces = np.asarray(ply["face"].data) if "face" in ply else _unstripped(ply["tristrips"])
     lists = "vertex_index" if _has(faces, ("vertex_index",)) else "vertex_indices"
     sizes = np.array([len(face) for face in faces[lists]])
     faces, sizes = faces[sizes >= 3], sizes[sizes >= 3]
+    if not len(faces):
+        raise InputError("the model has no faces")
     corners = np.concatenate(faces[lists]).astype(int)
-    if corners.min() < 0 or corners.max() >= len(vertices):
-        raise InputError("a face uses a vertex that the file does not have")
+    absent = (corners < 0) | (corners >= len(vertices))
+    broken = np.logical_or.reduceat(absent, np.cumsum(sizes) - sizes)
+    sound = source.sound_faces(broken, "a face uses a vertex that the file does not have")
+    faces, sizes, corners = faces[sound], sizes[sound], corners[sound.repeat(sizes)]
     at_corners = vertices[corners]
     uvs = [_columns(at_corners, names) for names in UV_NAMES if _has(vertices, names)]
     if _has(faces, ("texcoord",)):
-        uvs = [np.concatenate(faces["texcoord"]).astype(float).reshape(len(corners), 2)]
+        uvs = [_face_uvs(faces["texcoord"], sizes)]
     colored = [each for each in (at_corners, faces.repeat(sizes)) if _has(each, RGBA[:3])]
     return Mesh(
         _columns(vertices, POSITION),
@@ -48,8 +55,8 @@ def read(source: Source) -> Mesh:
         np.zeros(len(sizes), dtype=int),
         (_material(source, ply.comments, bool(colored)),),
         _columns(at_corners, NORMAL) if _has(vertices, NORMAL) else None,
-        {UV_MAPS[0]: uvs[0]} if uvs else {},
-        {COLORS: _colors(colored[0])} if colored else {},
+        {uv_name(): uvs[0]} if uvs else {},
+        {color_name(): _colors(colored[0])} if colored else {},
     )
 
 
@@ -75,22 +82,61 @@ def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
     return {**images, path: stream.getvalue()}
 
 
+def copy(source: Source, path: Path) -> dict[Path, bytes]:
+    """The file as it is, with its textures beside it."""
+    header, files, lines = Header.of(source.data), {}, []
+    for line in header.lines:
+        name = line.removeprefix(f"comment {TEXTURE_COMMENT}")
+        if name == line:
+            lines.append(line)
+        elif texture := source.texture(unescape(name)):
+            files[path.with_name(texture.file_name)] = texture.data
+            lines.append(f"comment {TEXTURE_COMMENT}{texture.file_name}")
+    return {**files, path: replace(header, lines=lines).encode() + source.data[header.size :]}
+
+
+def tidied(data: bytes) -> bytes:
+    """The file as plyfile takes it, which is stricter than Blender."""
+    header = Header.of(data)
+    body = data[header.size :]
+    if header.is_text:
+        if b"#" in body or b"(" in body:
+            body = re.sub(WINDOWS_NAN.encode(), b"nan", body)
+        body = b"\n".join(line for line in body.splitlines() if line.strip())
+    return header.encode() + body
+
+
 def _parsed(data: bytes) -> PlyData:
-    """plyfile is many times faster on a real file, and if told that every face is a triangle."""
+    """plyfile is many times faster on a real file, and if told that all faces have one size."""
     with TemporaryFile() as file:
-        file.write(ascii_header(data))
-        try:
+        file.write(tidied(data))
+        for size in () if Header.of(data).is_text else (3, 4):
+            lists = {"vertex_indices": size, "vertex_index": size, "texcoord": 2 * size}
             file.seek(0)
-            return PlyData.read(file, known_list_len={"face": TRIANGLE_LISTS})
-        except PlyParseError:
-            file.seek(0)
-            return PlyData.read(file)
+            try:
+                return PlyData.read(file, known_list_len={"face": lists})
+            except PlyParseError:
+                continue  # The last reading says what is wrong, if it is more than the size.
+        file.seek(0)
+        return PlyData.read(file)
 
 
-def ascii_header(data: bytes) -> bytes:
-    """plyfile takes only ASCII, but comments name files and programs in any script."""
-    header, end, body = data.removeprefix(BOM_UTF8).partition(b"end_header")
-    return header.decode(errors="replace").encode("ascii", "xmlcharrefreplace") + end + body
+def _unstripped(strips: PlyElement) -> np.ndarray:
+    """Triangle strips, in which -1 starts a new one, as a table of faces."""
+    order = np.concatenate([np.append(each, -1) for each in strips["vertex_indices"]])
+    at = np.arange(len(order) - 2)
+    odd = (at - np.maximum.accumulate(np.where(order[at] < 0, at + 1, 0))) % 2
+    triangles = order[np.stack([at, at + 1 + odd, at + 2 - odd], axis=1)]
+    whole = triangles[triangles.min(axis=1) >= 0].astype(int)
+    return whole.view([("vertex_indices", int, 3)])[:, 0]
+
+
+def _face_uvs(lists: np.ndarray, sizes: Ints) -> Floats:
+    """(C, 2), zero on the faces that have none."""
+    given = np.array([len(each) for each in lists]) == 2 * sizes
+    uvs = np.zeros((sizes.sum(), 2))
+    uvs[given.repeat(sizes)] = np.concatenate([[], *lists[given]]).reshape(-1, 2)
+    return uvs
 
 
 def _has(table: np.ndarray, names: tuple[str, ...]) -> bool:
@@ -103,9 +149,12 @@ def _columns(table: np.ndarray, names: tuple[str, ...]) -> Floats:
 
 def _colors(table: np.ndarray) -> Floats:
     kind = table.dtype["red"]
-    full = 1 if kind.kind == "f" else 65535 if kind.itemsize == 2 else 255
-    given = _columns(table, RGBA if _has(table, RGBA) else RGBA[:3]) / full
-    return to_linear(np.c_[given, np.ones(len(table))][:, :4])
+    given = _columns(table, RGBA if _has(table, RGBA) else RGBA[:3])
+    if kind.kind == "f":
+        given = np.hstack([as_shares(given[:, :3]), as_shares(given[:, 3:])])
+    else:
+        given /= 65535 if kind.itemsize == 2 else 255
+    return to_linear(np.c_[finite(given, 1), np.ones(len(table))][:, :4])
 
 
 def _material(source: Source, comments: list[str], colored: bool) -> Material:

@@ -3,41 +3,58 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from stat import S_ISREG
 from typing import BinaryIO
 
 from ...algorithm import InputError
+from ...algorithm.geometry.arrays import Bools
+from .folder import Folder
 from .textures import Texture
 
-UV_MAPS = ("UVMap", "UVMap.001")
-COLORS = "Color"
-"""Layers have the same names in every format, so that two models' layers join."""
-
 MOST_BYTES = 1_000_000_000
+MOST_STRAYS = 0.1
+"""The share of a whole file's faces or vertices that may be of no use."""
 IN_BLENDER = "use `blender --command shape_style` in place of `shape-style`"
+
+
+def uv_name(number: int = 0) -> str:
+    """Layers have the same names in every format, so that two models' layers join."""
+    return f"UVMap.{number:03}" if number else "UVMap"
+
+
+def color_name(number: int = 0) -> str:
+    return f"Color.{number:03}" if number else "Color"
 
 
 class Source:
     """Reads a model, and what it names in its own folder or in a `textures` folder next to that.
 
     Nothing else is opened: a downloaded model could name any file, and it would end up in the
-    output. Every file that was read or looked for is added to `opened`.
+    output. Every file that was read or looked for is added to `opened`. Each is read once, so a
+    result is made from the same bytes as the model was.
     """
 
     def __init__(self, path: Path, opened: set[Path]) -> None:
         self.path = path
         self.warnings: list[str] = []
         self._opened = opened
+        self._contents: dict[Path, bytes] = {}
         self._textures: dict[str, Texture | None] = {}
 
-    @cached_property
+    @property
     def data(self) -> bytes:
         return self.read(self.path)
 
+    @cached_property
+    def _folder(self) -> Folder:
+        return Folder(self.path.parent)
+
     def read(self, path: Path) -> bytes:
-        with self.open(path) as file:
-            return file.read()
+        if path not in self._contents:
+            with self.open(path) as file:
+                self._contents[path] = file.read()
+        return self._contents[path]
 
     @contextmanager
     def open(self, path: Path) -> Iterator[BinaryIO]:
@@ -56,20 +73,14 @@ class Source:
         except OSError as error:
             raise InputError(f"{subject}cannot be read ({error.strerror})") from error
 
-    def find(self, name: str) -> Path | None:
-        """The file at `name`, or else of that name beside the model: many paths are stale."""
-        folder = self.path.parent.resolve()
-        allowed = (folder, folder.parent / "textures", folder.parent / "Textures")
-        for place in _places(folder, PureWindowsPath(name)):
-            path = place.resolve()
-            if any(path.is_relative_to(each) for each in allowed):
-                self._opened.add(path)
-                if path.is_file():
-                    return path
-        return None
+    def find(self, name: str, anywhere: bool = False) -> Path | None:
+        """The file that `name` means; with `anywhere`, also in a subfolder of another name."""
+        path = self._folder.find(name) or (self._folder.search(name) if anywhere else None)
+        self._opened.update([path] if path else self._folder.vacancies(name))
+        return path
 
     def find_texture(self, name: str) -> Path | None:
-        path = self.find(name)
+        path = self.find(name, anywhere=True)
         if path is None:
             self.warn(f"texture {name} is not in the model's folder, and is left out")
         return path
@@ -84,16 +95,19 @@ class Source:
     def image(self, data: bytes, name: str) -> Texture | None:
         try:
             return Texture.of(data)
-        except OSError:
+        except InputError as error:
+            raise InputError(f"texture {name} {error}") from error
+        except (OSError, ValueError):
             self.warn(f"texture {name} is not a readable image, and is left out")
             return None
 
+    def sound_faces(self, broken: Bools, flaw: str) -> Bools:
+        """(F,) all but those `broken`. Like Blender we skip an odd one, but many mean damage."""
+        if broken.mean() > MOST_STRAYS:
+            raise InputError(flaw)
+        if broken.any():
+            self.warn(f"{flaw}; such faces ({broken.sum()}) are left out")
+        return ~broken
+
     def warn(self, message: str) -> None:
         self.warnings.append(f"{self.path}: {message}")
-
-
-def _places(folder: Path, written: PureWindowsPath) -> Iterator[Path]:
-    yield folder / written.as_posix()
-    yield folder / written.name
-    # A model from Windows or macOS need not spell a name in its file's case.
-    yield from sorted(it for it in folder.iterdir() if it.name.lower() == written.name.lower())

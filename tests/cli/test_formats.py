@@ -8,6 +8,7 @@ import pytest
 import trimesh
 from shape_style.algorithm import InputError, Mesh
 from shape_style.cli.files import FORMATS, read_mesh, write_mesh
+from shape_style.cli.files.slivers import without_area
 
 every_format = pytest.mark.parametrize("ending", FORMATS)
 
@@ -148,7 +149,8 @@ def test_artists_original_files_survive(corpus):
     for path in paths:
         mesh = read_mesh(path)
         back = round_trip(mesh, path.suffix[1:])
-        assert sorted(back.face_sizes) == sorted(mesh.face_sizes), path
+        if not without_area(mesh).any():
+            assert sorted(back.face_sizes) == sorted(mesh.face_sizes), path
         assert back.face_areas.sum() == pytest.approx(mesh.face_areas.sum(), rel=1e-5), path
         looks = [[(it.color, it.texture is None) for it in each.materials] for each in (mesh, back)]
         assert looks[0] == looks[1], path

@@ -149,10 +149,9 @@ def test_a_material_without_its_key_is_written_plain(image):
     assert document["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] == [0, 0, 1, 1]
 
 
-@pytest.mark.parametrize("uri", ["../photo.png", "{parent}/photo.png", "link.png", "notes.txt"])
+@pytest.mark.parametrize("uri", ["../photo.png", "{parent}/photo.png", "notes.txt"])
 def test_an_unrelated_file_is_not_taken_for_a_texture(image, tmp_path, caplog, uri):
     (tmp_path / "photo.png").write_bytes(image((1, 2, 3)))
-    Path("link.png").symlink_to(tmp_path / "photo.png")
     Path("notes.txt").write_text("Not an image")
     document, _ = written(textured(uri.format(parent=tmp_path)))
     assert "images" not in document

@@ -5,10 +5,12 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pytest
+from plyfile import PlyData, PlyElement
 from shape_style.algorithm import InputError, Mesh
 from shape_style.algorithm.pipeline.validation import MOST_PARTS, MOST_TRIANGLES, validate
 from shape_style.cli.files import FORMATS, census, read_mesh, write_mesh
@@ -36,6 +38,13 @@ def doubling(levels, leaf):
     return [*({"children": [at + 1, at + 1]} for at in range(levels)), leaf]
 
 
+def quads(path):
+    """Fewer faces than the limit, but more triangles."""
+    count = TOO_MANY // 2 + 1
+    header = f"ply\nelement face {count}\nproperty list uchar int vertex_indices\nend_header\n"
+    sparse_file(path, header.encode(), len(header) + 17 * count)
+
+
 HUGE = {
     "faces.obj": ("triangles", lambda path: path.write_bytes(b"f 1 2 3 4\n" * (TOO_MANY // 2 + 1))),
     "faces.stl": (
@@ -45,6 +54,7 @@ HUGE = {
         ),
     ),
     "faces.ply": ("triangles", lambda path: path.write_text(f"ply\nelement face {TOO_MANY}\n")),
+    "quads.ply": ("triangles", quads),
     "faces.gltf": ("triangles", lambda path: gltf(path, [{"mesh": 0}], 3 * TOO_MANY)),
     "instances.gltf": ("triangles", lambda path: gltf(path, doubling(10, {"mesh": 0}), 30_000)),
     "objects.gltf": ("objects", lambda path: gltf(path, doubling(60, {}))),
@@ -74,7 +84,36 @@ def test_the_count_is_the_models(box, ending, monkeypatch):
     write_mesh(box, f"box.{ending}")
     with Path(f"box.{ending}").open("rb") as file:
         count = FORMATS[ending].count(file)
-    assert count == (box.face_count if ending == "ply" else box.triangle_count)
+    assert count == box.triangle_count
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "f 1 2 3 4\rf 1 2 3\r",
+        "\tf 1 2 3 4 # of a box\n  f 1 2 3",
+        "f 1 2 \\\r\n 3 4 5\r\n# f 1 2 3\nfoo 1 2 3\n",
+    ],
+)
+def test_an_obj_is_counted_however_it_is_spelled(text):
+    assert census.obj(BytesIO(text.encode())) == 3
+
+
+@pytest.mark.parametrize("text", [False, True])
+def test_a_plys_polygons_are_counted_beside_other_data(text):
+    sizes = (3, 7, 4)
+    faces = np.array(
+        [(np.zeros(n, "u2"), 1, np.zeros(2 * n, "f4")) for n in sizes],
+        [("vertex_index", object), ("red", "u1"), ("texcoord", object)],
+    )
+    elements = [
+        PlyElement.describe(np.zeros(5, [("x", "f8"), ("y", "i2")]), "vertex"),
+        PlyElement.describe(faces, "face", val_types={"vertex_index": "u2", "texcoord": "f4"}),
+        PlyElement.describe(np.zeros(2, [("a", "i4")]), "edge"),
+    ]
+    PlyData(elements, text).write("mixed.ply")
+    with Path("mixed.ply").open("rb") as file:
+        assert census.ply(file) == 8
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs named pipes")

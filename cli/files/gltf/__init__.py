@@ -1,9 +1,11 @@
-"""glTF 2.0 and GLB, as the JSON that they are, so that materials and images pass through whole.
+"""glTF 2.0 and GLB, as the JSON that they are, so that all that a file holds passes through whole.
 
-trimesh re-encodes those, and the typed libraries take seconds to read a few thousand nodes.
+trimesh re-encodes materials and images, and the typed libraries take seconds to read a few
+thousand nodes.
 """
 
+from .copying import copy
 from .reading import read
 from .writing import encode
 
-__all__ = ["encode", "read"]
+__all__ = ["copy", "encode", "read"]

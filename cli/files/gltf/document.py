@@ -4,89 +4,97 @@ from base64 import b64decode
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from io import BytesIO
 from urllib.parse import unquote
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ....algorithm import InputError, Material
+from ....algorithm.geometry.arrays import Floats, Ints
 from ....algorithm.pipeline.validation import MOST_TRIANGLES
 from ..materials import Json, file_material, swap_textures
-from ..source import IN_BLENDER, Source
+from ..source import Source
 from ..textures import Texture
-from .container import read_chunk, read_tables
-from .scene import INSTANCING, buffer_file
+from .container import CHUNK, read_tables
+from .scene import buffer_file
+from .schema import COMPONENTS, WEBP, WIDTHS
 
-COMPONENTS = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
-WEBP = "EXT_texture_webp"
-UNDERSTOOD = (
-    *(WEBP, INSTANCING, "KHR_mesh_quantization", "KHR_texture_transform"),
-    *("KHR_materials_", "KHR_lights_"),
-)
 MOST_ROWS = 3 * MOST_TRIANGLES
 
 
 class Document:
     def __init__(self, source: Source) -> None:
-        self._source = source
-        with source.open(source.path) as file:
-            self.tables = read_tables(file, binary=source.path.suffix.lower() == ".glb")
-            self._chunk = read_chunk(file)
-        for name in self.tables.get("extensionsRequired", ()):
-            if not name.startswith(UNDERSTOOD):
-                raise InputError(_advice(name))
-        self._buffers = [self._buffer(each.get("uri")) for each in self.tables.get("buffers", ())]
+        self.source, file = source, BytesIO(source.data)
+        self.tables = read_tables(file, binary=source.path.suffix.lower() == ".glb")
+        self._chunk = memoryview(source.data)[file.tell() + CHUNK.size :]
+        self._buffer: Callable[[int], memoryview] = cache(self._load_buffer)
         self._image: Callable[[int], Texture | None] = cache(self._load_image)
         self.material: Callable[[int | None], Material] = cache(self._load_material)
 
-    def array(self, index: int) -> NDArray[np.float64]:
-        """An accessor's values, (count, width)."""
+    def array(self, index: int, rows: Ints | None = None) -> Floats:
+        """An accessor's values (count, width), or only those `rows` of them, in rising order."""
         accessor = self.tables["accessors"][index]
-        kind, width = accessor["componentType"], WIDTHS[accessor["type"]]
-        if accessor["count"] > MOST_ROWS:
+        kind, width, count = accessor["componentType"], WIDTHS[accessor["type"]], accessor["count"]
+        if count > MOST_ROWS:
             raise InputError(f"the model has over {MOST_ROWS:,} vertices; decimate it first")
+        if rows is not None and rows[-1] >= count:
+            raise InputError("a face uses a vertex that the file does not have")
         if "bufferView" in accessor:
-            values = self._rows(accessor, kind, accessor["count"], width).astype(float)
+            values = self._rows(accessor, kind, count, width)
         else:
-            values = np.zeros((accessor["count"], width))
+            values = np.broadcast_to(np.uint8(0), (count, width))
+        values = (values if rows is None or len(rows) == count else values[rows]).astype(float)
         if sparse := accessor.get("sparse"):
-            indices, count = sparse["indices"], sparse["count"]
-            rows = self._rows(indices, indices["componentType"], count, 1)[:, 0]
-            values[rows] = self._rows(sparse["values"], kind, count, width)
-        if accessor.get("normalized"):
+            indices = sparse["indices"]
+            changed = self._rows(indices, indices["componentType"], sparse["count"], 1)[:, 0]
+            listed = np.arange(count) if rows is None else rows
+            _, places, given = np.intersect1d(listed, changed, return_indices=True)
+            values[places] = self._rows(sparse["values"], kind, sparse["count"], width)[given]
+        if accessor.get("normalized") and np.dtype(COMPONENTS[kind]).kind != "f":
             return np.maximum(values / np.iinfo(COMPONENTS[kind]).max, -1)
         return values
+
+    def shaped(self, index: int, what: str, *widths: int, rows: Ints | None = None) -> Floats:
+        """The same, for an accessor that must have one of those `widths`."""
+        kind = self.tables["accessors"][index]["type"]
+        if WIDTHS[kind] not in widths:
+            raise InputError(f"not a readable glTF file: its {what} cannot be of type {kind}")
+        return self.array(index, rows)
+
+    def span(self, view: Json) -> memoryview:
+        """The bytes of a buffer view."""
+        length = view.get("byteLength", 0)
+        data = self._buffer(view["buffer"])[view.get("byteOffset", 0) :][:length]
+        if len(data) < length:
+            raise InputError("the model's data is cut short")
+        return data
 
     def _rows(self, place: Json, kind: int, count: int, width: int) -> np.ndarray:
         dtype = np.dtype(COMPONENTS[kind])
         view = self.tables["bufferViews"][place["bufferView"]]
-        strides = (view.get("byteStride") or width * dtype.itemsize, dtype.itemsize)
-        data = self._view(place["bufferView"])
-        return np.ndarray((count, width), dtype, data, place.get("byteOffset", 0), strides)
-
-    def _view(self, index: int) -> memoryview:
-        view = self.tables["bufferViews"][index]
-        data = self._buffers[view["buffer"]][view.get("byteOffset", 0) :][: view["byteLength"]]
-        if len(data) < view["byteLength"]:
+        data, size = self.span(view)[place.get("byteOffset", 0) :], width * dtype.itemsize
+        stride = view.get("byteStride") or size
+        if count and stride * (count - 1) + size > len(data):
             raise InputError("the model's data is cut short")
-        return data
+        return np.ndarray((count, width), dtype, data, 0, (stride, dtype.itemsize))
 
-    def _buffer(self, uri: str | None) -> memoryview:
+    def _load_buffer(self, index: int) -> memoryview:
+        uri = self.tables["buffers"][index].get("uri")
         if uri is None:
-            return memoryview(self._chunk)
+            return self._chunk
         if uri.startswith("data:"):
-            return memoryview(_embedded(uri))
-        return memoryview(self._source.read(buffer_file(self._source, uri)))
+            return memoryview(embedded(uri))
+        return memoryview(self.source.read(buffer_file(self.source, uri)))
 
     def _load_image(self, index: int) -> Texture | None:
         image = self.tables["images"][index]
-        name = image.get("name", str(index))
+        name, uri = str(image.get("name", index)), image.get("uri", "data:")
         if "bufferView" in image:
-            return self._source.image(bytes(self._view(image["bufferView"])), name)
-        if image["uri"].startswith("data:"):
-            return self._source.image(_embedded(image["uri"]), name)
-        return self._source.texture(unquote(image["uri"]))
+            view = self.tables["bufferViews"][image["bufferView"]]
+            return self.source.image(bytes(self.span(view)), name)
+        if uri.startswith("data:"):
+            return self.source.image(embedded(uri), name)
+        return self.source.texture(unquote(uri))
 
     def _texture(self, index: int) -> Texture | None:
         texture = self.tables["textures"][index]
@@ -102,14 +110,9 @@ class Document:
         return file_material(swap_textures(self.tables["materials"][index], self._texture))
 
 
-def _embedded(uri: str) -> bytes:
-    return b64decode(uri.partition(",")[2])
-
-
-def _advice(extension: str) -> str:
-    compressed = any(word in extension for word in ("compression", "basisu", "avif"))
-    problem = "is compressed with" if compressed else "needs the extension"
-    advice = f"the file {problem} {extension}; export it again without that"
-    if "meshopt" in extension:
-        return f"{advice}, or {IN_BLENDER} (5.2 or later)"
-    return f"{advice}, or {IN_BLENDER}" if "draco" in extension else advice
+def embedded(uri: str) -> bytes:
+    """The content of a `data:` URI, which may lack its padding."""
+    try:
+        return b64decode(uri.partition(",")[2] + "==")
+    except ValueError as error:
+        raise InputError("not a readable glTF file: its embedded data is damaged") from error

@@ -1,106 +1,67 @@
-"""A glTF scene as one mesh, with every node's transform applied."""
+"""A glTF scene as one mesh, as it is shown at rest."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from urllib.parse import unquote
 
 import numpy as np
 
 from ....algorithm import InputError, Mesh
-from ....algorithm.geometry.arrays import Floats, Ints, unit
+from ....algorithm.geometry.arrays import unit
 from ....algorithm.geometry.mesh import join
-from ..materials import Json
-from ..source import COLORS, UV_MAPS, Source
+from ..source import IN_BLENDER, Source, color_name, uv_name
 from .document import Document
-from .scene import STRIP, TRIANGLES, instance_accessors, roots, surfaces
+from .placements import Placement, mirrors, moved, placements, turned
+from .scene import outside_uris
+from .schema import INSTANCING, WEBP
+from .surfaces import NORMAL, POSITION, Surface, numbered
+
+UNDERSTOOD = (
+    *(WEBP, INSTANCING, "KHR_mesh_quantization", "KHR_texture_transform", "KHR_animation_pointer"),
+    *("KHR_materials_", "KHR_lights_", "KHR_node_", "KHR_xmp"),
+)
 
 
 def read(source: Source) -> Mesh:
+    """Placement after placement, and surface after surface, each with its own vertices."""
     document = Document(source)
-
-    @cache
-    def primitives(index: int) -> list[Mesh]:
-        return [_primitive(document, each) for each in surfaces(document.tables, index)]
-
-    parts = [
-        part.transformed(matrix)
-        for root in roots(document.tables)
-        for index, matrix in _placements(document, root, np.eye(4))
-        # A scale of zero is how glTF hides a node.
-        if np.linalg.det(matrix) != 0
-        for part in primitives(index)
-    ]
+    for name in document.tables.get("extensionsRequired", ()):
+        if not name.startswith(UNDERSTOOD):
+            raise InputError(_advice(name))
+    for uri in outside_uris(document.tables, "images"):
+        source.find(unquote(uri), anywhere=True)  # Shown or not, each goes into a result.
+    parts = [_mesh(document, each, it) for each in placements(document) for it in each.surfaces]
     if not parts:
         raise InputError("the model has no faces")
     return join(parts)
 
 
-def _placements(document: Document, index: int, parent: Floats) -> Iterator[tuple[int, Floats]]:
-    """Each mesh at or under a node, with its (4, 4) matrix."""
-    node = document.tables["nodes"][index]
-    matrix = parent @ _matrix(node)
-    if "mesh" in node:
-        for instance in _instances(document, node):
-            yield node["mesh"], matrix @ _matrix(instance)
-    for child in node.get("children", ()):
-        yield from _placements(document, child, matrix)
-
-
-def _instances(document: Document, node: Json) -> list[Json]:
-    accessors = instance_accessors(node)
-    names = [name for name in ("TRANSLATION", "ROTATION", "SCALE") if name in accessors]
-    rows = zip(*(document.array(accessors[name]) for name in names), strict=True)
-    return [dict(zip(map(str.lower, names), row, strict=True)) for row in rows] or [{}]
-
-
-def _matrix(node: Json) -> Floats:
-    if "matrix" in node:
-        return np.array(node["matrix"], dtype=float).reshape(4, 4).T
-    matrix = np.eye(4)
-    matrix[:3, :3] = _rotation(node.get("rotation", (0, 0, 0, 1))) * node.get("scale", 1)
-    matrix[:3, 3] = node.get("translation", 0)
-    return matrix
-
-
-def _rotation(quaternion: Sequence[float]) -> Floats:
-    x, y, z, w = unit(np.array(quaternion, dtype=float))
-    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    return np.eye(3) + 2 * w * cross + 2 * cross @ cross
-
-
-def _primitive(document: Document, primitive: Json) -> Mesh:
-    arrays = {name: document.array(index) for name, index in primitive["attributes"].items()}
-    vertices = arrays["POSITION"]
-    order = np.arange(len(vertices))
-    if "indices" in primitive:
-        order = document.array(primitive["indices"])[:, 0].astype(int)
-    if order.max(initial=-1) >= len(vertices):
-        raise InputError("a face uses a vertex that the file does not have")
-    corners = _triangles(order, primitive.get("mode", TRIANGLES)).ravel()
-    uvs = {
-        name: arrays[f"TEXCOORD_{number}"][corners] * (1, -1) + (0, 1)
-        for number, name in enumerate(UV_MAPS)
-        if f"TEXCOORD_{number}" in arrays
-    }
-    colors = {}
-    if "COLOR_0" in arrays:
-        colors[COLORS] = np.c_[arrays["COLOR_0"], np.ones(len(vertices))][corners, :4]
+def _mesh(document: Document, placement: Placement, surface: Surface) -> Mesh:
+    pose = {it: surface.layer(it) for it in surface.accessors if placement.moves(it)}
+    matrices, corners = placement.matrices(pose), surface.corners
+    if mirrors(matrices):
+        corners = corners.reshape(-1, 3)[:, [0, 2, 1]].ravel()
+    normals = None
+    if NORMAL in surface.accessors:
+        normals = surface.layer(NORMAL) + placement.morphed("NORMAL", pose)
+        normals = unit(turned(np.linalg.inv(matrices).swapaxes(-1, -2), normals))[corners]
+    uvs = (surface.layer(each) for each in numbered("TEXCOORD", surface.accessors))
+    colors = (surface.layer(each) for each in numbered("COLOR", surface.accessors))
     count = len(corners) // 3
     return Mesh(
-        vertices,
+        moved(matrices, surface.layer(POSITION) + placement.morphed("POSITION", pose)),
         corners,
         np.full(count, 3),
         np.zeros(count, dtype=int),
-        (document.material(primitive.get("material")),),
-        arrays["NORMAL"][corners] if "NORMAL" in arrays else None,
-        uvs,
-        colors,
+        (document.material(surface.primitive.get("material")),),
+        normals,
+        {uv_name(n): (each * (1, -1) + (0, 1))[corners] for n, each in enumerate(uvs)},
+        {color_name(n): np.c_[it, np.ones(len(it))][corners, :4] for n, it in enumerate(colors)},
     )
 
 
-def _triangles(order: Ints, mode: int) -> Ints:
-    if mode == TRIANGLES:
-        return order.reshape(-1, 3)
-    at = np.arange(len(order) - 2)
-    if mode == STRIP:
-        return order[np.stack([at, at + 1 + at % 2, at + 2 - at % 2], axis=1)]
-    return order[np.stack([0 * at, at + 1, at + 2], axis=1)]
+def _advice(extension: str) -> str:
+    compressed = any(word in extension for word in ("compression", "basisu", "avif"))
+    problem = "is compressed with" if compressed else "needs the extension"
+    advice = f"the file {problem} {extension}; export it again without that"
+    if "meshopt" in extension:
+        return f"{advice}, or {IN_BLENDER} (5.2 or later)"
+    return f"{advice}, or {IN_BLENDER}" if "draco" in extension else advice

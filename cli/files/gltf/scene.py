@@ -1,7 +1,6 @@
 """What a glTF file's tables tell without its data: what is shown, how much, and from where."""
 
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -9,27 +8,49 @@ from ....algorithm import InputError
 from ....algorithm.pipeline.validation import MOST_PARTS
 from ..materials import Json
 from ..source import Source
+from .schema import INSTANCING, VISIBILITY
 
 TRIANGLES, STRIP = 4, 5
-INSTANCING = "EXT_mesh_gpu_instancing"
 BUFFER_ENDINGS = (".bin", ".glbin", ".glbuf")
 
 
 def roots(tables: Json) -> list[int]:
-    if tables.get("scenes"):
-        return list(tables["scenes"][tables.get("scene", 0)].get("nodes", ()))
+    """Those of the default scene or, if that is empty, of the first that is not, or else all."""
+    scenes = tables.get("scenes", [])
+    for scene in (*scenes[tables.get("scene", 0) :][:1], *scenes):
+        if scene.get("nodes"):
+            return list(scene["nodes"])
     nodes = tables.get("nodes", ())
     children = {child for node in nodes for child in node.get("children", ())}
     return [index for index in range(len(nodes)) if index not in children]
 
 
-def surfaces(tables: Json, mesh: int) -> list[Json]:
-    """A mesh's primitives, less its lines and points."""
-    return [
-        each
-        for each in tables["meshes"][mesh]["primitives"]
-        if each.get("mode", TRIANGLES) >= TRIANGLES and "POSITION" in each["attributes"]
-    ]
+def shown_nodes(tables: Json) -> Iterator[tuple[int, int]]:
+    """Each node that is not hidden and its depth, every parent before its children."""
+    nodes = tables.get("nodes", ())
+    waiting = [(root, 0) for root in reversed(roots(tables))]
+    # Against the standard, a node may have several parents, and so be met any number of times.
+    for _ in range(len(nodes) + 2 * MOST_PARTS):
+        if not waiting:
+            return
+        index, depth = waiting.pop()
+        if depth >= len(nodes):
+            raise InputError("not a readable glTF file: a node is its own parent")
+        if nodes[index].get("extensions", {}).get(VISIBILITY, {}).get("visible", True):
+            yield index, depth
+            waiting += ((child, depth + 1) for child in reversed(nodes[index].get("children", ())))
+            if len(waiting) > len(nodes) + MOST_PARTS:
+                break
+    raise _too_many()
+
+
+def triangle_count(tables: Json, primitive: Json) -> int:
+    """None for lines and points."""
+    mode, positions = primitive.get("mode", TRIANGLES), primitive["attributes"].get("POSITION")
+    if mode < TRIANGLES or positions is None:
+        return 0
+    corners = int(tables["accessors"][primitive.get("indices", positions)]["count"])
+    return corners // 3 if mode == TRIANGLES else max(corners - 2, 0)
 
 
 def instance_accessors(node: Json) -> dict[str, int]:
@@ -38,28 +59,25 @@ def instance_accessors(node: Json) -> dict[str, int]:
 
 def count_triangles(tables: Json) -> int:
     """With every instance: a small file can show a mesh any number of times."""
-    counts = [each["count"] for each in tables.get("accessors", ())]
-
-    def triangles(primitive: Json) -> int:
-        corners = counts[primitive.get("indices", primitive["attributes"]["POSITION"])]
-        return int(corners // 3 if primitive.get("mode", TRIANGLES) == TRIANGLES else corners - 2)
-
-    @cache
-    def under(index: int) -> tuple[int, int]:
-        """The triangles and the pieces at and below a node. A bare leaf counts as a piece."""
+    counts = [
+        [count for each in mesh["primitives"] if (count := triangle_count(tables, each))]
+        for mesh in tables.get("meshes", ())
+    ]
+    triangles = pieces = 0
+    for index, _ in shown_nodes(tables):
         node = tables["nodes"][index]
-        copies = max((counts[each] for each in instance_accessors(node).values()), default=1)
-        own = surfaces(tables, node["mesh"]) if "mesh" in node else []
-        below = [under(child) for child in node.get("children", ())]
-        return (
-            copies * sum(map(triangles, own)) + sum(each for each, _ in below),
-            copies * len(own) + sum(each for _, each in below) or 1,
-        )
+        if "mesh" in node:
+            lists = (tables["accessors"][each] for each in instance_accessors(node).values())
+            copies = max((each["count"] for each in lists), default=1)
+            triangles += copies * sum(counts[node["mesh"]])
+            pieces += copies * max(len(counts[node["mesh"]]), 1)
+            if pieces > MOST_PARTS:
+                raise _too_many()
+    return triangles
 
-    totals = [under(root) for root in roots(tables)]
-    if sum(pieces for _, pieces in totals) > MOST_PARTS:
-        raise InputError(f"the model has over {MOST_PARTS:,} objects; remove some first")
-    return sum(each for each, _ in totals)
+
+def _too_many() -> InputError:
+    return InputError(f"the model has over {MOST_PARTS:,} objects; remove some first")
 
 
 def buffer_file(source: Source, uri: str) -> Path:

@@ -4,7 +4,8 @@ Read here because no library serves: trimesh and assimp-py triangulate, tinyobjl
 wheel for Python 3.13, and ufbx's bindings crash on a file with materials.
 """
 
+from .copying import copy
 from .reading import read
 from .writing import encode
 
-__all__ = ["encode", "read"]
+__all__ = ["copy", "encode", "read"]

@@ -2,37 +2,61 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
-from ....algorithm import InputError
 from ..materials import TRANSFORM, FileMaterial, Json, file_material
+from ..numbers import as_shares, finite, number, words
 from ..source import Source
-from ..textures import Texture, packed
-from .statements import statements, words
+from ..textures import CLAMP, Texture, packed
+from .statements import statements
 
 Statements = dict[str, str | tuple[str, Texture]]
 
 MAPS = ("map_", "bump", "norm", "disp", "decal", "refl")
 VALUES = ("ka", "kd", "ks", "ke", "tf", "ns", "ni", "d", "tr", "illum", "pr", "pm", "ps", "pc")
-OPTIONS = re.compile(r"(?:-(?:imfchan|type)\s+\S+\s+|-[a-z]+(?:\s+(?:on|off|[-+.\de]+))+\s+)*")
+OPTION = re.compile(
+    r"-(?:imfchan|type|colorspace)\s+\S+\s+|-[a-z]+(?:\s+(?:on|off|[-+.,\de]+)(?=\s)){1,3}\s+"
+)
 
 
 def read_libraries(source: Source, names: Sequence[str]) -> dict[str, FileMaterial]:
     """The materials of the `mtllib` statements, by name."""
-    materials = {}
-    for line in dict.fromkeys(names):
-        for name in re.split(r"(?<=\.mtl)\s+", line.replace('"', ""), flags=re.IGNORECASE):
-            path = source.find(name)
-            if path is None or path.suffix.lower() != ".mtl":
-                source.warn(f"material file {name} is not in the model's folder; using plain gray")
-                continue
-            for title, said in _blocks(source, source.read(path)).items():
-                try:
-                    materials[title] = file_material(_definition(title, said), said)
-                except ValueError as error:
-                    raise InputError(f"material {title} in {name} is not valid: {error}") from error
-    return materials
+    return {
+        title: file_material(_definition(title, said), said)
+        for path in library_files(source, names)
+        for title, said in _blocks(source, source.read(path)).items()
+    }
+
+
+def library_files(source: Source, lines: Sequence[str]) -> list[Path]:
+    """Failing those that are named, the model's namesake, as both may have been renamed."""
+    found = {
+        name: _library(source, name)
+        for line in dict.fromkeys(lines)
+        for name in re.split(r"(?<=\.mtl)\s+", line.replace('"', ""), flags=re.IGNORECASE)
+    }
+    if not any(found.values()) and (namesake := _library(source, f"{source.path.stem}.mtl")):
+        return [namesake]
+    for name in (name for name, path in found.items() if path is None):
+        source.warn(f"material file {name} is not in the model's folder; using plain gray")
+    return list(dict.fromkeys(filter(None, found.values())))
+
+
+def _library(source: Source, name: str) -> Path | None:
+    return source.find(name) if name.lower().endswith(".mtl") else None
+
+
+def map_of(keyword: str, rest: str) -> tuple[str, str] | None:
+    """The options and the file's name, if the statement is a map's."""
+    if not (keyword.lower().startswith(MAPS) and rest):
+        return None
+    end = 0
+    while option := OPTION.match(rest, end):
+        end = option.end()
+    return rest[:end], rest[end:].strip('"')
 
 
 def _blocks(source: Source, data: bytes) -> dict[str, Statements]:
@@ -43,25 +67,27 @@ def _blocks(source: Source, data: bytes) -> dict[str, Statements]:
             block = blocks[rest] = {}
         elif keyword.lower() in VALUES:
             block[keyword] = rest
-        elif keyword.lower().startswith(MAPS) and rest:
-            name = OPTIONS.sub("", rest, count=1)
-            if texture := source.texture(name.strip('"')):
-                block[keyword] = (rest.removesuffix(name), texture)
+        elif (named := map_of(keyword, rest)) and (texture := source.texture(named[1])):
+            block[keyword] = (named[0], texture)
     return blocks
 
 
 def _definition(name: str, said: Statements) -> Json:
-    values = {key.lower(): words(it) for key, it in said.items() if isinstance(it, str)}
+    values = {key.lower(): _numbers(it) for key, it in said.items() if isinstance(it, str)}
     maps = {key.lower(): _reference(*it) for key, it in said.items() if not isinstance(it, str)}
 
     def share(key: str, default: float, scale: float = 1) -> float:
-        return _shares(values.get(key) or [default], scale)[0]
+        value = (values.get(key) or [np.nan])[0]
+        return float(np.clip(np.nan_to_num(value, nan=default) / scale, 0, 1))
 
     def color(key: str, default: float) -> list[float]:
-        # A map takes the place of its color, as in Blender.
-        return [1.0] * 3 if f"map_{key}" in maps else _shares(values.get(key) or [default])
+        if f"map_{key}" in maps:  # A map takes the place of its color, as in Blender.
+            return [1.0] * 3
+        given = as_shares(np.resize(values.get(key) or [default], 3))
+        return list(np.clip(np.nan_to_num(given, nan=default), 0, 1).tolist())
 
-    alpha = share("d", 1 - share("tr", 0))
+    # Some programs write "Tr 1" for opaque, and nobody means an invisible model by it.
+    alpha = share("d", 1 - share("tr", 0) or 1)
     pbr: Json = {
         "baseColorFactor": [*color("kd", 0.8), alpha],
         "metallicFactor": share("pm", 0),
@@ -77,12 +103,9 @@ def _definition(name: str, said: Statements) -> Json:
     return definition
 
 
-def _shares(numbers: Sequence[str | float], scale: float = 1) -> list[float]:
-    """Three numbers from 0 to 1; a single one stands for all three."""
-    values = np.resize([float(each) / scale for each in numbers], 3)
-    if not np.isfinite(values).all():
-        raise ValueError("a value is NaN or infinite")
-    return list(np.clip(values, 0, 1).tolist())
+def _numbers(rest: str) -> list[float]:
+    """Those after a word such as "-halo" or "xyz". Any that is not a number is NaN."""
+    return [number(each) for each in words(rest) if each.lower() not in ("-halo", "xyz")]
 
 
 def _add_maps(definition: Json, maps: dict[str, Json]) -> None:
@@ -113,10 +136,16 @@ def _holds_normals(texture: Texture) -> bool:
 
 
 def _reference(options: str, texture: Texture) -> Json:
-    given = {each.split()[0]: each.split()[1:] for each in re.split(r"-(?=[a-z])", options) if each}
-    if "s" not in given and "o" not in given:
+    given = {each.split()[0]: each.split()[1:] for each in OPTION.findall(options)}
+    if given.get("-clamp") == ["on"]:
+        texture = replace(texture, sampler={"wrapS": CLAMP, "wrapT": CLAMP})
+    if "-s" not in given and "-o" not in given:
         return {"index": texture}
-    wide, high = map(float, [*given.get("s", ()), 1, 1][:2])
-    left, bottom = map(float, [*given.get("o", ()), 0, 0][:2])
+
+    def pair(option: str, default: float) -> list[float]:
+        numbers = [*map(number, given.get(option, ())), default, default]
+        return list(finite(np.array(numbers[:2], float), default).tolist())
+
+    (wide, high), (left, bottom) = pair("-s", 1), pair("-o", 0)
     move = {"scale": [wide, high], "offset": [left, 1 - high - bottom]}
     return {"index": texture, "extensions": {TRANSFORM: move}}

@@ -6,28 +6,33 @@ from pathlib import Path
 import numpy as np
 
 from ....algorithm import Material
-from ..materials import Json, in_full, uv_transform
-from ..textures import packed
+from ....algorithm.geometry.arrays import Floats
+from ..materials import GLOSSY, Json, core_of, in_full
+from ..textures import CLAMP, packed
 from .mtl_reading import Statements
+from .placing import Layout
+from .statements import text_of
 
 
-def encode_library(materials: Mapping[str, Material], path: Path) -> dict[Path, bytes]:
+def encode_library(
+    materials: Mapping[str, tuple[Material, Layout]], path: Path
+) -> dict[Path, bytes]:
     files, lines = {}, []
-    for name, material in materials.items():
+    for name, (material, layout) in materials.items():
         lines.append(f"newmtl {name}")
         full = in_full(material)
-        for keyword, value in (full.statements or _statements(full.definition)).items():
+        for keyword, value in (full.statements or _statements(full.definition, layout)).items():
             if not isinstance(value, str):
                 options, texture = value
                 files[path.with_name(texture.file_name)] = texture.data
                 value = options + texture.file_name
             lines.append(f"{keyword} {value}")
         lines.append("")
-    return {**files, path: "\n".join(lines).encode()}
+    return {**files, path: text_of(lines)}
 
 
-def _statements(definition: Json) -> Statements:
-    pbr = definition.get("pbrMetallicRoughness", {})
+def _statements(definition: Json, layout: Layout) -> Statements:
+    pbr = core_of(definition)["pbrMetallicRoughness"]
     *color, alpha = pbr.get("baseColorFactor", (1, 1, 1, 1))
     opaque = definition.get("alphaMode", "OPAQUE") == "OPAQUE"
     roughness, metallic = pbr.get("roughnessFactor", 1), pbr.get("metallicFactor", 1)
@@ -45,16 +50,24 @@ def _statements(definition: Json) -> Statements:
         "map_Ke": definition.get("emissiveTexture"),
         "map_Bump": definition.get("normalTexture"),
     }
-    said.update({key: (_options(it), it["index"]) for key, it in references.items() if it})
     if both := pbr.get("metallicRoughnessTexture"):
         for key, band, factor in (("map_Pr", "G", roughness), ("map_Pm", "B", metallic)):
-            said[key] = (_options(both), packed([(both["index"], band)], factor))
+            references[key] = {**both, "index": packed([(both["index"], band)], factor)}
+    if (glossy := definition.get("extensions", {}).get(GLOSSY)) is not None:
+        said["Ks"] = _numbers(*glossy.get("specularFactor", (1, 1, 1)))
+        if both := glossy.get("specularGlossinessTexture"):
+            rough = packed([(both["index"], "A")], roughness - 1, offset=1)
+            references |= {"map_Ks": both, "map_Pr": {**both, "index": rough}}
+    for key, reference in references.items():
+        if reference and (placed := layout.placed(reference)):
+            matrix, texture = placed
+            clamped = texture.sampler.get("wrapS") == texture.sampler.get("wrapT") == CLAMP
+            said[key] = ("-clamp on " * clamped + _options(matrix), texture)
     return said
 
 
-def _options(reference: Json) -> str:
-    matrix = uv_transform(reference)
-    if np.allclose(matrix, np.eye(3, 2)):
+def _options(matrix: Floats) -> str:
+    if np.allclose(matrix, np.eye(3, 2), atol=1e-6):
         return ""
     return f"-s {_numbers(*matrix.diagonal(), 1)} -o {_numbers(*matrix[2], 0)} "
 

@@ -11,13 +11,15 @@ from ..parts import Parts
 from ..rows import distinct_rows
 from ..textures import to_srgb
 from .mtl_writing import encode_library
-from .statements import one_word
+from .placing import laid_out
+from .statements import one_word, text_of
 
 
 def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
     library = path.with_suffix(".mtl")
     lines = [f"mtllib {library.name}"]
-    layout, corners = _list_corners(mesh, lines)
+    placed, layouts = laid_out(mesh)
+    layout, corners = _list_corners(placed, lines)
     taken: set[str] = set()
     names = {
         slot: unused_name(one_word(mesh.materials[slot].name), taken)
@@ -30,9 +32,8 @@ def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
             own = faces & (mesh.face_materials == slot)
             rows = "\n".join("f" + layout * size for size in mesh.face_sizes[own].tolist())
             lines.append(rows % tuple(corners[own[mesh.corner_faces]].ravel().tolist()))
-    materials = {name: mesh.materials[slot] for slot, name in names.items()}
-    text = "\n".join([*lines, ""]).encode(errors="surrogateescape")
-    return {**encode_library(materials, library), path: text}
+    materials = {name: (mesh.materials[slot], layouts[slot]) for slot, name in names.items()}
+    return {**encode_library(materials, library), path: text_of([*lines, ""])}
 
 
 def _list_corners(mesh: Mesh, lines: list[str]) -> tuple[str, Ints]:
