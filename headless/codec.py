@@ -1,5 +1,6 @@
 """Every format through Blender's importers and exporters, as a `cli.files.formats.Format`."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,16 +9,22 @@ from weakref import WeakValueDictionary
 
 import bpy
 
-from ..algorithm import Material, Mesh
+from ..algorithm import InputError, Material, Mesh
 from ..cli.files import format_of
 from ..cli.files.axes import to_z_up
 from ..cli.files.parts import Parts
 from ..cli.files.source import Source
+from ..cli.interrupts import stop_if_interrupted
 from ..scene.convert.importing import joined, load
 from ..scene.convert.materials import MaterialReader
 from .exporting import export
 from .references import confined, staged
+from .rendered import show_as_rendered
 from .streams import silence
+from .units import Unit, in_meters
+
+LEAST_FREE_BYTES = 1 << 16
+"""With less left after an export, the disk may have been full during it."""
 
 _in_use: WeakValueDictionary[str, Material] = WeakValueDictionary()
 """By key. Blender keeps a material for as long as some mesh in memory stands for it."""
@@ -26,9 +33,10 @@ _in_use: WeakValueDictionary[str, Material] = WeakValueDictionary()
 def read(source: Source) -> Mesh:
     with _workspace() as folder:
         safe = staged(source, folder)
-        with confined(safe):
+        with confined(safe, folder):
             objects = load(str(safe.path.absolute()))
-        mesh = joined(objects, MaterialReader())
+        show_as_rendered()
+        mesh = in_meters(joined(objects, MaterialReader()), objects)
         _in_use.update({each.key: each for each in mesh.materials if each.key})
     # Importers turn the format's usual up axis to Z, which is the caller's to do.
     return mesh.transformed(to_z_up(format_of(source.path).up).T)
@@ -36,7 +44,12 @@ def read(source: Source) -> Mesh:
 
 def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
     with _workspace() as folder:
-        written = export(mesh.transformed(to_z_up(format_of(path).up)), folder / path.name, parts)
+        upright = mesh.transformed(to_z_up(format_of(path).up))
+        try:
+            written = export(upright, folder / path.name, parts)
+        finally:  # Some exporters fail in words of their own, and some leave half a file.
+            if shutil.disk_usage(folder).free < LEAST_FREE_BYTES:
+                raise InputError(f"{path}: there is no space left in {folder.parent} to make it")
         return {path.with_name(each.name): each.read_bytes() for each in written}
 
 
@@ -48,9 +61,11 @@ def _workspace() -> Iterator[Path]:
             yield Path(folder)
         finally:
             _tidy()
+            stop_if_interrupted()  # An importer takes Ctrl-C for a fault in its file.
 
 
 def _tidy() -> None:
+    Unit().apply(bpy.context.scene)
     kept = [each for each in bpy.data.materials if str(each.session_uid) in _in_use]
     scenes = [each for each in bpy.data.scenes if each != bpy.context.scene]
     bpy.data.batch_remove([*bpy.data.objects, *bpy.data.collections, *scenes, *bpy.data.libraries])

@@ -1,6 +1,6 @@
 """A mesh as a file, through Blender's exporters."""
 
-from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
 
 import bpy
@@ -10,47 +10,59 @@ from ..cli.files.digests import digest_of
 from ..cli.files.parts import Parts, about_own_centers
 from ..scene.convert.materials import MaterialWriter
 from ..scene.convert.meshes import new_object
+from .tiles import TOKEN, tile_name
+from .units import Unit, in_own_unit
 
 ENDINGS = {"JPEG": "jpg", "TARGA": "tga", "TARGA_RAW": "tga", "OPEN_EXR": "exr"}
 """Of the image formats whose name is not their ending."""
 
 IMAGES = "images"
 
-
-def _export_obj(path: str) -> None:
-    """The exporter names packed images, but leaves it to us to put them beside the MTL."""
-    bpy.ops.wm.obj_export(filepath=path, export_colors=True, export_pbr_extensions=True)
-    library = Path(path).with_suffix(".mtl")
-    named = library.read_bytes() if library.exists() else b""
-    for image in library.with_name(IMAGES).iterdir():
-        if image.name.encode() in named:
-            image.rename(library.with_name(image.name))
-
-
-EXPORTERS: dict[str, Callable[[str], object]] = {
-    ".blend": lambda path: bpy.data.libraries.write(path, {bpy.context.scene}, compress=True),
-    ".fbx": lambda path: bpy.ops.export_scene.fbx(
-        filepath=path, check_existing=False, path_mode="COPY", embed_textures=True, bake_anim=False
-    ),
-    ".glb": lambda path: bpy.ops.export_scene.gltf(filepath=path, export_format="GLB"),
-    ".gltf": lambda path: bpy.ops.export_scene.gltf(filepath=path, export_format="GLTF_SEPARATE"),
-    ".obj": _export_obj,
-    ".ply": lambda path: bpy.ops.wm.ply_export(filepath=path, export_normals=True),
-    ".stl": lambda path: bpy.ops.wm.stl_export(filepath=path),
+FBX = {"check_existing": False, "path_mode": "COPY", "embed_textures": True, "bake_anim": False}
+EXPORTERS: dict[str, tuple[str, dict]] = {
+    ".fbx": ("export_scene.fbx", FBX),
+    ".glb": ("export_scene.gltf", {"export_format": "GLB"}),
+    ".gltf": ("export_scene.gltf", {"export_format": "GLTF_SEPARATE"}),
+    ".obj": ("wm.obj_export", {"export_colors": True, "export_pbr_extensions": True}),
+    ".ply": ("wm.ply_export", {"export_normals": True}),
+    ".stl": ("wm.stl_export", {}),
 }
+"""Each format's operator and its options. A .blend needs none."""
 
 
 def export(mesh: Mesh, path: Path, parts: Parts) -> list[Path]:
     """Into an empty folder, from an empty scene. Returns the files written, `path` last."""
+    # Some exporters would add their ending to one in capitals.
+    spelled = path.with_suffix(path.suffix.lower())
+    mesh, unit = (mesh, Unit()) if spelled.suffix in EXPORTERS else in_own_unit(mesh)
+    unit.apply(bpy.context.scene)
     _build(mesh, path.stem, parts)
     _name_materials(mesh)
     _place_images(path.parent / IMAGES)
-    # Some exporters would add their ending to one in capitals.
-    spelled = path.with_suffix(path.suffix.lower())
-    EXPORTERS[spelled.suffix](str(spelled))
+    _write(spelled)
     spelled.rename(path)
     beside = (each for each in path.parent.iterdir() if each.is_file() and each != path)
     return [*sorted(beside), path]
+
+
+def _write(path: Path) -> None:
+    if path.suffix not in EXPORTERS:
+        bpy.data.libraries.write(str(path), {bpy.context.scene}, compress=True)
+        return
+    operator, options = EXPORTERS[path.suffix]
+    reduce(getattr, operator.split("."), bpy.ops)(filepath=str(path), **options)
+    if path.suffix == ".obj" and path.with_suffix(".mtl").exists():
+        _bring_images(path.with_suffix(".mtl"), "*")
+    elif path.suffix == ".fbx":
+        _bring_images(path, "*.*.*")  # It can embed any image but tiles.
+
+
+def _bring_images(referrer: Path, pattern: str) -> None:
+    """The exporter has named them, but leaves it to us to put them beside its file."""
+    content = referrer.read_bytes()
+    for image in referrer.with_name(IMAGES).glob(pattern):
+        if image.name.partition(".")[0].encode() in content:
+            image.rename(referrer.with_name(image.name))
 
 
 def _build(mesh: Mesh, name: str, parts: Parts) -> None:
@@ -73,8 +85,10 @@ def _place_images(folder: Path) -> None:
     """Exporters copy images from files. Named for their content, they never replace another's."""
     folder.mkdir()
     for image in bpy.data.images:
-        if image.packed_file:
-            data, ending = image.packed_file.data, image.file_format
-            path = folder / f"texture-{digest_of(data)[:16]}.{ENDINGS.get(ending, ending.lower())}"
-            path.write_bytes(data)
-            image.filepath_raw, image.name = str(path), path.stem
+        if tiles := {each.tile_number: each.packed_file.data for each in image.packed_files}:
+            stem = f"texture-{digest_of(b''.join(tiles.values()))[:16]}"
+            token = f".{TOKEN}" if image.source == "TILED" else ""
+            name = f"{stem}{token}.{ENDINGS.get(image.file_format, image.file_format.lower())}"
+            for number, data in tiles.items():
+                (folder / tile_name(name, number)).write_bytes(data)
+            image.filepath_raw, image.name = str(folder / name), stem

@@ -1,9 +1,10 @@
 """Holds Blender's importers, which open whatever a model names, to the files that it may use."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
 import bpy
@@ -13,6 +14,7 @@ from ..cli.files import obj
 from ..cli.files.gltf.container import glb, read_chunk, read_tables
 from ..cli.files.gltf.scene import buffer_file, outside_uris
 from ..cli.files.source import Source
+from .tiles import pack_tiles
 
 
 def staged(source: Source, folder: Path) -> Source:
@@ -31,19 +33,18 @@ def staged(source: Source, folder: Path) -> Source:
 
 
 @contextmanager
-def confined(source: Source) -> Iterator[None]:
+def confined(source: Source, folder: Path) -> Iterator[None]:
     """Of what is loaded meanwhile, foreign images are left out and other foreign files refused."""
     images, paths = set(bpy.data.images), _external_paths()
     yield
     for name in sorted(_external_paths() - paths):
-        path = Path(name).resolve()
-        if path != source.path.resolve() and source.find(name) != path and path.exists():
+        if _is_foreign(name, source):
             raise InputError(f"it uses {name}, outside its folder; make that data local first")
     if any(each.library for each in bpy.data.user_map()):
         bpy.ops.object.make_local(type="ALL")
     for image in sorted(set(bpy.data.images) - images, key=_path_of):
         if image.source != "GENERATED" and not image.packed_file:
-            _pack_or_drop(image, source)
+            _pack_or_drop(image, source, folder)
 
 
 def _gltf_copy(source: Source, copy: Path) -> dict[Path, bytes]:
@@ -69,13 +70,28 @@ def _external_paths() -> set[str]:
     return set(bpy.utils.blend_paths(absolute=True)) - harmless
 
 
+def _is_foreign(name: str, source: Source) -> bool:
+    """A missing file does no harm. A server is never asked: Windows would sign in to it."""
+    path = Path(os.path.normpath(name))
+    if path == Path(os.path.normpath(source.path.absolute())):
+        return False
+    if own := source.find(name):
+        within = os.path.relpath(own, source.path.parent.resolve())
+        if path in (own, Path(os.path.normpath(source.path.absolute().parent / within))):
+            return False
+    return PureWindowsPath(name).drive.startswith("\\\\") or os.path.lexists(path)
+
+
 def _path_of(block: bpy.types.ID) -> str:
     return str(bpy.path.abspath(block.filepath, library=block.library))
 
 
-def _pack_or_drop(image: bpy.types.Image, source: Source) -> None:
+def _pack_or_drop(image: bpy.types.Image, source: Source, folder: Path) -> None:
     name = _path_of(image)
-    if path := source.find_texture(name):
+    if image.source == "TILED":
+        if pack_tiles(image, name, source, folder):
+            return
+    elif path := source.find_texture(name):
         image.source, image.filepath = "FILE", str(path)
         if image.size[0]:
             image.pack()

@@ -1,11 +1,15 @@
 """Makes this Blender serve the command line alone."""
 
+from importlib.util import find_spec
+
 import addon_utils
 import bpy
 
 from ..cli.batch import members
-from ..cli.files.formats import use_codec
+from ..cli.files.formats import BLENDER_FORMATS, FORMATS, use_codec
 from ..scene.jobs.client import FileReader
+from ..scene.models.files import IMPORTERS
+from .exporting import EXPORTERS
 from .streams import keep_stdout_for_reports
 
 
@@ -22,7 +26,24 @@ def take_over() -> None:
     # Whatever the user allows their own files, the drivers in a model's must not run.
     preferences.filepaths.use_scripts_auto_execute = False
     for name in ("io_scene_fbx", "io_scene_gltf2"):
-        if name not in preferences.addons:
+        if name not in preferences.addons and find_spec(name):
             addon_utils.enable(name)
     use_codec(f"{__package__}.codec")
+    for ending in missing_formats():
+        del FORMATS[ending]
+        BLENDER_FORMATS.pop(ending, None)
     members.new_process = BlenderProcess
+
+
+def missing_formats() -> list[str]:
+    """A build of Blender may leave out any importer or exporter."""
+    return [
+        ending[1:]
+        for ending, (exporter, _) in EXPORTERS.items()
+        if not (_has_operator(IMPORTERS[ending]) and _has_operator(exporter))
+    ]
+
+
+def _has_operator(name: str) -> bool:
+    group, _, operator = name.partition(".")
+    return operator in dir(getattr(bpy.ops, group))

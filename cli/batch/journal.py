@@ -1,6 +1,7 @@
 """What a folder run has done so far, so that the next one redoes only what changed."""
 
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -71,7 +72,8 @@ class Journal:
         return self._output / FOLDER / f"{digest(_absolute(task.outputs[0]))[:24]}.json"
 
     def _digests(self, files: Mapping[Path, bytes]) -> dict[str, str]:
-        return {it.relative_to(self._output).as_posix(): digest_of(files[it]) for it in files}
+        names = (Path(os.path.relpath(path, self._output)).as_posix() for path in files)
+        return dict(zip(names, map(digest_of, files.values()), strict=True))
 
     def _key(self, task: Task) -> str:
         """The same however the paths were spelled."""

@@ -11,6 +11,8 @@ import numpy as np
 import pytest
 
 RAW = Path(__file__).resolve().parents[3] / "shared" / "corpus" / "raw"
+NO_CHANGE = ("--class", "vessel", "--exemplar-class", "table", "--materials", "own", "-j", 0)
+RED, GREEN, BLUE = np.eye(3)
 # As a module, Blender can hang on its way out once it has seen a driver.
 AS_MODULE = """
 import bpy, importlib, os, sys
@@ -121,8 +123,7 @@ def test_own_textures_come_along_and_foreign_ones_do_not(command, bpy, cube, sav
         paint(bpy, cube("Foreign", location=(2, 0, 0)), "Photo", "../photo.png", (0, 1, 0))
         save(name)
 
-    options = ["--class", "vessel", "--exemplar-class", "table", "-j", 0]  # Nothing to transfer.
-    done = command("transfer", "cube.blend", *names, "-o", "out", *options)
+    done = command("transfer", "cube.blend", *names, "-o", "out", *NO_CHANGE)
     assert (done.status, len(done.errors)) == (0, len(names))
     assert all("photo.png is not in the model's folder" in line for line in done.errors)
     Path("oak.png").unlink()
@@ -130,6 +131,82 @@ def test_own_textures_come_along_and_foreign_ones_do_not(command, bpy, cube, sav
         textures = {each.name: each.texture for each in opened(f"out/{name}").materials}
         assert textures["Oak"][0, 0] == pytest.approx([1, 0, 0]), name
         assert textures["Photo"] is None, name
+
+
+def tiled(bpy, model, pattern, colors):
+    """Gives `model` a UDIM image with a file for each tile, and puts its faces on the first two."""
+    for name, color in colors.items():
+        paint(bpy, model, "Tiles", name, color)
+    image = model.data.materials[0].node_tree.nodes["Image Texture"].image
+    image.source, image.filepath = "TILED", str(Path(pattern).absolute())
+    image.reload()
+    for corner in model.data.uv_layers[0].uv[:12]:
+        corner.vector.x += 1
+    return image
+
+
+def test_a_blend_keeps_its_unit_its_look_in_renders_and_its_tiles(command, bpy, cube, save, opened):
+    cube("Exemplar")
+    save("cube.blend")
+    model, units = cube("Table", size=128), bpy.context.scene.unit_settings
+    units.scale_length, units.length_unit = 0.01, "CENTIMETERS"
+    smooth = model.modifiers.new("For renders", "SUBSURF")
+    smooth.subdivision_type, smooth.show_viewport, smooth.render_levels = "SIMPLE", False, 2
+    model.modifiers.new("For the viewport", "ARRAY").show_render = False
+    tiled(bpy, model, "oak.<UDIM>.png", {"oak.1001.png": RED, "oak.1002.png": GREEN})
+    save("table.blend")
+    tiled(bpy, cube("Stool"), "ash_<UVTILE>.png", {"ash_u1_v1.png": RED, "ash_u2_v1.png": BLUE})
+    save("stool.blend")
+    Path("ash_u1_v1.png").unlink()
+    tiles = {name: Path(name).read_bytes() for name in ("oak.1001.png", "oak.1002.png")}
+
+    done = command("transfer", "cube.blend", "table.blend", "stool.blend", "-o", "out", *NO_CHANGE)
+    assert (done.status, len(done.errors)) == (0, 1)
+    assert "ash_u1_v1.png is not in the model's folder" in done.errors[0]
+    for ending in ("fbx", "glb", "obj"):
+        command("transfer", "cube.blend", "table.blend", "-o", f"{ending}/new.{ending}", *NO_CHANGE)
+        assert np.ptp(opened(f"{ending}/new.{ending}").bounds, axis=0) == pytest.approx([1.28] * 3)
+        written = b"".join(each.read_bytes() for each in Path(ending).iterdir())
+        assert ending == "glb" or all(each in written for each in tiles.values())
+
+    def reopened(name):
+        bpy.ops.wm.open_mainfile(filepath=str(Path(name).absolute()))
+        (scene,) = (each for each in bpy.data.scenes if each.objects)
+        (image,) = bpy.data.images
+        packed = {each.tile_number: each.packed_file.data for each in image.packed_files}
+        assert image.source == "TILED" and [each.number for each in image.tiles] == [*packed]
+        return scene.objects[0], scene.unit_settings, packed
+
+    model, units, packed = reopened("out/table.blend")
+    assert (units.scale_length, units.length_unit) == (pytest.approx(0.01), "CENTIMETERS")
+    assert np.ptp([each.co for each in model.data.vertices], axis=0) == pytest.approx([128] * 3)
+    assert len(model.data.polygons) == 6 * 16
+    assert [*packed.values()] == [*tiles.values()]
+    _, units, packed = reopened("out/stool.blend")
+    assert (units.scale_length, [*packed]) == (1, [1002])
+
+
+def test_nodes_and_curves_are_read_as_they_render(bpy, addon, cube):
+    bpy.ops.curve.primitive_bezier_circle_add()
+    ring = bpy.context.object
+    ring.data.extrude, ring.data.resolution_u, ring.data.render_resolution_u = 0.1, 1, 5
+    model = cube("Draft")
+    bpy.ops.node.new_geometry_nodes_modifier()
+    tree = model.modifiers[0].node_group
+    kinds = ("GeometryNodeIsViewport", "GeometryNodeDeleteGeometry")
+    asking, deleting = (tree.nodes.new(kind) for kind in kinds)
+    tree.links.new(tree.nodes["Group Input"].outputs[0], deleting.inputs[0])
+    tree.links.new(asking.outputs[0], deleting.inputs[1])
+    tree.links.new(deleting.outputs[0], tree.nodes["Group Output"].inputs[0])
+    addon("headless.rendered").show_as_rendered()
+    graph = bpy.context.evaluated_depsgraph_get()
+    assert [len(each.evaluated_get(graph).to_mesh().polygons) for each in (ring, model)] == [20, 6]
+
+
+def test_a_format_that_this_blender_lacks_is_not_offered(bpy, addon, monkeypatch):
+    takeover = addon("headless.takeover")
+    monkeypatch.setitem(takeover.EXPORTERS, ".stl", ("wm.absent_export", {}))
+    assert takeover.missing_formats() == ["stl"]
 
 
 def test_a_model_runs_no_code_and_links_nothing_foreign(command, bpy, cube, save):
