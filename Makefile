@@ -7,14 +7,15 @@ BPY_PYTHON ?= $(BIN)/python
 BPY_ENV := .venv-bpy-$(BPY)
 # A real Blender, 4.2.13 or later, whose Python has pytest.
 BLENDER ?= blender
+TESTS ?= tests/algorithm tests/cli
 CORPUS ?= ../shared/corpus
 
 TEMPORARY = folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT
 # Keeps the tests out of your own Blender set-up.
 SANDBOX = $(TEMPORARY) && BLENDER_USER_RESOURCES=$$folder
 
-.PHONY: gallery setup demo test test-python test-addon test-blender test-window zip lint \
-	bench bench-blender train-flows
+.PHONY: gallery setup demo test test-python test-addon test-blender test-window test-windows \
+	zip lint bench bench-blender train-flows
 
 setup: .venv/ready
 
@@ -38,6 +39,9 @@ test: test-python test-addon
 test-python: setup
 	$(BIN)/pytest
 
+# These need only this operating system's zips.
+test-addon test-blender test-window bench-blender: ZIPS := --here
+
 test-addon: zip $(BPY_ENV)/ready
 	$(SANDBOX) $(BPY_ENV)/bin/pytest tests/addon
 
@@ -53,6 +57,10 @@ test-window: zip
 		$(BLENDER) --factory-startup --enable-event-simulate --window-geometry 0 0 1500 900 \
 		--python-exit-code 1 --python tests/addon/window_tour.py
 
+# The algorithm and the command line, from the Windows zip under Wine. Needs wine and micromamba.
+test-windows: setup
+	$(BIN)/python tools/windows_tests.py $(TESTS)
+
 docs/images/panel.png: test-window
 	$(BIN)/python tests/addon/window_pictures.py
 
@@ -60,7 +68,7 @@ gallery: setup
 	$(BIN)/python benchmarks/gallery.py ../shared/corpus
 
 zip: setup
-	$(BIN)/python tools/build_zips.py
+	$(BIN)/python tools/build_zips.py $(ZIPS)
 
 bench: setup
 	$(BIN)/python benchmarks/performance.py

@@ -1,6 +1,7 @@
 """What `pip install` gives, away from the checkout."""
 
 import os
+import runpy
 import shutil
 import subprocess
 import sys
@@ -60,6 +61,16 @@ def test_the_installed_command_works(source, wheel, repository, tmp_path):
     run(scripts / "shape-style", "demo", "-o", "demo", cwd=tmp_path)
     assert {".glb", ".png"} <= {each.suffix for each in (tmp_path / "demo").rglob("*")}
     shutil.rmtree(environment)
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.13"])
+def test_a_zip_has_what_its_libraries_need_on_its_platform_but_never_numpy(python):
+    tool = runpy.run_path(str(ROOT / "tools" / "build_zips.py"))
+    for platform in tool["PLATFORMS"]:
+        requirements = tool["locked_requirements"](tool["BUNDLED"], platform, python)
+        names = {each.partition("==")[0] for each in requirements}
+        assert names >= tool["BUNDLED"] and "numpy" not in names
+        assert ("colorama" in names) == platform.startswith("windows")
 
 
 def test_the_extension_and_the_package_have_one_version():

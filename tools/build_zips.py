@@ -4,10 +4,12 @@ There is one zip per platform and Python: with the wheels for both Pythons, a zi
 the 100 MB that extensions.blender.org accepts.
 """
 
+import argparse
 import json
 import subprocess
 import sys
 import tomllib
+from collections.abc import Collection
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -35,6 +37,7 @@ PLATFORMS = {
     "macos-arm64": ["macosx_13_0_arm64"],
     "macos-x64": ["macosx_13_0_x86_64"],
 }
+SYSTEMS = {"linux": "linux", "windows": "win32", "macos": "darwin"}
 # Each Python, the official Blenders that have it, and what that adds to the manifest.
 # Linux distributions build older Blenders with Python 3.13 too, so that zip admits them.
 PYTHONS = {
@@ -43,18 +46,24 @@ PYTHONS = {
 }
 
 
-def locked_requirements(python: str) -> list[str]:
-    """`name==version` of each bundled library, for this Python."""
-    environment = {"python_full_version": f"{python}.0"}
+def locked_requirements(names: Collection[str], platform: str, python: str) -> set[str]:
+    """`name==version` of the libraries, and of all but NumPy that they need on this platform."""
+    system = SYSTEMS[platform.partition("-")[0]]
+    environment = {"python_full_version": f"{python}.0", "sys_platform": system}
 
-    def applies(markers: list[str]) -> bool:
-        return not markers or any(Marker(each).evaluate(environment) for each in markers)
+    def applies(marker: str | None) -> bool:
+        return marker is None or Marker(marker).evaluate(environment)
 
-    return [
-        f"{package['name']}=={package['version']}"
+    locked = {
+        package["name"]: package
         for package in tomllib.loads((ROOT / "uv.lock").read_text("utf-8"))["package"]
-        if package["name"] in BUNDLED and applies(package.get("resolution-markers", []))
-    ]
+        if any(map(applies, package.get("resolution-markers", [None])))
+    }
+    wanted = list(names)
+    for name in wanted:
+        needs = locked[name].get("dependencies", [])
+        wanted += {it["name"] for it in needs if applies(it.get("marker"))} - {"numpy", *wanted}
+    return {f"{name}=={locked[name]['version']}" for name in wanted}
 
 
 def fetch_wheel(requirement: str, platform: str, python: str) -> Path:
@@ -68,12 +77,14 @@ def fetch_wheel(requirement: str, platform: str, python: str) -> Path:
     return next(folder.glob("*.whl"))
 
 
+def fetch_wheels(names: Collection[str], platform: str, python: str) -> list[Path]:
+    requirements = sorted(locked_requirements(names, platform, python))
+    return [fetch_wheel(each, platform, python) for each in requirements]
+
+
 def build_zip(platform: str, python: str, folder: Path) -> Path:
     blenders, limits = PYTHONS[python]
-    wheels = {
-        f"wheels/{wheel.name}": wheel
-        for wheel in (fetch_wheel(each, platform, python) for each in locked_requirements(python))
-    }
+    wheels = {f"wheels/{wheel.name}": wheel for wheel in fetch_wheels(BUNDLED, platform, python)}
     manifest = (ROOT / "blender_manifest.toml").read_text("utf-8")
     added = {**limits, "platforms": [platform], "wheels": [f"./{name}" for name in wheels]}
     manifest += "".join(f"{key} = {json.dumps(value)}\n" for key, value in added.items())
@@ -89,11 +100,16 @@ def build_zip(platform: str, python: str, folder: Path) -> Path:
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--here", action="store_true", help="only this operating system's")
+    here = parser.parse_args().here
     folder = ROOT / "dist"
     folder.mkdir(exist_ok=True)
-    for stale in folder.glob("shape_style-*-blender-*.zip"):
-        stale.unlink()
     for platform in PLATFORMS:
+        if here and SYSTEMS[platform.partition("-")[0]] != sys.platform:
+            continue
+        for stale in folder.glob(f"shape_style-*-{platform}-blender-*.zip"):
+            stale.unlink()
         for python in PYTHONS:
             if (platform, python) == ("macos-x64", "3.13"):
                 continue  # The last Blender for Intel Macs is 4.5.
