@@ -1,7 +1,9 @@
 """Learn a preset from coordinated sets of models."""
 
 import json
+import os
 import shlex
+import subprocess
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -91,4 +93,5 @@ def _untextured(mesh: Mesh) -> Mesh:
 
 def _command(arguments: Namespace) -> str:
     up = ["--up", arguments.up] if arguments.up else []
-    return shlex.join([NAME, "learn", str(arguments.folder), "-o", str(arguments.output), *up])
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join([NAME, "learn", str(arguments.folder), "-o", str(arguments.output), *up])

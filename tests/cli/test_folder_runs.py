@@ -29,7 +29,8 @@ def redone(run, library):
 
     def again(*options, output="out", exemplar="chair.glb"):
         done = run("transfer", exemplar, "in", "-o", output, "--json", *options)
-        return {each["target"] for each in json.loads(done.out)["targets"] if not each["resumed"]}
+        targets = json.loads(done.out)["targets"]
+        return {Path(each["target"]).as_posix() for each in targets if not each["resumed"]}
 
     return again
 

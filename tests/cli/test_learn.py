@@ -1,6 +1,7 @@
 """`shape-style learn`, and `--preset`."""
 
 import json
+import os
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +38,8 @@ def test_subfolders_are_sets_and_the_preset_serves_a_transfer(run, library):
 
     preset = load_preset(Path(report["preset"]))
     assert preset.name == "Ours"
-    assert preset.command.startswith(f"shape-style learn '{library}' -o presets")
+    quote = '"' if os.name == "nt" else "'"
+    assert preset.command.startswith(f"shape-style learn {quote}{library}{quote} -o presets")
     assert "4 models in 2 sets" in preset.note
     models = library / "Carved" / "0.glb", library / "table.glb"
     result = run("transfer", *models, "-o", "out.glb", "--preset", report["preset"], "--json")

@@ -1,6 +1,7 @@
 """The command's own work, round a stand-in for the algorithm that only raises the target."""
 
 import json
+import os
 import sys
 from pathlib import Path
 
@@ -62,7 +63,8 @@ def test_a_list_analyzes_the_exemplar_once_and_survives_a_bad_target(run, box, s
     done = run("transfer", "chair.glb", *targets, "-o", "set", "--json")
     assert (done.status, len(done.errors), len(stand_in.analyzed)) == (2, 1, 1 + 3)
     outputs = [each["output"] for each in json.loads(done.out)["targets"]]
-    assert outputs == ["set/table.glb", None, "set/desk.obj", "set/TABLE-2.GLB"]
+    names = ["table.glb", None, "desk.obj", "TABLE-2.GLB"]
+    assert outputs == [each and str(Path("set", each)) for each in names]
     assert [lift(each) for each in outputs if each] == [1, 1, 1]
 
 
@@ -106,7 +108,7 @@ def test_up_is_for_the_targets_format(run, box, stand_in):
         ("chair.glb table.glb -o link.glb", "link.glb: is an input"),
         ("chair.glb table.glb desk.obj -o .", "table.glb: is an input"),
         ("chair.glb renamed.obj -o desk.obj", "desk.mtl: is an input"),
-        ("chair.glb table.glb -o desk.obj/new.glb", "desk.obj/new.glb"),
+        ("chair.glb table.glb -o desk.obj/new.glb", "desk.obj is not a folder"),
         (f"chair.glb table.glb -o {'long' * 99}.glb", "longlong"),
         ("chair.glb table.glb desk.obj -o new.glb", "need a folder"),
         ("chair.glb table.glb -o new.glb --format obj", "new.glb"),
@@ -122,7 +124,8 @@ def test_up_is_for_the_targets_format(run, box, stand_in):
     ],
 )
 def test_bad_input_is_one_line_and_changes_nothing(run, arguments, named):
-    Path("link.glb").symlink_to("table.glb")
+    link = os.link if os.name == "nt" else os.symlink  # There, the other kind takes a privilege.
+    link("table.glb", "link.glb")
     Path("renamed.obj").write_bytes(Path("desk.obj").read_bytes())
     Path("desk.mtl").write_text("# The artist's own\nnewmtl Red_paint\n")
     before = files()
