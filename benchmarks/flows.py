@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from flows_variants import VARIANTS, FlowVariant, Neighbors, flow_error
-from shape_style.algorithm.sliders.layers import load_layers
+from shape_style.algorithm.layers import load_layers
 from shape_style.algorithm.sliders.names import CATEGORIES
 from shape_style.algorithm.sliders.network import FlowNetwork
 from shape_style.algorithm.sliders.prediction import STRETCHES, shipped

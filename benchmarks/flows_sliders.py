@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 from shape_style.algorithm import InputError, Mesh, Overrides
-from shape_style.algorithm.analysis.orientation.views import unit_sized
-from shape_style.algorithm.analysis.symmetry import SYMMETRIC, asymmetry
+from shape_style.algorithm.analysis.orientation.heading import unit_sized
 from shape_style.algorithm.demo.modelling import assembled, board, mirrored
 from shape_style.algorithm.geometry.material import Material
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.geometry.sampling import sample
 from shape_style.algorithm.measures.soundness import body_count, footing
+from shape_style.algorithm.parts.symmetry import SYMMETRIC, asymmetry
 from shape_style.algorithm.pipeline.slider_results import SliderSettings
 from shape_style.algorithm.pipeline.sliders import find_sliders
 from shape_style.algorithm.sliders.names import HANGING

@@ -14,10 +14,10 @@ from pathlib import Path
 
 import numpy as np
 from shape_style.algorithm import Shape, analyze
-from shape_style.algorithm.analysis.orientation.frame import Frame
 from shape_style.algorithm.geometry.arrays import Floats
 from shape_style.algorithm.measures.compatibility import similarities, to_distance
 from shape_style.algorithm.measures.parameters import KernelParameters
+from shape_style.algorithm.parts.frame import Frame
 from shape_style.cli.files import read_mesh
 
 LABELS = Path(__file__).with_suffix(".csv")

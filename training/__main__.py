@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..algorithm.geometry.arrays import Floats
-from ..algorithm.sliders.layers import WEIGHTS
+from ..algorithm.layers import WEIGHTS
 from ..algorithm.sliders.voxels import POINTS
 from .batches import FLOW_SHARES, NAME_SHARES, Deck
 from .courses import train_flows, train_names

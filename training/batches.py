@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ..algorithm.analysis.orientation.frame import UPSIDE_DOWN
 from ..algorithm.analysis.orientation.heading import QUARTER, about_z
 from ..algorithm.geometry.arrays import Floats
+from ..algorithm.parts.frame import UPSIDE_DOWN
 from ..algorithm.sliders.anatomy import ATTRIBUTES
 from ..algorithm.sliders.names import HANGING, NAMES, UNKNOWN
 from ..algorithm.sliders.prediction import one_hot

@@ -1,166 +1,144 @@
-"""Random chairs, tables, sofas, cabinets and beds, in meters."""
+"""Random tables, desks and beds, in meters."""
+
+from itertools import pairwise
 
 import numpy as np
-from numpy.random import Generator
 
-from ..algorithm.demo.modelling import mirrored, moved
-from ..algorithm.geometry.arrays import Floats
-from ..algorithm.geometry.mesh import Mesh
-from .building import SQUARE, block, oval, sweep
-
-
-def _maybe(random: Generator, chance: float, low: float, high: float) -> float:
-    return random.uniform(low, high) * (random.random() < chance)
+from . import bases
+from .building import SQUARE, oval, rounded, stack, sweep
+from .cases import Fronts, carcass, clutter
+from .framing import board, filling, finials
+from .shop import Shop, maker
 
 
-def _section(random: Generator, square: float = 0.6) -> Floats:
-    return SQUARE if random.random() < square else oval(random.choice([2, 2, 4]))
-
-
-def _legs(random: Generator, x: float, y: float, hip: float, half: float) -> list[Mesh]:
-    """Four legs whose tops are at (x, y), and perhaps stretchers."""
-    down = np.linspace(1, 0, 7)[:, None]
-    lean = hip * np.array([_maybe(random, 0.25, 0.03, 0.2)] * 2) * (random.random() < 0.8, 1)
-    knee = _maybe(random, 0.12, 0.02, 0.07) * hip * np.sin(2 * np.pi * down)
-    path = np.c_[(x, y) + lean * down + knee, hip * (1 - down)]
-    turning = np.exp(random.normal(0, _maybe(random, 0.15, 0.1, 0.3), down.shape))
-    halves = half * (1 - _maybe(random, 0.35, 0.2, 0.55) * down) * turning
-    parts = [mirrored(sweep(path, halves, _section(random)), "xy")]
-    for axis, others in enumerate("yx"):
-        if hip > 0.25 and random.random() < 0.3:
-            end = path[random.integers(1, 4)]
-            ends = [end, end * (1 - 2 * np.eye(3)[axis])]
-            parts.append(mirrored(sweep(ends, half * random.uniform(0.4, 0.9), axis=axis), others))
-    return parts
-
-
-def _base(random: Generator, x: float, y: float, hip: float) -> list[Mesh]:
-    """Whatever holds up a deck of these half sizes."""
-    half, style = np.exp(random.uniform(-4.5, -3)), random.random()
-    x, y = (each - half - _maybe(random, 0.6, 0, 0.2) * min(x, y) for each in (x, y))
-    if style < 0.1:
-        return [mirrored(block((x - half, -y, 0), (x + half / 2, y, hip)), "x")]
-    if style < 0.22:
-        reach, count = random.uniform(0.6, 1) * min(x, y), random.integers(3, 6)
-        column = block((-1.5 * half, -1.5 * half, 0.04), (1.5 * half, 1.5 * half, hip), oval())
-        if random.random() < 0.5:
-            return [column, block((-reach, -reach, 0), (reach, reach, 0.04), _section(random, 0.3))]
-        toe = sweep([(0, 0, random.uniform(0.05, 0.2)), (0, reach, 0.02)], 0.02, axis=1)
-        return [column, *(moved(toe, (0, 0, 0), 360 * each / count) for each in range(count))]
-    if style < 0.27:
-        return [mirrored(sweep([(x, -y, 0), (x, y, hip)], (half, 1.4 * half)), "xy")]
-    apron = _maybe(random, 0.55, 0.04, 0.12)
-    rails = [block((-x, y - 0.01, hip - apron), (x, y + 0.01, hip))] if apron else []
-    rails += [block((x - 0.01, -y, hip - apron), (x + 0.01, y, hip))] if apron else []
-    shelf = [block((-x, -y, 0.3 * hip), (x, y, 0.3 * hip + 0.02))] if style > 0.92 else []
-    return [*_legs(random, x, y, hip, half), *map(mirrored, rails, "yx"), *shelf]
-
-
-def _decked(random: Generator, x: float, y: float, hip: float, deck: float) -> list[Mesh]:
-    """A seat or a top on its base."""
-    section = _section(random, 0.7)
-    corner = section.sum(axis=1).max() / 2
-    base = _base(random, corner * x, corner * y, hip)
-    return [*base, block((-x, -y, hip), (x, y, deck), section)]
-
-
-def _back(random: Generator, x: float, y: float, deck: float, height: float) -> list[Mesh]:
-    half, lean = random.uniform(0.012, 0.035), _maybe(random, 0.6, 0.05, 0.25) * height
-
-    def upright(at: float, low: float, high: float, wide: float, deep: float) -> Mesh:
-        path = [(at, y - half + lean * each, deck + height * each) for each in (low, high)]
-        return sweep(path, (wide, deep))
-
-    parts, style = [mirrored(upright(x - half, 0, 1, half, half), "x")], random.random()
-    if style < 0.4:
-        return [*parts, upright(0, _maybe(random, 0.6, 0.1, 0.6), 1, x, random.uniform(0.01, 0.04))]
-    parts.append(upright(0, random.uniform(0.7, 0.9), 1, x, 0.7 * half))
-    if style < 0.7:
-        rungs = np.linspace(0, 0.8, random.integers(3, 6))[1:-1]
-        return parts + [upright(0, at, at + 0.1, x, 0.5 * half) for at in rungs]
-    slats = np.linspace(-x, x, random.integers(3, 9))[1:-1]
-    return parts + [upright(at, 0, 0.9, 0.2 * x / len(slats), 0.5 * half) for at in slats]
-
-
-def chair(random: Generator) -> list[Mesh]:
-    x = random.uniform(0.5, 0.9) if random.random() < 0.12 else random.uniform(0.18, 0.3)
-    y, hip = random.uniform(0.18, 0.28), random.uniform(0.3, 0.48) + _maybe(random, 0.15, 0.1, 0.3)
-    deck = hip + random.uniform(0.02, 0.1)
-    parts = _decked(random, x, y, hip, deck)
-    if random.random() < 0.8:
-        parts += _back(random, x, y, deck, random.uniform(0.28, 0.7))
-        if random.random() < 0.25:
-            arm = block((x - 0.04, -y, deck + 0.2), (x + 0.01, y, deck + 0.23))
-            post = block((x - 0.035, -y, deck), (x, 0.035 - y, deck + 0.2))
-            parts += [mirrored(arm, "x"), mirrored(post, "x")]
-    return parts
-
-
-def table(random: Generator) -> list[Mesh]:
-    y, hip = random.uniform(0.2, 0.55), random.choice([0.4, 0.72, 0.72]) * random.uniform(0.8, 1.1)
-    x, thick = y * (1 + _maybe(random, 0.7, 0.2, 1.4)), random.uniform(0.015, 0.09)
-    parts = _decked(random, x, y, hip, hip + thick)
-    if x > 0.5 and random.random() < 0.25:
-        drawers = block(
-            (0.4 * x, -0.9 * y, _maybe(random, 0.5, 0.1, 0.7) * hip), (0.95 * x, y, hip)
+def _legged(s: Shop, x: float, y: float, hip: float, half: float) -> None:
+    bases.legs(s, x, y, hip, half)
+    if s.chance(0.18):
+        low, fronts = hip - s.between(0.1, 0.16), Fronts(s, -y - half / 2)
+        s.box("rail", (-x, fronts.y + 0.004, low), (x, y, hip))
+        for left, right in pairwise(np.linspace(half - x, x - half, 2 + int(x / 0.35))):
+            fronts.drawers(left, right, low + 0.01, hip - 0.005)
+    elif s.chance(0.6):
+        bases.apron(s, x, y, hip, half)
+    if s.chance(0.2):
+        z = hip * s.between(0.2, 0.55)
+        s.box(
+            "shelf", (-x - half, -y - half, z), (x + half, y + half, z + s.thickness(0.012, 0.025))
         )
-        parts.append(mirrored(drawers, "x" * random.integers(2)))
-    return parts
 
 
-def _feet(random: Generator, x: float, y: float, high: float) -> tuple[float, list[Mesh]]:
-    hip, half = _maybe(random, 0.7, 0.03, high), random.uniform(0.015, 0.05)
-    inset = half + random.uniform(0, 0.05)
-    return hip, _legs(random, x - inset, y - inset, hip, half) if hip else []
-
-
-def sofa(random: Generator) -> list[Mesh]:
-    seats, y, deck = random.integers(1, 4), random.uniform(0.35, 0.5), random.uniform(0.36, 0.5)
-    arm, top = _maybe(random, 0.85, 0.06, 0.25), deck + random.uniform(0.25, 0.6)
-    x, section = seats * random.uniform(0.26, 0.36) + arm, _section(random, 0.4)
-    hip, parts = _feet(random, x, y, 0.22)
-    thick, lean = random.uniform(0.05, 0.14), _maybe(random, 0.5, 0.03, 0.15)
-    parts.append(block((-x, -y, hip), (x, y, deck - 0.1)))
-    parts.append(sweep([(0, y - thick, deck - 0.1), (0, y - thick + lean, top)], (x, thick)))
-    edges = np.linspace(arm - x, x - arm, seats + 1)
-    for left, right in zip(edges[:-1] + 0.005, edges[1:] - 0.005, strict=True):
-        parts.append(block((left, -y, deck - 0.11), (right, y - thick, deck), section, axis=0))
-    if arm:
-        rest = block((x - arm, -y, hip), (x, y, deck + random.uniform(0.1, 0.28)), section, axis=1)
-        parts.append(mirrored(rest, "x"))
-    return parts
-
-
-def cabinet(random: Generator) -> list[Mesh]:
-    x, y = random.uniform(0.2, 0.8), random.uniform(0.15, 0.3)
-    hip, parts = _feet(random, x, y, 0.3)
-    top, wall = hip + np.exp(random.uniform(-1.1, 0.7)), random.uniform(0.015, 0.05)
-    levels, lip = (
-        np.linspace(hip, top - wall, random.integers(2, 7)),
-        _maybe(random, 0.5, 0.01, 0.04),
-    )
-    parts.append(block((-x - lip, -y - lip, top - wall), (x + lip, y, top)))
-    if random.random() < 0.35:
-        parts += [block((wall - x, -y, at), (x - wall, y, at + wall)) for at in levels[:-1]]
-        parts += [block((-x, y - 0.01, hip), (x, y, top))] * (random.random() < 0.7)
-        return [*parts, mirrored(block((x - wall, -y, hip), (x, y, top - wall)), "x")]
-    for low, high in zip(levels[:-1] + wall, levels[1:], strict=True):
-        parts.append(block((wall - x, -y - 0.015, low), (x - wall, -y, high)))
-        parts.append(
-            block((-0.05, -y - 0.04, (low + high) / 2), (0.05, -y, (low + high) / 2 + 0.02))
+def _desk(s: Shop, x: float, y: float, hip: float, half: float) -> None:
+    wide, side, both = min(s.between(0.16, 0.24), 0.4 * x), s.pick(-1, 1), s.chance(0.35)
+    hung, slabs = s.maybe(0.4, 0.3, 0.7) * hip, s.chance(0.6)
+    x, y = x + half, y + half
+    for at in (-1, 1) if both else (side,):
+        with s.moved((at * (x - wide - 2 * half * (hung > 0)), 0, 0)):
+            low = hung or s.pick(0, 0.06)
+            if low and not hung:
+                bases.plinth(s, wide - 0.01, y - 0.02, low, half)
+            carcass(s, wide, y - 0.01, low, hip, ("drawers", "drawers", "drawers", "doors", "open"))
+    for at in (-1, 1) if hung else () if both else (-side,):
+        if slabs:
+            s.box("slab", (at * (x - 2 * half), -y, 0), (at * (x - half / 2), y, hip))
+        else:
+            s.bar("leg", stack(at * (x - half), y - half, [0, hip]), half, "y")
+    if s.chance(0.5):
+        s.box(
+            "panel", (half - x, y - 0.035, hip * s.between(0.2, 0.65)), (x - half, y - 0.015, hip)
         )
-    return [*parts, block((-x, -y, hip), (x, y, top - wall))]
 
 
-def bed(random: Generator) -> list[Mesh]:
-    x, y = random.uniform(0.45, 0.95), random.uniform(0.95, 1.1)
-    hip, parts = _feet(random, x, y, 0.3)
-    frame = hip + random.uniform(0.08, 0.25)
-    deck = frame + random.uniform(0.1, 0.25)
-    parts += [
-        block((-x, -y, hip), (x, y, frame)),
-        *_back(random, x, y, hip, random.uniform(0.6, 1.1)),
-    ]
-    parts.append(block((0.04 - x, 0.04 - y, frame), (x - 0.04, y - 0.05, deck)))
-    parts.append(block((-0.7 * x, y - 0.5, deck), (0.7 * x, y - 0.1, deck + 0.1), oval(), axis=0))
-    return parts + [block((-x, -y - 0.04, hip), (x, -y, deck + 0.1))] * (random.random() < 0.4)
+def _block(s: Shop, x: float, y: float, hip: float, half: float) -> None:
+    share = s.between(0.5, 0.9)
+    bases.plinth(s, share * x, share * y, hip, half)
+
+
+@maker
+def table(s: Shop) -> None:
+    desk = s.chance(0.18)
+    hip = (0.72 if desk else s.pick(0.38, 0.5, 0.72, 0.72)) * s.between(0.8, 1.15)
+    y, circular = s.between(0.27, 0.4) if desk else s.between(0.2, 0.55), not desk and s.chance(0.3)
+    x = s.between(0.5, 0.9) if desk else y * (1 + s.maybe(0.3 if circular else 0.8, 0.2, 1.4))
+    top, half = hip + s.thickness(0.012, 0.05), s.thickness(0.012, 0.04)
+    others = [bases.slabs, bases.slabs, bases.trestles, bases.crossed, bases.sled, bases.pedestal]
+    others = [bases.pedestal] * 4 + [bases.radial] * 3 if circular else others
+    base = _desk if desk else _legged if s.chance(0.35 if circular else 0.6) else s.pick(*others)
+    base = _block if hip < 0.45 and s.chance(0.08) else base
+    inset = half + s.maybe(0.7, 0, 0.05 if desk else 0.2) * y
+    share = 0.72 if circular and base is not bases.pedestal else 1
+    base(s, share * x - inset, share * y - inset, hip, min(half, 0.15 * y))
+    if circular or s.chance(0.25):
+        edge = np.array([[s.maybe(0.5, 0, 0.025)], [0], [0], [s.maybe(0.5, 0, 0.012)]])
+        section = oval(2, s.pick(8, 16, 32)) if circular else s.pick(SQUARE, oval(12, 32))
+        s.add("top", sweep(stack(0, 0, np.linspace(hip, top, 4)), (x, y) - edge, section))
+    else:
+        for front, rear in pairwise(np.linspace(-y, y, s.pick(2, 2, 2, 2, 2, 4, 6))):
+            s.box("top", (-x, front, hip), (x, rear - 0.004, top))
+    if s.chance(0.08):
+        clutter(s, -x / 2, x / 2, 0.12, top, 0.25)
+
+
+def _bedding(s: Shop, x: float, y: float, low: float, high: float) -> None:
+    s.box("mattress", (-x, -y, low), (x, y, high))
+    if s.chance(0.6):
+        over, end = s.between(0.008, 0.05), y - s.between(0.35, 0.7)
+        hem = high - (high - low) * s.between(0.5, 1.3)
+        s.box("mattress", (-x - over, -y - 0.008, hem), (x + over, end, high + 0.025))
+        if s.chance(0.5):
+            fold = (-x - over - 0.005, end - 0.2, hem), (x + over + 0.005, end + 0.01, high + 0.045)
+            s.add("mattress", rounded(*fold, 0.03, 2))
+    count = (1 + (x > 0.6)) * s.chance(0.85)
+    half = (min(x * s.between(0.6, 0.9) / max(count, 1), 0.36), s.between(0.13, 0.2), 0.06)
+    for at in range(count):
+        s.pillow(half, (x * (at - (count - 1) / 2), y - 0.25, high + 0.045), s.maybe(0.5, 0, 30))
+
+
+def _bed_end(
+    s: Shop, part: str, x: float, hip: float, top: float, half: float, over: float
+) -> None:
+    """Between posts that rise `over` it."""
+    s.add("leg", sweep(stack(x, 0, [0, hip, top + over]), half, s.section), "x")
+    s.rename("post" + part, lambda z: z > hip - 1e-6)
+    if top > hip + 0.3:
+        filling(s, part, x, hip + 0.08, top, 0.7 * half)
+    if over > 0.02 and s.chance(0.4):
+        finials(s, part, x, 0, top + over, half)
+
+
+@maker
+def bed(s: Shop) -> None:
+    bunk, y, half = s.chance(0.12), s.between(0.9, 1.1), s.thickness(0.02, 0.04)
+    x, posted = s.between(0.42, 0.55 if bunk else 0.95), bunk or s.chance(0.55)
+    hip = s.between(0.08, 0.3) if posted else bases.feet(s, x, y, 0.25)
+    rail, thick = s.between(0.07, 0.24), s.between(0.1, 0.26)
+    deck = hip + rail + thick
+    head, foot = deck + s.between(0.15, 0.65), (deck + s.between(-0.05, 0.25)) * s.chance(0.55)
+    over = s.pick(0.003, s.between(0.02, 0.1), s.between(0.02, 0.1), s.maybe(0.4, 0.6, 1.1))
+    storey, platform = s.between(0.9, 1.15), s.chance(0.5)
+    for lift in (0, storey) if bunk else (0,):
+        low, high = hip + lift, hip + lift + rail
+        if platform:
+            s.box("rail", (-x, -y, low), (x, y, high))
+        else:
+            s.box("rail", (x - half, -y, low), (x + half / 2, y, high), "x")
+            s.box("rail", (-x, y - half, low), (x, y + half / 4, high), "y")
+            for at in np.linspace(-y, y, 9)[1:-1]:
+                s.box("rail", (-x, at - 0.04, high - 0.05), (x, at + 0.04, high - 0.03))
+        _bedding(s, x - half, y - half, high - 0.03, deck + lift)
+    for part, side, top in (("@back", 1, head), ("@footboard", -1, foot or bunk * head)):
+        with s.moved((0, side * y, 0)):
+            if posted and top:
+                _bed_end(s, part, x, hip, top, half, storey if bunk else over)
+                if bunk:
+                    filling(s, part, x, hip + storey + rail, top + storey, 0.7 * half)
+            elif posted:
+                s.bar("leg", stack(x - half / 2, half / 2, [0, hip + 0.001]), half, "x")
+            elif side > 0 and s.chance(0.35):
+                s.box("cushion@back", (-x - 0.02, -0.03, hip), (x + 0.02, 3 * half, top))
+            elif top:
+                board(s, "panel" + part, x + 0.01, s.pick(0, hip), top, half, s.maybe(0.4, 0, 0.2))
+    if bunk:
+        for at in (-0.75 * y, -0.35 * y):
+            s.bar("post", stack(x + half, at, [0, deck + storey]), 0.6 * half)
+        for z in np.linspace(0.25, hip + storey, 4):
+            s.bar("infill", stack(x + half, [-0.75 * y, -0.35 * y], z), 0.5 * half)

@@ -1,37 +1,39 @@
 """The models to learn from and to test on, each in its canonical frame."""
 
 import csv
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.random import Generator
 
-from ..algorithm.analysis.orientation.frame import UPSIDE_DOWN, find_frame
-from ..algorithm.analysis.orientation.views import unit_sized
+from ..algorithm.analysis.orientation.heading import unit_sized
 from ..algorithm.geometry.mesh import Mesh, join
-from ..algorithm.learning.stand_ins import stand_ins
+from ..algorithm.parts.frame import UPSIDE_DOWN, find_frame
 from ..algorithm.sliders.names import HANGING, UNKNOWN
 from ..cli.files import read_mesh
-from . import furniture, objects
+from . import cases, furniture, lamps, objects, seating, tableware
+from .shop import Maker
 
 HELD_OUT = ("Quaternius", "Scopia", "Robo3dguy", "Martin Newell")
 """Artists of whom training sees nothing. Between them they made some of every category."""
 GENERATED = "generated"
-MAKERS: list[tuple[Callable[[Generator], list[Mesh]], str, int]] = [
-    (furniture.chair, "furniture", 300),
+MAKERS: list[tuple[Maker, str, int]] = [
+    (seating.chair, "furniture", 300),
     (furniture.table, "furniture", 240),
-    (furniture.sofa, "furniture", 120),
-    (furniture.cabinet, "furniture", 130),
+    (seating.sofa, "furniture", 120),
+    (cases.cabinet, "furniture", 130),
     (furniture.bed, "furniture", 60),
-    (objects.cutlery, "cutlery", 80),
+    (lamps.standing, "lamp", 120),
+    (lamps.sconce, "lamp", 30),
+    (lamps.ceiling, HANGING, 105),
+    (tableware.vessel, "vessel", 100),
+    (tableware.cutlery, "cutlery", 80),
     (objects.car, "car", 100),
     (objects.shoe, "shoe", 100),
     (objects.airplane, "airplane", 120),
     (objects.oddity, UNKNOWN, 210),
 ]
-STAND_INS = {"standing": "lamp", "wall": "lamp", "ceiling": HANGING, "vessel": "vessel"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,10 +70,7 @@ def generated_models(seed: int, share: float = 1.0) -> Iterator[Model]:
     random = np.random.default_rng(seed)
     for make, name, count in MAKERS:
         for _ in range(round(share * count)):
-            yield _placed(join(make(random)), name)
-    for mesh, kind in stand_ins(seed):
-        if kind in STAND_INS and random.random() < share:
-            yield _placed(mesh, STAND_INS[kind])
+            yield _placed(join(make(random)).bare(), name)
 
 
 def _placed(mesh: Mesh, name: str, author: str = GENERATED) -> Model:

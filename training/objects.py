@@ -1,4 +1,4 @@
-"""Random cutlery, cars, shoes and airplanes, and things that belong to no category."""
+"""Random cars, shoes and airplanes, and things that belong to no category."""
 
 from dataclasses import replace
 
@@ -7,38 +7,11 @@ from numpy.random import Generator
 from scipy.spatial.transform import Rotation
 
 from ..algorithm.demo.modelling import mirrored, moved
-from ..algorithm.geometry.arrays import Floats
 from ..algorithm.geometry.mesh import Mesh
-from .building import SQUARE, block, oval, sweep
+from .building import SQUARE, ball, block, oval, stack, sweep
 
 STEPS = np.linspace(0, 1, 11)
 BULB = np.sqrt(1.003 - (2 * STEPS - 1) ** 2)
-
-
-def _stack(*columns: Floats | float) -> Floats:
-    return np.stack(np.broadcast_arrays(*columns), axis=1)
-
-
-def cutlery(random: Generator) -> list[Mesh]:
-    """Standing on its handle."""
-    neck, grip, thick = random.uniform((0.42, 0.015, 0.005), (0.75, 0.05, 0.025))
-    bend = random.uniform(0, 0.05) * np.sin(np.pi * STEPS)
-    halves = _stack(grip * (1 - random.uniform(0, 0.6) * STEPS), thick)
-    parts = [sweep(_stack(0, -bend, neck * STEPS), halves, oval(3))]
-    heights, wide, style = (
-        neck - 0.01 + (1 - neck) * STEPS,
-        random.uniform(0.05, 0.12),
-        random.random(),
-    )
-    if style < 0.35:
-        blade = 0.6 * wide * np.sqrt(1.01 - STEPS ** random.uniform(2, 6))
-        return [*parts, sweep(_stack(blade - grip, 0, heights), _stack(blade, 0.004))]
-    path = _stack(0, random.uniform(0.01, 0.05) * np.sin(np.pi * STEPS), heights)
-    if style < 0.7:
-        return [*parts, sweep(path, _stack(wide * BULB + 0.005, 0.008), oval())]
-    parts.append(sweep(path[:5], _stack(0.8 * wide * BULB[:5] + 0.005, 0.005)))
-    tines = np.linspace(-0.7, 0.7, random.integers(3, 5)) * wide
-    return parts + [sweep(path[4:] + np.array([at, 0, 0]), (0.12 * wide, 0.005)) for at in tines]
 
 
 def car(random: Generator) -> list[Mesh]:
@@ -51,8 +24,8 @@ def car(random: Generator) -> list[Mesh]:
     tops = belt * np.interp(
         STEPS, [0, 0.1, 0.35, 0.9, 1], [random.uniform(0.6, 0.95), 0.9, 1, 1, 0.9]
     )
-    halves = _stack(x * BULB ** random.uniform(0, 0.1), (tops - floor) / 2)
-    body = sweep(_stack(0, y * (2 * STEPS - 1), (tops + floor) / 2), halves, section, axis=1)
+    halves = stack(x * BULB ** random.uniform(0, 0.1), (tops - floor) / 2)
+    body = sweep(stack(0, y * (2 * STEPS - 1), (tops + floor) / 2), halves, section, axis=1)
     front, back = y * random.uniform((-0.7, 0.3), (-0.25, 1))
     screen, rear = random.uniform((0.1, 0), (0.32, 0.3)) * (back - front)
     path = [(0, (front + back) / 2, 0.9 * belt), (0, (front + screen + back - rear) / 2, roof)]
@@ -68,9 +41,9 @@ def shoe(random: Generator) -> list[Mesh]:
     soles = heel * np.interp(STEPS, [0.3, 0.75], [0, 1])
     tops = soles + np.interp(STEPS, [0, 0.15, 0.6, 1], [0.6 * toe, toe, collar, collar])
     widths = wide * BULB ** random.uniform(0.25, 0.6) * (1 - 0.25 * STEPS)
-    path, halves = _stack(0, STEPS, (tops + soles) / 2), _stack(widths, (tops - soles) / 2)
+    path, halves = stack(0, STEPS, (tops + soles) / 2), stack(widths, (tops - soles) / 2)
     parts = [sweep(path, halves, oval(random.uniform(2.5, 4)), axis=1)]
-    parts.append(sweep(_stack(0, STEPS, soles + 0.02), _stack(widths, 0.02), axis=1))
+    parts.append(sweep(stack(0, STEPS, soles + 0.02), stack(widths, 0.02), axis=1))
     stub = wide * (0.6 if heel < 0.15 else 0.2)
     parts.append(block((-stub, 0.85 - stub, 0), (stub, 0.85 + stub, heel + 0.02), oval()))
     if random.random() < 0.45:
@@ -87,7 +60,7 @@ def airplane(random: Generator) -> list[Mesh]:
     girth = radius * np.interp(
         STEPS, [0, 0.1, 0.25, 0.6, 1], [random.uniform(0.1, 0.7), 0.8, 1, 1, 0.25]
     )
-    parts = [sweep(_stack(0, STEPS, 0), girth[:, None], oval(), axis=1)]
+    parts = [sweep(stack(0, STEPS, 0), girth[:, None], oval(), axis=1)]
     back, rise, narrowing = random.uniform((0, 0, 0.25), (0.7, 0.12, 1))
 
     def wings(y: float, z: float, reach: float, half: float) -> Mesh:
@@ -107,39 +80,34 @@ def airplane(random: Generator) -> list[Mesh]:
     return parts
 
 
-def _ball(center: Floats, radii: Floats, section: Floats) -> Mesh:
-    path = center + _stack(0, 0, -radii[2] * np.cos(np.pi * STEPS))
-    return sweep(path, (np.sin(np.pi * STEPS)[:, None] + 1e-3) * radii[:2], section)
-
-
 def oddity(random: Generator) -> list[Mesh]:
     """A ball, a rock, a ring, a spring, a creature or a heap."""
     style, center = random.integers(7), np.zeros(3)
     if style < 2:
-        ball = _ball(center, np.exp(random.normal(0, 0.2 * style, 3)), oval(2, 16))
+        lump = ball(center, np.exp(random.normal(0, 0.2 * style, 3)), oval(2, 16), 11)
         waves = (
-            np.sin(ball.vertices @ random.normal(0, 2.5, (3, 3))) * style * random.uniform(0, 0.3)
+            np.sin(lump.vertices @ random.normal(0, 2.5, (3, 3))) * style * random.uniform(0, 0.3)
         )
-        return [replace(ball, vertices=ball.vertices + waves)]
+        return [replace(lump, vertices=lump.vertices + waves)]
     if style == 2:
-        ring = sweep(_stack(1, np.linspace(0, 1, 25), 0), random.uniform(0.1, 0.45), oval(), axis=1)
+        ring = sweep(stack(1, np.linspace(0, 1, 25), 0), random.uniform(0.1, 0.45), oval(), axis=1)
         turns, pitch = (1, 0) if random.random() < 0.75 else (2, random.uniform(1, 3))
         radius, share, z = ring.vertices.T
         angles = 2 * np.pi * turns * share
-        points = _stack(radius * np.cos(angles), radius * np.sin(angles), z + pitch * share)
+        points = stack(radius * np.cos(angles), radius * np.sin(angles), z + pitch * share)
         return [replace(ring, vertices=points[:, random.permutation(3)])]
     if style < 5:
         lumps = [
-            _ball(random.normal(0, 0.55, 3), random.uniform(0.12, 0.6, 3), oval())
+            ball(random.normal(0, 0.55, 3), random.uniform(0.12, 0.6, 3), oval())
             for _ in range(random.integers(2, 6))
         ]
-        body = _ball(center, random.uniform(0.5, 1, 3), oval())
+        body = ball(center, random.uniform(0.5, 1, 3), oval())
         return [body, *(mirrored(lump, "x" * (style - 3)) for lump in lumps)]
     if style == 5:
         limbs = [[(0.1, 0, 0.9), (0.15, 0, 0)], [(0.2, 0, 1.4), (random.uniform(0.3, 0.8), 0, 0.9)]]
         trunk = [((0, 0, 1.15), (0.22, 0.14, 0.4)), ((0, 0, 1.65), (0.12, 0.12, 0.15))]
         figure = [mirrored(sweep(path, random.uniform(0.05, 0.1), oval()), "x") for path in limbs]
-        return figure + [_ball(np.array(at), np.array(radii), oval()) for at, radii in trunk]
+        return figure + [ball(np.array(at), np.array(radii), oval()) for at, radii in trunk]
     heap = []
     for _ in range(random.integers(2, 9)):
         piece = block(

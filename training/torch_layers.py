@@ -1,4 +1,4 @@
-"""The layers of `flows.layers` in PyTorch, and their training."""
+"""The layers of `algorithm.layers` in PyTorch, and their training."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -53,6 +53,12 @@ class Learning:
             grid.movedim(-1, 1), places, padding_mode="border", align_corners=False
         )
         return values[:, :, 0, 0].movedim(1, -1)
+
+    def attend(self, queries: Tensor, keys: Tensor, values: Tensor, leanings: Tensor) -> Tensor:
+        return functional.scaled_dot_product_attention(queries, keys, values, leanings)
+
+    def normalize(self, values: Tensor) -> Tensor:
+        return values * (values.square().mean(dim=-1, keepdim=True) + 1e-5).rsqrt()
 
     def rectify(self, values: Tensor) -> Tensor:
         return values.relu()

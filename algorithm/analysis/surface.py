@@ -1,14 +1,16 @@
 """A model's surface as dense samples: what is seen, what is ornate and what touches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
+from scipy.spatial import cKDTree
 
 from ..geometry.arrays import Bools, Floats, Ints, boxes_by, marked, rows
 from ..geometry.contact import touch_cells
 from ..geometry.cutting import Region
+from ..geometry.material import Material
 from ..geometry.mesh import Mesh
 from ..geometry.rays import Caster
 from ..geometry.sampling import Samples, exposure, sample
@@ -17,6 +19,15 @@ from ..geometry.topology import loose_parts
 SAMPLES = 14000
 FROM_BELOW = 0.25
 """How much a view from under the horizon counts."""
+SKIN = Material("skin")
+CAP = Material("cap")
+"""A sketch is a mesh without attributes, whose only materials tell filler faces from the rest."""
+
+
+def sketch_of(mesh: Mesh, own_faces: int) -> Mesh:
+    """`mesh` as a sketch; faces from `own_faces` on are caps."""
+    filler = np.arange(mesh.face_count) >= own_faces
+    return replace(mesh.bare(), materials=(SKIN, CAP), face_materials=filler.astype(int))
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,3 +91,14 @@ class Surface:
         """(n,) the samples outside `mask` that touch it."""
         occupied = marked(rows(self.cells, mask), self.cells.max() + 1)
         return ~mask & (occupied[self.cells[:, 0]] | occupied[self.cells[:, 1]])
+
+    def nearest(self, among: Bools, spots: Samples) -> Ints:
+        """(m,) for each of `spots`, which of the samples `among` (n,) is nearest.
+
+        Its own loose part counts as nearer than any other.
+        """
+
+        def places(each: Samples) -> Floats:
+            return np.hstack([each.points, 0.05 * np.sin(self.parts[each.faces, None] * [1, 2.7])])
+
+        return cKDTree(places(self.samples[among]), balanced_tree=False).query(places(spots))[1]

@@ -5,14 +5,14 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from ..analysis.element import Element
-from ..analysis.shape import Shape
 from ..analysis.surface import FROM_BELOW
-from ..analysis.symmetry import asymmetry
 from ..geometry.arrays import Bools, Floats
 from ..geometry.mesh import Mesh, join
 from ..geometry.rays import Caster
 from ..geometry.sampling import Samples, exposure, sample
+from ..parts.element import Element
+from ..parts.shape import Shape
+from ..parts.symmetry import asymmetry
 from .warps.basic import Slots, Stretch, Warp
 
 PIECE_SAMPLES = 1500
@@ -89,7 +89,7 @@ class Likeness:
 class Change:
     """What one edit did: the target's elements that went, and the pieces that came.
 
-    A substitution has one piece for each element, an addition only pieces, and a removal none.
+    An addition has only pieces, and a removal none.
     `adaptations` warp what is left of the target.
     `compatibility` is how well the pieces suit their place, from 0 to 1.
     """
@@ -109,7 +109,7 @@ class Change:
 
 @dataclass(frozen=True, eq=False)
 class Assembly:
-    """Immutable. `lift` moves the heights of what remains of the target, to make room."""
+    """Immutable. `lift` says where the target's heights have moved, to make room for a part."""
 
     target: Shape
     changes: tuple[Change, ...] = ()
@@ -118,6 +118,18 @@ class Assembly:
     def with_change(self, change: Change) -> "Assembly":
         return replace(self, changes=(*self.changes, change))
 
+    def carried(self, warp: Warp) -> "Assembly":
+        """With every piece warped, to go along with the target."""
+        changes = (replace(c, pieces=tuple(p.then(warp) for p in c.pieces)) for c in self.changes)
+        return replace(self, changes=tuple(changes))
+
+    def lifted(self, step: Stretch) -> "Assembly":
+        """For a change whose adaptations begin with `step`, a map of the present heights."""
+        before, after = self.lift.before[2], self.lift.after[2]
+        knots = np.union1d(before, np.interp(step.before[2], after, before))
+        heights = step.move(self.lift.move(np.outer(knots, [0, 0, 1])))[:, 2]
+        return replace(self.carried(step), lift=Stretch.upright(list(knots), list(heights)))
+
     @property
     def removed(self) -> list[int]:
         return [index for change in self.changes for index in change.removed]
@@ -125,15 +137,6 @@ class Assembly:
     @property
     def pieces(self) -> list[Piece]:
         return [piece for change in self.changes for piece in change.pieces]
-
-    @property
-    def successors(self) -> list[Piece | None]:
-        """What took the place of each `removed` element, if anything did."""
-        return [
-            change.pieces[n] if change.pieces else None
-            for change in self.changes
-            for n in range(len(change.removed))
-        ]
 
     @property
     def likenesses(self) -> list[Likeness]:
@@ -153,11 +156,6 @@ class Assembly:
     def outgoing(self) -> list[Element]:
         return [self.target.elements[index] for index in self.removed]
 
-    @property
-    def warps(self) -> tuple[Warp, ...]:
-        """All that acts on what is left of the target."""
-        return self.adaptations if self.lift is LEVEL else (self.lift, *self.adaptations)
-
     @cached_property
     def risk(self) -> float:
         """How much of the target has changed, counting more what fits less well. From 0 up."""
@@ -171,7 +169,7 @@ class Assembly:
 
     @cached_property
     def remains(self) -> Mesh:
-        return warped(self.target.sketch_without(frozenset(self.removed)), self.warps)
+        return warped(self.target.sketch_without(frozenset(self.removed)), self.adaptations)
 
     @cached_property
     def sketch(self) -> Mesh:

@@ -4,98 +4,72 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..analysis.element import Element
-from ..analysis.graph import DISJOINT
 from ..analysis.orientation.heading import about_z
-from ..analysis.ornaments import ornament_kind
-from ..analysis.shape import Shape
-from ..assembly.assembly import Assembly, Change, Piece
-from ..assembly.warps.basic import Place, Reach, Warp
-from .fitters.alignment import Cover, adapt_neighbors, align
-from .fitters.first_fit import fit
-from .fitters.joint import Joint
-from .fitters.legs import is_leg, stand_on, takes_legs
-from .fitters.shade import hang
+from ..assembly.assembly import Assembly, Change
+from ..assembly.warps.basic import Place, Reach
+from ..parts.element import Element
+from ..parts.graph import DISJOINT
+from ..parts.naming import name_of
+from ..parts.shape import Shape
+from .fitters import FITTERS
 from .fitters.site import Site
-from .fitters.wall import rewall
-from .naming import name_of
-from .ornaments.seating import reseat
 
 
 @dataclass(frozen=True)
 class Substitution:
     """The target's `outgoing` elements all become the exemplar's `incoming` one.
 
-    The first is fitted and the others are its images, so the group stays symmetric. With a
-    `joint`, the target's heights first move to make room.
-    `thickness` scales the piece's cross-sections.
+    The first is fitted and the others are its images, so the group stays symmetric.
+    `fitter` is among `FITTERS`. `thickness` scales the piece's cross-sections.
     """
 
     outgoing: tuple[int, ...]
     incoming: int
-    joint: Joint | None
+    fitter: str = field(compare=False)
     exemplar: Shape = field(compare=False, repr=False)
     compatibility: float = field(compare=False)
     promise: float = field(compare=False)
     thickness: float = 1.0
 
     kind = "substitute"
-
-    @property
-    def variant(self) -> str:
-        return "taller" if self.joint else ""
+    variant = ""
 
     def is_open(self, assembly: Assembly) -> bool:
-        if assembly.target.elements[self.outgoing[0]].origin == "wall":
+        target = assembly.target
+        if self.fitter == "wall":
             return not assembly.changes
-        if self.joint is not None and not self.joint.is_free(assembly):
-            return False
-        gone = np.any([assembly.target.elements[index].mask for index in self.outgoing], axis=0)
+        if not self.outgoing:
+            return not any(piece.element.mounted for piece in assembly.pieces)
+        gone = np.any([target.elements[index].mask for index in self.outgoing], axis=0)
         if any(gone[each.own.mask].mean() > 0.5 for each in assembly.likenesses):
             return False
-        overlap = np.maximum(assembly.target.overlap, assembly.target.overlap.T)
+        overlap = np.maximum(target.overlap, target.overlap.T)
         return not (overlap[np.ix_(self.outgoing, assembly.removed)] > DISJOINT).any()
 
     def apply(self, assembly: Assembly) -> Assembly:
-        target = assembly.target
-        leader, *others = (target.elements[index] for index in self.outgoing)
-        if self.joint is not None:
-            assembly = self.joint.moved(assembly)
-        emptying = Change(self.outgoing, (), (), self.compatibility, self._words(target))
-        site = Site(assembly, leader, assembly.with_change(emptying))
-        piece, warps = self._fitted(site)
-        images = [_symmetry_between(leader, other) for other in others]
-        pieces = piece, *(piece.then(image) for image in images)
-        mirrored = (_image_of(w, image) for image in images for w in warps if isinstance(w, Reach))
-        return assembly.with_change(
-            replace(emptying, pieces=pieces, adaptations=(*warps, *mirrored))
+        target, incoming = assembly.target, self.exemplar.elements[self.incoming]
+        site = Site(assembly, self.outgoing)
+        fitted = FITTERS[self.fitter](site, self.exemplar, incoming, self.thickness)
+        images = [_symmetry_between(site.element, target.elements[n]) for n in self.outgoing[1:]]
+        pieces = *fitted.pieces, *(each.then(image) for image in images for each in fitted.pieces)
+        reaches = [warp for warp in fitted.warps if isinstance(warp, Reach)]
+        warps = (
+            *fitted.site.steps,
+            *fitted.warps,
+            *(_image_of(r, i) for i in images for r in reaches),
         )
-
-    def _fitted(self, site: Site) -> tuple[Piece, tuple[Warp, ...]]:
-        incoming = self.exemplar.elements[self.incoming]
-        task = self.exemplar, incoming, site, self.thickness
-        if incoming.origin == site.element.origin == "shade":
-            return hang(*task), ()
-        if incoming.origin == site.element.origin == "wall":
-            piece, follow = rewall(self.exemplar, incoming, site)
-            return piece, (follow,)
-        if ornament_kind(self.exemplar, incoming) in ("knob", "finial"):
-            return reseat(*task), ()
-        if takes_legs(site.target, site.element) and is_leg(self.exemplar, incoming):
-            return stand_on(*task), ()
-        piece = align(fit(*task), site, Cover(site.rest))
-        return piece, adapt_neighbors(piece, site)
+        change = Change(self.outgoing, pieces, warps, self.compatibility, self._words(target))
+        return fitted.site.assembly.with_change(change)
 
     def _words(self, target: Shape) -> str:
-        leader = target.elements[self.outgoing[0]]
-        words = f"Replace {name_of(target, leader, len(self.outgoing))}"
-        noun = name_of(self.exemplar, self.exemplar.elements[self.incoming]).removeprefix("the ")
-        if takes_legs(target, leader) and noun in ("leg", "foot"):
-            if not words.endswith("legs"):
-                words += " with feet" if noun == "foot" else " with legs"
-        elif noun in ("legs", "base") and not self.outgoing[1:] and not words.endswith(noun):
-            words += " with legs" if noun == "legs" else " with a base"
-        return f"{words}, taller" if self.joint and not target.holds_deck(leader) else words
+        new = "feet" if target.is_heavy else "legs"
+        if not self.outgoing:
+            return f"Stand it on {new}"
+        old = name_of(target, target.elements[self.outgoing[0]], len(self.outgoing))
+        if self.fitter == "underframe" and old != "the base":
+            return f"Replace {old} with a base"
+        told = self.fitter == "legs" and not old.endswith(("legs", "feet"))
+        return f"Replace {old} with {new}" if told else f"Replace {old}"
 
 
 def _symmetry_between(leader: Element, other: Element) -> Place:

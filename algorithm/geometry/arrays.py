@@ -72,3 +72,8 @@ def boxes_by(labels: Ints, points: Floats) -> Floats:
     starts = np.searchsorted(labels[order], np.arange(labels.max() + 1))
     points = rows(points, order)
     return np.array([side.reduceat(points, starts) for side in (np.minimum, np.maximum)])
+
+
+def grid(low: float, high: float, count: int) -> Floats:
+    """(count,) the middles of equal steps."""
+    return low + (np.arange(count) + 0.5) / count * (high - low)

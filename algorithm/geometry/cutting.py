@@ -25,6 +25,12 @@ def slab(axis: int = 2, low: float = -np.inf, high: float = np.inf) -> Floats:
     return box
 
 
+def behind(points: Floats, normals: Floats, axis: int) -> Floats:
+    """(n,) one coordinate of points on a surface; those that face along it are a hair inside."""
+    facing = normals[:, axis]
+    return points[:, axis] - 2 * ON_PLANE * facing * (np.abs(facing) > 0.999)
+
+
 @dataclass(frozen=True, eq=False)
 class Region:
     """What lies inside `box` (2, 3) of the `clipped` faces (F,), and all of the `whole` ones."""
@@ -53,9 +59,8 @@ class Region:
         """(n,) which points on `faces` are inside. One on a plane goes with the solid behind it."""
         inside = self.clipped[faces]
         for axis in np.flatnonzero(np.isfinite(self.box).any(axis=0)):
-            facing = normals[:, axis]
-            behind = points[:, axis] - 2 * ON_PLANE * facing * (np.abs(facing) > 0.999)
-            inside &= (behind >= self.box[0, axis]) & (behind < self.box[1, axis])
+            places = behind(points, normals, axis)
+            inside &= (places >= self.box[0, axis]) & (places < self.box[1, axis])
         return self.whole[faces] | inside
 
     def select(self, faces: Bools) -> "Region":

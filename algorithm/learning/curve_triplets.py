@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.curves.features import VIEWS, Curve, find_curves
-from ..analysis.element import Element
-from ..analysis.shape import Shape
+from ..curves.features import VIEWS, Curve, find_curves
 from ..geometry.arrays import Floats
 from ..geometry.icp import UPRIGHT_TURNS
 from ..geometry.sampling import thin
 from ..measures.compatibility import similarities
 from ..measures.curve_kernel import curve_squares
 from ..measures.parameters import KernelParameters
+from ..parts.element import Element
+from ..parts.shape import Shape
 from .triplets import Evidence
 
 MOST_COMPARED = 40

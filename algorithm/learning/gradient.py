@@ -9,8 +9,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..analysis.descriptors import NAMES
-from ..analysis.graph import LONGEST_WALK, Graph
 from ..geometry.arrays import Floats, Ints
 from ..measures.compatibility import (
     edge_pairs,
@@ -21,6 +19,8 @@ from ..measures.compatibility import (
     walk_shares,
 )
 from ..measures.parameters import KernelParameters
+from ..parts.descriptors import NAMES
+from ..parts.graph import LONGEST_WALK, Graph
 
 FIELDS = ("node_weights", "node_sigmas", "edge_weights", "edge_sigmas", "walk_weights")
 _SIZES = (*[len(NAMES)] * 4, LONGEST_WALK + 1)

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.element import Element
 from ..geometry.arrays import Floats, unit
 from ..geometry.icp import UPRIGHT_TURNS, icp
 from ..geometry.sampling import Samples, pick, thin
+from ..parts.element import Element
 
 MOST_STRETCH = 4.0
 """Of one side of an element against another."""

@@ -7,11 +7,11 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from ..analysis.shape import Shape
 from ..geometry.arrays import Bools, Floats
 from ..measures.likeness import differences
 from ..measures.parameters import STYLE_TERMS, StyleParameters
 from ..measures.style_features import StyleFeatures
+from ..parts.shape import Shape
 from .triplets import partners
 
 SHARPNESS = 4.0

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from ..analysis.shape import Shape
 from ..geometry.errors import InputError
 from ..measures.parameters import GENERAL, Preset, find_preset
+from ..parts.shape import Shape
 from .curve_triplets import mine_curves
 from .curve_weights import fit_curves
 from .kernels import BySet, learn_kernels, pair_count

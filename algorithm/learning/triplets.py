@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.shape import Shape
 from ..geometry.arrays import Bools, Floats, Ints
 from ..measures.compatibility import best_pair, similarities, to_distance
 from ..measures.parameters import KernelParameters
 from ..measures.style_features import leaders
+from ..parts.shape import Shape
 from .matching import Specimen, is_plain_box, misfits
 
 PARTNERS = 9

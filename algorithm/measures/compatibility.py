@@ -1,22 +1,27 @@
 """Functional compatibility by graph kernels (section 5.1, Eqs. 1 to 8)."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
 from scipy import sparse
 
-from ..analysis.descriptors import COLUMNS
-from ..analysis.graph import LONGEST_WALK, Graph
-from ..analysis.segmentation.hierarchy import LEAST_SAMPLES
-from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly
 from ..geometry.arrays import Bools, Floats, Ints
 from ..geometry.sampling import pick
+from ..parts.descriptors import COLUMNS
+from ..parts.graph import LONGEST_WALK, Graph
+from ..parts.grouping import LEAST_SAMPLES
+from ..parts.shape import Shape
+from ..parts.table import row
 from .parameters import KernelParameters
+
+CERTAIN = 0.8
+"""The labeller is seldom wrong above this chance."""
 
 
 def squared_distances(one: Floats, other: Floats) -> Floats:
-    """(13, n, m) float32, between two sets of features (n, d) and (m, d), by descriptor."""
+    """(14, n, m) float32, between two sets of features (n, d) and (m, d), by descriptor."""
     one, other = (np.ascontiguousarray(each.T, dtype=np.float32) for each in (one, other))
     squares = np.zeros((len(COLUMNS), one.shape[1], other.shape[1]), dtype=np.float32)
     for table, columns in zip(squares, COLUMNS.values(), strict=True):
@@ -30,7 +35,7 @@ def squared_distances(one: Floats, other: Floats) -> Floats:
 
 
 def radial_bases(squares: Floats, sigmas: Floats) -> Floats:
-    """The terms of Eqs. 2 and 3 before they are weighted, from `squares` (13, k)."""
+    """The terms of Eqs. 2 and 3 before they are weighted, from `squares` (14, k)."""
     exponents = squares * (-0.5 / sigmas**2).astype(np.float32)[:, None]
     # Far below this, results are denormal, and arithmetic on them is many times slower.
     return np.exp(np.maximum(exponents, -20, out=exponents), out=exponents)
@@ -66,7 +71,7 @@ def kernel(one: Graph, other: Graph, parameters: KernelParameters) -> Floats:
 
 
 def edge_pairs(one: Graph, other: Graph) -> tuple[Floats, Ints, Ints]:
-    """Each two edges of one type: their squared distances (13, k), and where they start and end.
+    """Each two edges of one type: their squared distances (14, k), and where they start and end.
 
     Starts and ends (k,) number the pairs of nodes, row by row. Two edges are as alike as their
     reverses, so only `one`'s forward edges are taken.
@@ -108,6 +113,21 @@ def element_similarities(target: Shape, exemplar: Shape, parameters: KernelParam
     return similarities(target.graph, exemplar.graph, parameters)
 
 
+def element_distances(target: Shape, exemplar: Shape, parameters: KernelParameters) -> Floats:
+    """(n, m) the one score, as Eq. 6: the heatmap shows it, and the search obeys it."""
+    jobs = ([(each.job, each.certainty) for each in shape.elements] for shape in (target, exemplar))
+    return to_distance(element_similarities(target, exemplar, parameters) * affinities(*jobs))
+
+
+def affinities(ours: Sequence[tuple[str, float]], theirs: Sequence[tuple[str, float]]) -> Floats:
+    """(n, m) the chance that one element can stand in for another, from jobs and certainties."""
+    allowed = np.array([[new in row(own).takes for new, _ in theirs] for own, _ in ours])
+    own, new = (
+        [min(certainty / CERTAIN, 1) ** 2 for _, certainty in jobs] for jobs in (ours, theirs)
+    )
+    return allowed.reshape(len(ours), len(theirs)) * np.outer(own, new)
+
+
 def to_distance(similarity: Floats) -> Floats:
     """Eq. 6 on the normalized kernel: from 0 for the same job to the root of 2."""
     return np.sqrt(np.maximum(2 - 2 * similarity, 0))
@@ -123,16 +143,20 @@ def shape_distance(assembly: Assembly, parameters: KernelParameters) -> float:
     """Eq. 8: the most that any element of the target has changed its job in `assembly`."""
     target = assembly.target
     holds, standing = survivors(target, assembly.removed)
-    successors = assembly.successors
+    successors = [change.pieces for change in assembly.changes for _ in change.removed]
     features = target.graph.features.copy()
     for index in np.flatnonzero(standing & holds.any(axis=1)):
         parts = [target.surface.samples[target.elements[index].mask & assembly.kept]]
-        parts += [piece.samples for n in np.flatnonzero(holds[index]) if (piece := successors[n])]
+        pieces = dict.fromkeys(p for n in np.flatnonzero(holds[index]) for p in successors[n])
+        shares = np.array([parts[0].areas.sum(), *(p.samples.areas.sum() for p in pieces)])
+        roles = shares @ [e.chances for e in (target.elements[index], *(p.element for p in pieces))]
+        parts += [piece.samples for piece in pieces]
         points = np.concatenate([part.points for part in parts])
         if len(points) < LEAST_SAMPLES:  # It was removed, and only its neighbors can tell.
             standing[index] = False
             continue
-        features[index] = target.describe(points[pick(np.hstack([p.areas for p in parts]), 256)])
+        points = points[pick(np.hstack([p.areas for p in parts]), 256)]
+        features[index] = target.describe(points, roles / shares.sum())
     return drift(target.graph, features, standing, parameters)
 
 

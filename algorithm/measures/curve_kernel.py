@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..analysis.curves.features import Curve
-from ..analysis.shape import Shape
+from ..curves.features import Curve
 from ..geometry.arrays import TINY, Floats
+from ..parts.shape import Shape
 from .compatibility import radial_bases, to_distance
 from .parameters import CurveParameters
 
@@ -52,7 +52,7 @@ def _described(shape: Shape, curves: Sequence[Curve]) -> tuple[Floats, Floats, F
     lengths = np.linalg.norm(np.diff(points, axis=1), axis=2).sum(axis=1)
     centers = np.abs(points.mean(axis=1))
     # A seat is where a top is, however high the back.
-    work = shape.levels.work / max(shape.surface.size[2], 0.1)
+    work = shape.work / max(shape.surface.size[2], 0.1)
     centers[:, 2] = np.interp(
         centers[:, 2], [0, work, 1 + TINY], [0, 0.7, 1 if work < 0.9 else 0.7]
     )

@@ -3,16 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-
-from ..analysis.element import Element
-from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly
-from ..geometry.arrays import Bools
+from ..parts.shape import Shape
 from .compatibility import shape_distance
 from .parameters import KernelParameters
+from .probes import Use
 from .soundness import Soundness
-from .uses import Use, essential_samples, uses_of
+from .uses import uses_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,17 +24,6 @@ class Guard:
     @cached_property
     def _uses(self) -> list[Use]:
         return uses_of(self.target)
-
-    def can_spare(self, elements: list[Element]) -> bool:
-        """Whether these may go at all, whatever takes their place."""
-        if elements[0].origin == "wall":  # Only another wall of the same capacity does.
-            return True
-        gone = np.any([element.mask for element in elements], axis=0)
-        return gone[self._essential].sum() <= 0.08 * self._essential.sum()
-
-    @cached_property
-    def _essential(self) -> Bools:
-        return essential_samples(self.target)
 
     def objection(self, assembly: Assembly) -> str | None:
         """Why `assembly` will not do, to follow "it would", or None if it will.

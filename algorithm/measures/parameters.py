@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.descriptors import NAMES
-from ..analysis.graph import LONGEST_WALK
-from ..analysis.orientation.frame import Frame
 from ..geometry.arrays import Floats
 from ..geometry.errors import InputError
+from ..parts.descriptors import NAMES
+from ..parts.frame import Frame
+from ..parts.graph import LONGEST_WALK
 
-FORMAT = 2
+FORMAT = 3
 MOST_BYTES = 10**7
 PRESETS = Path(__file__).parents[2] / "presets"
 SHIPPED = {name: PRESETS / f"{name}.json" for name in ("learned", "untrained")}
@@ -30,9 +30,9 @@ CURVE_TERMS = ("centroid", "length", "shape", "view")
 
 @dataclass(frozen=True, eq=False)
 class KernelParameters:
-    """The 58 parameters of Eqs. 2 to 4, and the thresholds on Eq. 7 and Eq. 8.
+    """The 62 parameters of Eqs. 2 to 4, and the thresholds on Eq. 7 and Eq. 8.
 
-    Weights and sigmas are (13,), in the order of the descriptors' `NAMES`; `walk_weights` is (6,).
+    Weights and sigmas are (14,), in the order of the descriptors' `NAMES`; `walk_weights` is (6,).
     """
 
     node_weights: Floats
@@ -188,6 +188,8 @@ def _preset(stored: Any) -> Preset:
             f"the preset has format {stored['format']}, and this version of Shape Style reads "
             f"{FORMAT}; upgrade it, or learn the preset again"
         )
+    if stored["format"] < 3:
+        _add_roles(stored["compatibility"].values())
     kernels = {scope: _kernel(each) for scope, each in stored["compatibility"].items()}
     style = stored["style"]
     return Preset(
@@ -207,6 +209,13 @@ def _preset(stored: Any) -> Preset:
         str(stored["command"]),
         tuple(map(str, stored["credits"])),
     )
+
+
+def _add_roles(kernels: Any) -> None:
+    """Older formats knew no roles. With no weight on them, their kernels are what they were."""
+    for kernel in kernels:
+        for side in ("node", "edge"):
+            kernel[f"{side}_weights"]["roles"], kernel[f"{side}_sigmas"]["roles"] = 0, 1
 
 
 def _kernel(stored: Any) -> KernelParameters:

@@ -5,13 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.shape import Shape
-from ..analysis.symmetry import SYMMETRIC, asymmetry
 from ..assembly.assembly import Assembly
 from ..geometry.arrays import Floats
 from ..geometry.mesh import Mesh
 from ..geometry.sampling import Samples, exposure, thin
 from ..geometry.topology import components
+from ..parts.shape import Shape
+from ..parts.symmetry import SYMMETRIC, asymmetry
 from .wholeness import body_count, large_count, tight_bodies
 
 SIZE_CHANGE = 1.25
@@ -41,8 +41,6 @@ class Soundness:
         ample = 0.08 if self.target.frame.category == "furniture" else 0.045
         if standing and footing(assembly.sketch, after) < min(0.6 * self._footing, ample):
             return "tip over"
-        if self._is_a_patchwork(assembly):
-            return "be a patchwork of layers"
         if self._is_a_copy(assembly):
             return "be a mere copy of the exemplar"
         if _far_share(self._needed(assembly), after) > MOST_FAR:
@@ -56,12 +54,6 @@ class Soundness:
         if body_count(assembly.sketch) > self._body_count or self._hangs_in_the_air(assembly):
             return "come apart"
         return None
-
-    def _is_a_patchwork(self, assembly: Assembly) -> bool:
-        """Whether furniture is stacked from three layers that were each fitted alone."""
-        sizes = (np.ptp(piece.sketch.bounds, axis=0) for piece in assembly.pieces)
-        layers = sum((size > 0.6 * self.target.surface.size)[:2].all() for size in sizes)
-        return self.target.frame.category == "furniture" and layers > 2
 
     def _is_a_copy(self, assembly: Assembly) -> bool:
         """Whether it is all of the exemplar, in much the same proportions."""
@@ -106,7 +98,7 @@ class Soundness:
         surface = self.target.surface
         needed = surface.seen > 0
         for element in assembly.outgoing:
-            if element.mounted and element.box[1, 2] < self.target.levels.work:
+            if element.mounted and element.box[1, 2] < self.target.work:
                 needed &= ~element.mask
         return surface.samples[needed]
 

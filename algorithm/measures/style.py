@@ -6,10 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
-from ..analysis.element import CAP, Element
+from ..analysis.surface import CAP
 from ..assembly.assembly import Assembly, Piece
 from ..geometry.arrays import Bools, Floats
 from ..geometry.sampling import thin
+from ..parts.element import Element
 from .likeness import sample_costs
 from .parameters import StyleParameters
 from .style_features import StyleFeatures

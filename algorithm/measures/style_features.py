@@ -6,13 +6,12 @@ from functools import cached_property
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from ..analysis.element import Element
-from ..analysis.ornaments import ornament_kind
-from ..analysis.shape import Shape
 from ..geometry.arrays import Bools, Floats, sum_by, unit
 from ..geometry.mesh import Mesh
 from ..geometry.sampling import Samples, pick, spread, thin
 from ..geometry.topology import grid_cells, renumbered, twins
+from ..parts.element import Element
+from ..parts.shape import Shape
 
 BINS = 16
 NEIGHBORHOOD = 0.035
@@ -92,8 +91,7 @@ class StyleFeatures:
     @cached_property
     def fittings(self) -> Bools:
         """(groups,) which symmetry groups are knobs, finials or carvings."""
-        kinds = (ornament_kind(self.shape, leader) for leader in leaders(self.shape))
-        return np.array([kind not in (None, "bracket") for kind in kinds], dtype=bool)
+        return np.array([leader.is_fitting for leader in leaders(self.shape)], dtype=bool)
 
     @cached_property
     def saliency(self) -> Floats:

@@ -1,9 +1,9 @@
 """The functions that Blender, the command line and Python callers share."""
 
 from ..analysis.orientation.overrides import Overrides
-from ..analysis.shape import Shape, find_shape, reconciled
 from ..geometry.mesh import Mesh
 from ..measures.parameters import find_preset
+from ..parts.shape import Shape, find_shape
 from .pair import pair_of
 from .results import Progress, Settings, Transfer
 from .validation import validate
@@ -31,4 +31,4 @@ def transfer(
     exemplar = exemplar if isinstance(exemplar, Shape) else analyze(exemplar)
     report("Analyzing the target", 0.1)
     target = target if isinstance(target, Shape) else analyze(target)
-    return pair_of(*reconciled(exemplar, target), preset).transfer(settings, report)
+    return pair_of(exemplar, target, preset).transfer(settings, report)

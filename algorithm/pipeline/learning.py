@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from ..analysis.shape import Shape
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..learning.training import check_set_count, train
 from ..measures.parameters import Preset
 from ..measures.style_features import StyleFeatures
+from ..parts.shape import Shape
 from .api import analyze
 from .results import Progress
 

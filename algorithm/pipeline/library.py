@@ -10,9 +10,9 @@ from secrets import token_hex
 
 import numpy as np
 
-from ..analysis.graph import EDGE_TYPES, Graph
-from ..analysis.orientation.classes import PRESET
-from ..analysis.orientation.frame import Frame
+from ..parts.frame import Frame
+from ..parts.graph import EDGE_TYPES, Graph
+from ..parts.labeller import WEIGHTS
 from ..search.summary import PART, Summary, summarize
 from .api import analyze
 from .picks import Entry
@@ -25,7 +25,7 @@ def files_digest(paths: Iterable[Path]) -> str:
     return hashed.hexdigest()
 
 
-CODE = files_digest([*sorted(Path(__file__).parents[1].rglob("*.py")), PRESET])
+CODE = files_digest([*sorted(Path(__file__).parents[1].rglob("*.py")), WEIGHTS])
 """An entry is stale unless this very algorithm wrote it."""
 
 
@@ -44,7 +44,7 @@ class Cache:
         """From the folder, or else made and put there. Raises `InputError`."""
         found = self._read(entry.key)
         if found is None:
-            found = summarize(analyze(entry.load().bare()))
+            found = summarize(analyze(entry.load()))
             self._write(entry.key, found)
         return found
 
@@ -55,21 +55,21 @@ class Cache:
             with (self._folder / _file_name(key)).open("rb") as file:
                 (content,) = np.load(file, allow_pickle=False).values()
             text, _, packed = content.tobytes().partition(b"\n")
-            code, count, width, matrix, *classes = json.loads(text)
+            code, count, width, matrix, kind = json.loads(text)
             (nodes,) = np.frombuffer(packed, _record(count, width), 1)
         except Exception:  # Damage can fail the reader in any way; the zip's checksums find it.
             return None
         if code != CODE:
             return None
         graph = Graph(nodes["features"].copy(), nodes["links"].copy())
-        return Summary(Frame(np.array(matrix), *classes), graph, nodes["parts"].copy())
+        return Summary(Frame(np.array(matrix), kind), graph, nodes["parts"].copy())
 
     def _write(self, key: str, summary: Summary) -> None:
         if self._folder is None:
             return
         frame, graph = summary.frame, summary.graph
-        sizes, classes = graph.features.shape, (frame.category, frame.mount, frame.kind)
-        text = json.dumps([CODE, *sizes, frame.matrix.tolist(), *classes])
+        sizes = graph.features.shape
+        text = json.dumps([CODE, *sizes, frame.matrix.tolist(), frame.kind])
         packed = np.array([(graph.features, graph.links, summary.parts)], _record(*sizes)).tobytes()
         draft = self._folder / f".{token_hex(8)}.npz"
         try:

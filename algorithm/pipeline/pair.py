@@ -5,31 +5,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from ..analysis.element import Element
-from ..analysis.shape import Shape
 from ..assembly.finishing.finish import estimated_triangles, finish
-from ..edits.candidates import substitutions
 from ..edits.edit import Edit
-from ..edits.naming import name_of
-from ..edits.ornaments.add import additions
-from ..edits.ornaments.remove import removals
-from ..edits.treatments.proposals import deformations
+from ..edits.proposals import proposals
 from ..measures.guard import Guard
 from ..measures.parameters import Preset, preset_text
 from ..measures.style import StyleMeasure
 from ..measures.style_features import StyleFeatures
+from ..parts.element import Element
+from ..parts.naming import name_of
+from ..parts.shape import Shape
 from ..search.motifs import as_thick, follows, motifs_of
 from ..search.ranking import alternatives, least_fitness
 from ..search.tabu import FIRST_TRIES, TabuSearch
 from ..search.trials import Solution, Trials, Veto
 from .results import EDIT_KINDS, Alternative, Progress, Settings, Transfer
-
-CATEGORY_WORDS = {
-    "furniture": "furniture",
-    "lamp": "a lamp",
-    "cutlery": "cutlery",
-    "vessel": "a cup or a pot",
-}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,14 +27,6 @@ class Pair:
     exemplar: Shape
     target: Shape
     preset: Preset
-
-    @property
-    def mismatch(self) -> str | None:
-        """Why no part of the one can suit the other, in a sentence."""
-        one, other = (CATEGORY_WORDS[s.frame.category] for s in (self.exemplar, self.target))
-        if one == other:
-            return None
-        return f"The exemplar looks like {one} and the target like {other}: no part fits."
 
     @cached_property
     def trials(self) -> Trials:
@@ -57,13 +39,7 @@ class Pair:
     @cached_property
     def edits(self) -> list[Edit]:
         """All that are worth trying, of every kind."""
-        style, guard = self.trials.style, self.trials.guard
-        return [
-            *substitutions(style, guard),
-            *deformations(style, guard, self.preset),
-            *additions(style),
-            *removals(style),
-        ]
+        return proposals(self.trials.style, self.trials.guard, self.preset)
 
     def transfer(
         self,
@@ -75,8 +51,6 @@ class Pair:
         locked: Sequence[Element] = (),
     ) -> Transfer:
         """Search on from `start`, or from the untouched target, and build the best results."""
-        if self.mismatch:
-            return Transfer((), self.mismatch)
         progress("Matching parts", 0.2)
         solutions, reason = self.search(settings, progress, start, allowed, veto)
         progress("Building results", 0.9)

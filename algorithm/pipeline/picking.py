@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import get_args
 
-from ..analysis.orientation.frame import Frame, Kind
-from ..analysis.shape import Shape
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..measures.parameters import find_preset
+from ..parts.frame import Frame
+from ..parts.roles import KINDS
+from ..parts.shape import Shape
 from ..search.picking import search_library
 from ..search.prospects import Prospects
 from ..search.summary import Summary, summarize
@@ -19,8 +19,6 @@ from .api import analyze, transfer
 from .library import Cache
 from .picks import Entry, Pick, Picks, Skip
 from .results import Progress, Settings
-
-KINDS: tuple[str, ...] = get_args(Kind)
 
 
 def pick(

@@ -7,13 +7,13 @@ from typing import TypeVar, cast
 import numpy as np
 
 from ..analysis.orientation.overrides import Overrides
-from ..analysis.symmetry import SYMMETRIC, asymmetry
 from ..geometry.arrays import Floats
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..geometry.sampling import sample
 from ..geometry.shading import reshaped
 from ..measures.parameters import find_preset
+from ..parts.symmetry import SYMMETRIC, asymmetry
 from ..sliders.matching import function_guard, guarded, nearest_values
 from ..sliders.names import FRAMED
 from ..sliders.network import FlowNetwork

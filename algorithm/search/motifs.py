@@ -7,11 +7,13 @@ from functools import reduce
 
 import numpy as np
 
-from ..analysis.segmentation.levels import grid, leg_widths
-from ..analysis.shape import Shape
 from ..edits.edit import Edit, Refusal
 from ..edits.motif import Motif
 from ..edits.substitute import Substitution
+from ..geometry.arrays import grid
+from ..parts.forms import leg_widths
+from ..parts.roles import SUPPORTS
+from ..parts.shape import Shape
 from .trials import Solution, Trials
 
 SUPPORT = "support"
@@ -22,13 +24,7 @@ UNRELATED = 4.0
 
 def role_of(exemplar: Shape, index: int) -> str:
     element = exemplar.elements[index]
-    if exemplar.holds_deck(element):
-        return "deck"
-    if element.mounted:
-        return SUPPORT
-    if element.origin == "ornament":
-        return "fitting"
-    return "upper" if element.box[1, 2] > exemplar.levels.work + 0.03 else "rail"
+    return SUPPORT if element.job in (*SUPPORTS, "legs", "base") else element.job
 
 
 def motifs_of(solution: Solution, exemplar: Shape) -> Iterator[Motif]:

@@ -10,15 +10,15 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.graph import Graph
 from ..geometry.arrays import Floats, Ints, unit
-from ..measures.compatibility import base_kernel, kernel, to_distance
+from ..measures.compatibility import affinities, base_kernel, kernel, to_distance
 from ..measures.parameters import STYLE_TERMS, KernelParameters, Preset
+from ..parts.graph import Graph
+from ..parts.roles import DECKS
 from .summary import Summary
 
-UNCUT = 0.3
 DECK = 0.3
-"""The odds of an exchange, against a cut part's, for any other part and for a seat or top."""
+"""The odds of an exchange, against any other part's, for a seat or a top."""
 MISFIT = 0.7
 """The odds fall with this power of the stretch that a part needs."""
 
@@ -54,9 +54,11 @@ class Prospects:
     def _terms(self, target: Summary, compatibility: Floats) -> Floats:
         """(groups,) what each of the exemplar's is worth at its best place, by a table (n, m)."""
         old, new = target.parts[:, None], self.exemplar.parts
-        possible = old["spare"] & (old["situation"] == new["situation"])
+        possible = affinities(
+            *(each[["job", "certainty"]].tolist() for each in (target.parts, new))
+        )
         stretch = np.abs(np.log(old["size"] + 0.05) - np.log(new["size"] + 0.05)).mean(axis=2)
-        odds = possible * compatibility * np.exp(-MISFIT * stretch) * np.where(old["cut"], 1, UNCUT)
+        odds = possible * compatibility * np.exp(-MISFIT * stretch)
         best = np.zeros(len(self._stakes))
         np.maximum.at(best, new["group"], odds.max(axis=0, initial=0))
         return best * self._stakes * self._novelty(target)
@@ -76,7 +78,7 @@ class Prospects:
     def _stakes(self) -> Floats:
         """(groups,) of length one: how much each of the exemplar's groups matters."""
         parts = self.exemplar.parts[_leaders(self.exemplar)]
-        decks = parts["deck"] & (self.exemplar.frame.category == "furniture")
+        decks = np.isin(parts["job"], DECKS)
         return unit(parts["share"] * np.where(decks, DECK, 1))
 
 

@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from ..analysis.symmetry import SYMMETRIC, asymmetry
 from ..geometry.arrays import Bools, Floats
+from ..parts.symmetry import SYMMETRIC, asymmetry
 from .members import Rods
 from .survey import Pose, Survey
 

@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import SuperLU, splu
 
-from ..analysis.slots import MOUNT_BAND
 from ..analysis.surface import Surface
 from ..geometry.arrays import Bools, Floats, Ints
 from ..geometry.contact import touch_cells
+from ..parts.slots import MOUNT_BAND
 
 JOINT = 0.024
 """The size of the cells in which parts count as joined."""

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..analysis.shape import Shape
 from ..assembly.assembly import Assembly, Change
 from ..assembly.warps.basic import PointWarp
 from ..geometry.arrays import Floats
 from ..measures.guard import Guard
 from ..measures.parameters import KernelParameters
+from ..parts.shape import Shape
 from .anatomy import ATTRIBUTES
 from .teacher import Teacher
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..layers import Array, Layers
 from .anatomy import ATTRIBUTES
-from .layers import Array, Layers
 
 WIDTHS = (16, 32, 48)
 CODE = 128

@@ -4,14 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..analysis.orientation.frame import MEANINGS, UPRIGHT, UPSIDE_DOWN, find_frame
-from ..analysis.orientation.heading import QUARTER, about_z, find_heading
+from ..analysis.orientation.heading import QUARTER, about_z, find_heading, unit_sized, unit_sizing
 from ..analysis.orientation.overrides import Overrides, direction
-from ..analysis.orientation.views import unit_sized, unit_sizing
 from ..geometry.arrays import Floats
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..geometry.sampling import box_of, sample
+from ..parts.frame import MEANINGS, UPRIGHT, UPSIDE_DOWN, find_frame
 from .names import CATEGORIES, FRAMED, HANGING, UNKNOWN
 from .recognition import Impression, recognize
 from .voxels import POINTS

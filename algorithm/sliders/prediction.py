@@ -4,8 +4,8 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from ..geometry.arrays import Floats
+from ..layers import Trained, load_layers
 from .lattice import Lattice
-from .layers import Trained, load_layers
 from .names import CATEGORIES
 from .network import FlowNetwork
 from .voxels import SIDE, Cube, voxelize

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from ..geometry.arrays import Floats
-from .layers import Layers, load_layers
+from ..layers import Layers, load_layers
 from .names import NAMES
 from .network import name_scores
 from .voxels import Cube, voxelize

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ..analysis.segmentation.levels import find_levels
-from ..analysis.segmentation.radial import Body, find_body
+from ..curves.bodies import Body, find_body
 from ..geometry.arrays import TINY, Floats
 from .anatomy import Anatomy, Attribute
 from .easing import along, arch, ease, level, ramp

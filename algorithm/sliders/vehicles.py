@@ -4,8 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.segmentation.levels import grid
-from ..geometry.arrays import Bools, Floats
+from ..geometry.arrays import Bools, Floats, grid
 from .anatomy import Anatomy, Attribute
 from .easing import along, arch, ease, ramp
 from .survey import Pose

@@ -54,8 +54,7 @@ def _transfer(exemplar: Shape, target: Shape, request: TransferRequest, client: 
     marked = MarkedPair.of(exemplar, target, request.settings.preset, *marks)
     if not request.analyze_only:
         return marked.transfer(request.settings, _progress(client))
-    if not marked.pair.mismatch:
-        _ = marked.pair.edits  # The pair keeps them.
+    _ = marked.pair.edits  # The pair keeps them.
     return Transfer(())
 
 

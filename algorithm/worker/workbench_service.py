@@ -1,6 +1,6 @@
 """The worker's answers to the workbench."""
 
-from ..analysis.shape import Shape
+from ..parts.shape import Shape
 from ..pipeline.workbench.api import Stepper, compatibility, segment
 from ..pipeline.workbench.marked import blaming
 from ..pipeline.workbench.requests import (

@@ -3,14 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Material, Mesh, analyze
-from shape_style.algorithm.analysis.graph import EDGE_TYPES
 from shape_style.algorithm.analysis.repair.mending import close_hidden_holes, face_outward
 from shape_style.algorithm.analysis.segmentation.convex import convex_pieces
 from shape_style.algorithm.analysis.surface import Surface
 from shape_style.algorithm.demo.modelling import board, turned
-from shape_style.algorithm.edits.naming import name_of
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.topology import components, unpaired
+from shape_style.algorithm.parts.graph import EDGE_TYPES
+from shape_style.algorithm.parts.naming import name_of
 
 WOOD = Material("Wood")
 

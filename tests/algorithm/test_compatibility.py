@@ -4,14 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from shape_style.algorithm.analysis.descriptors import (
-    COLUMNS,
-    WIDTHS,
-    describe,
-    describe_edges,
-    find_clearance,
-)
-from shape_style.algorithm.analysis.graph import Graph
 from shape_style.algorithm.assembly.assembly import Assembly
 from shape_style.algorithm.demo.modelling import assembled, board, mirrored
 from shape_style.algorithm.demo.plain import PINE
@@ -26,6 +18,14 @@ from shape_style.algorithm.measures.compatibility import (
     to_distance,
 )
 from shape_style.algorithm.measures.parameters import SHIPPED, find_preset
+from shape_style.algorithm.parts.descriptors import (
+    COLUMNS,
+    WIDTHS,
+    describe,
+    describe_edges,
+    find_clearance,
+)
+from shape_style.algorithm.parts.graph import Graph
 
 UNTRAINED = find_preset("untrained").kernel
 

@@ -5,15 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
-from shape_style.algorithm.analysis.curves.borders import pattern_of
-from shape_style.algorithm.analysis.curves.features import (
-    VIEWS,
-    Curve,
-    find_curves,
-    view_from,
-)
-from shape_style.algorithm.analysis.curves.silhouette import Silhouette
-from shape_style.algorithm.analysis.curves.turnings import find_turning
+from shape_style.algorithm.curves.borders import pattern_of
+from shape_style.algorithm.curves.features import VIEWS, Curve, find_curves, view_from
+from shape_style.algorithm.curves.silhouette import Silhouette
+from shape_style.algorithm.curves.turnings import find_turning
 from shape_style.algorithm.demo.modelling import board, loft
 from shape_style.algorithm.geometry.arap import arap
 from shape_style.algorithm.geometry.mesh import join

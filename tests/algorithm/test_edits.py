@@ -11,13 +11,13 @@ from shape_style.algorithm.assembly.assembly import Assembly
 from shape_style.algorithm.assembly.warps.hollowing import Hollow, Wedge
 from shape_style.algorithm.demo.modelling import assembled, board, mirrored, moved, turned
 from shape_style.algorithm.edits.fitters.joint import Joint
-from shape_style.algorithm.edits.naming import name_of
 from shape_style.algorithm.edits.pairing import can_stand_in
 from shape_style.algorithm.geometry.cutting import clip, slab
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.geometry.topology import loose_parts, unpaired
 from shape_style.algorithm.measures.wholeness import large_count, tight_bodies
+from shape_style.algorithm.parts.naming import name_of
 
 OAK, BRASS = Material("Oak", (0.4, 0.2, 0.1, 1.0)), Material("Brass", (0.9, 0.7, 0.2, 1.0))
 BEAD = np.array([(0, 0.012), (0.2, 0.008), (0.5, 0.02), (0.8, 0.014), (1, 0.002)])

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 from scipy import ndimage
 from shape_style.algorithm import InputError
-from shape_style.algorithm.analysis.orientation.views import unit_sized
+from shape_style.algorithm.analysis.orientation.heading import unit_sized
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.geometry.sampling import sample
+from shape_style.algorithm.layers import WEIGHTS, Trained
 from shape_style.algorithm.pipeline.slider_results import SliderSettings
 from shape_style.algorithm.pipeline.sliders import find_sliders
 from shape_style.algorithm.sliders.lattice import DEGREE, Lattice, bernstein
-from shape_style.algorithm.sliders.layers import WEIGHTS, Trained
 from shape_style.algorithm.sliders.network import FlowNetwork
 from shape_style.algorithm.sliders.teacher import Teacher
 from shape_style.algorithm.sliders.voxels import voxelize

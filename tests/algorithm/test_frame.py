@@ -8,15 +8,19 @@ import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Mesh, Overrides
 from shape_style.algorithm.analysis.orientation.classes import CLASSES, Classifier, load_classifier
-from shape_style.algorithm.analysis.orientation.frame import MEANINGS, find_frame
 from shape_style.algorithm.analysis.orientation.handles import handle_turn
-from shape_style.algorithm.analysis.orientation.heading import about_z
+from shape_style.algorithm.analysis.orientation.heading import (
+    UPRIGHT,
+    about_z,
+    describe,
+    look_at,
+    unit_sized,
+)
 from shape_style.algorithm.analysis.orientation.overrides import AXES, KINDS
-from shape_style.algorithm.analysis.orientation.pose import UPRIGHT
-from shape_style.algorithm.analysis.orientation.views import describe, look_at, unit_sized
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.learning import classifier as training
 from shape_style.algorithm.learning.stand_ins import stand_ins
+from shape_style.algorithm.parts.frame import MEANINGS, find_frame
 from shape_style.cli.files import read_mesh
 
 CORPUS = Path(__file__).parents[3] / "shared" / "corpus"

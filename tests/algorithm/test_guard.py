@@ -5,11 +5,11 @@ import pytest
 from shape_style.algorithm import Material
 from shape_style.algorithm.assembly.assembly import Assembly, Change, Piece
 from shape_style.algorithm.demo.modelling import board
-from shape_style.algorithm.edits.naming import name_of
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.measures.compatibility import shape_distance
 from shape_style.algorithm.measures.guard import Guard
 from shape_style.algorithm.measures.parameters import find_preset
+from shape_style.algorithm.parts.naming import name_of
 
 WOOD = Material("Wood")
 

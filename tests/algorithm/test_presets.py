@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Settings, transfer
-from shape_style.algorithm.analysis.orientation.frame import Frame
 from shape_style.algorithm.learning.gradient import as_vector
 from shape_style.algorithm.measures.parameters import (
     DEFAULT,
@@ -19,6 +18,7 @@ from shape_style.algorithm.measures.parameters import (
     preset_text,
     save_preset,
 )
+from shape_style.algorithm.parts.frame import Frame
 
 UNTRAINED = find_preset("untrained")
 

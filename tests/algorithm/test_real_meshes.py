@@ -5,15 +5,15 @@ from functools import cache
 import numpy as np
 import pytest
 from shape_style.algorithm import Mesh, Overrides, analyze
-from shape_style.algorithm.analysis.orientation.frame import find_frame
+from shape_style.algorithm.analysis.orientation.heading import UPRIGHT
 from shape_style.algorithm.analysis.orientation.overrides import KINDS
-from shape_style.algorithm.analysis.orientation.pose import UPRIGHT
 from shape_style.algorithm.analysis.repair.mending import face_outward
 from shape_style.algorithm.analysis.segmentation.fragments import Fragments
 from shape_style.algorithm.analysis.surface import Surface
 from shape_style.algorithm.geometry.cutting import Region, extract, slab
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.topology import unpaired
+from shape_style.algorithm.parts.frame import find_frame
 from shape_style.benchmarks.invariance import BLEMISHES, PLACEMENTS, agreement, best, varied
 
 

@@ -1,11 +1,20 @@
-"""Which turn about Z lines a model up with the axes."""
+"""The turns that stand a model up, and line it up with the axes."""
 
 import numpy as np
 
-from ...geometry.arrays import TINY, Floats, norms, rows
+from ...geometry.arrays import TINY, Floats, box_of, norms, rows, unit
 from ...geometry.mesh import Mesh
 
 QUARTER = np.pi / 2
+# The turn that takes each up axis to Z. A Y-up model's usual front, +Z, goes to -Y.
+UPRIGHT = {
+    "+X": np.array([[0.0, 0, -1], [0, 1, 0], [1, 0, 0]]),
+    "-X": np.array([[0.0, 0, 1], [0, 1, 0], [-1, 0, 0]]),
+    "+Y": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]]),
+    "-Y": np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]),
+    "+Z": np.eye(3),
+    "-Z": np.diag([-1.0, 1, -1]),
+}
 SAME_ANGLE = np.radians(0.5)
 # Below this, a model's departure from roundness is only the noise of its samples.
 MOMENT_NOISE = 0.15
@@ -16,6 +25,20 @@ def about_z(angle: float) -> Floats:
     """(3, 3) a counter-clockwise turn; quarter turns are exact."""
     cos, sin = np.round([np.cos(angle), np.sin(angle)], 15)
     return np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
+
+
+def unit_sized(mesh: Mesh, turn: Floats) -> tuple[Mesh, Floats]:
+    """The mesh after a (3, 3) turn, its box of diagonal one standing on the origin; the (4, 4)."""
+    matrix = unit_sizing(mesh, turn)
+    return mesh.transformed(matrix), matrix
+
+
+def unit_sizing(mesh: Mesh, turn: Floats) -> Floats:
+    """(4, 4) the matrix of `unit_sized`."""
+    low, high = box_of(mesh.used_vertices.dot(turn.T))
+    matrix = np.eye(4)
+    matrix[:3] = np.c_[turn, -np.r_[(low + high)[:2] / 2, low[2]]] / np.linalg.norm(high - low)
+    return matrix
 
 
 def find_heading(mesh: Mesh, points: Floats) -> float:
@@ -109,3 +132,25 @@ def _mirror_plane(moments: Floats, exact: Floats) -> float:
     on_axes = (moments[3, 0] * np.exp(-4j * angles)).real > 0.05
     far = np.abs(_within_eighth(angles)) / 20
     return float(angles[np.argmin(errors + far + on_axes + 2 * ~good)])
+
+
+def long_pose(mesh: Mesh) -> Floats:
+    """(3, 3) a turn that takes the length to Z, and the broad face, the upper one, to -Y."""
+    covariance = spread(mesh)
+    length = _snapped(np.linalg.eigh(covariance)[1][:, 2], np.array([0.06, 0.06, 0.35]))
+    length *= np.sign(length @ [0.1, 0.3, 1]) or 1
+    across = np.linalg.svd(length[None])[2][1:]
+    normals = mesh.face_normals @ across.T
+    # The extents mislead on a bent spoon, and the normals on a wire fork: each has a vote.
+    faces, extents = normals.T * mesh.face_areas @ normals, across @ covariance @ across.T
+    votes = faces / (np.trace(faces) + TINY) - 0.6 * extents / (np.trace(extents) + TINY)
+    broad = np.linalg.eigh(votes)[1][:, 1] @ across
+    side = unit(np.cross(_snapped(broad, np.full(3, 0.2)), length))
+    back = np.cross(length, side)
+    facing = np.sign(back @ [0.1, 0.3, -1]) or 1
+    return np.array([side * facing, back * facing, length])
+
+
+def _snapped(direction: Floats, least: Floats) -> Floats:
+    """A direction without its small components: a bent piece that lies straight stays so."""
+    return unit(direction * (np.abs(direction) > least))

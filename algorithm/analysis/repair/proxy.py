@@ -1,6 +1,7 @@
 """A light stand-in for a dense mesh, so that analysis and search cost the same for any size."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -24,6 +25,15 @@ class Proxy:
 
     sketch: Mesh
     nearest: Ints | None = None
+
+    @cached_property
+    def standing_for(self) -> Ints:
+        """A face of the full mesh for each face of `sketch`."""
+        if self.nearest is None:
+            return np.arange(self.sketch.face_count)
+        standing, firsts = np.unique(self.nearest, return_index=True)
+        places = np.column_stack([self.sketch.face_centers, loose_parts(self.sketch)])
+        return firsts[cKDTree(places[standing]).query(places)[1]]
 
     def lifted(self, region: Region) -> Region:
         """A region of the sketch as a region of the full mesh."""

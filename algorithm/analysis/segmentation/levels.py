@@ -8,7 +8,6 @@ from scipy import ndimage
 
 from ...geometry.arrays import Floats
 from ...geometry.rays import Caster
-from ..orientation.frame import Category
 from ..surface import Surface
 
 BANDS = 128
@@ -85,7 +84,7 @@ class Levels:
     cuts: tuple[float, ...]
 
 
-def find_levels(surface: Surface, category: Category) -> Levels:
+def find_levels(surface: Surface, category: str) -> Levels:
     """Propose cuts, the surest first; one that is too near an earlier one is dropped."""
     profile = Profile(surface)
     top = float(surface.size[2])

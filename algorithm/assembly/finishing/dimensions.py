@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from ...analysis.segmentation.levels import find_deck
-from ...analysis.shape import Shape
-from ...analysis.surface import Surface
 from ...geometry.arrays import Floats
 from ...geometry.mesh import Mesh, join
+from ...geometry.rays import Caster
 from ...geometry.sampling import box_of
+from ...parts.shape import Shape
 from ..assembly import warped
 from ..warps.basic import Stretch
 
+REACH = 0.04
 SQUEEZED = 0.15
 """The share of the width, on each side, that takes up what a borrowed part overhangs."""
 
@@ -27,9 +27,19 @@ def with_dimensions(parts: list[Mesh], target: Shape) -> list[Mesh]:
     box = _bounds(parts)
     before, after = [*box.T], [*outline.T]
     if target.frame.category == "furniture":
-        work = find_deck(Surface(join([part.bare() for part in parts])))[0]
-        before[2], after[2] = np.array([box[0, 2], work]), np.array([0, target.levels.work])
+        work = _deck_height(join([part.bare() for part in parts]), target)
+        before[2], after[2] = np.array([box[0, 2], work]), np.array([0, target.work])
     return [warped(part, (Stretch(tuple(before), tuple(after)),)) for part in parts]
+
+
+def _deck_height(result: Mesh, target: Shape) -> float:
+    """Where the result's surface is, at the places that give the target its working height."""
+    samples = target.surface.samples
+    level = (np.abs(samples.points[:, 2] - target.work) < 1e-3) & (samples.normals[:, 2] > 0.8)
+    starts = samples.points[level] + (0, 0, REACH)
+    drops = Caster(result).cast(starts, -np.eye(3)[2])[0]
+    heights = (starts[:, 2] - drops)[drops < 2 * REACH]
+    return float(np.median(heights)) if len(heights) else target.work
 
 
 def _squeeze(box: Floats, outline: Floats) -> Stretch:

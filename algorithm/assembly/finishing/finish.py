@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...analysis.element import Element
-from ...analysis.shape import Shape
 from ...geometry.arrays import Ints, sum_by, unit
 from ...geometry.mesh import Mesh, join
 from ...geometry.origins import Origins
 from ...geometry.rays import Caster
 from ...geometry.sampling import exposure, sample
 from ...geometry.topology import loose_parts, unpaired
+from ...parts.element import Element
+from ...parts.shape import Shape
 from ..assembly import Assembly
 from .dimensions import with_dimensions
 from .grain import tiling_materials, warped_with_grain
@@ -38,7 +38,7 @@ def finish(
     """
     target = assembly.target
     remains = traceable(target).extract(assembly.outgoing, keep_inside=False)
-    remains = warped_with_grain(remains, assembly.warps, tiling_materials(target.mesh))
+    remains = warped_with_grain(remains, assembly.adaptations, tiling_materials(target.mesh))
     remains, spared = locked_faces(remains, target, locked)
     remains, own = own_places(remains, target)
     if materials == "unify" and remains.face_count:
@@ -50,14 +50,22 @@ def finish(
         for _ in change.pieces
     ]
     borrowed = (nearest_places(p, target, old) for p, old in zip(parts[1:], replaced, strict=True))
-    traced = origins(parts, [own, *borrowed], target)
+    places = [own, *borrowed]
     if keep_dimensions:
         parts = with_dimensions(parts, target)
         held = np.bincount(remains.corners, spared[remains.corner_faces], len(remains.vertices))
         vertices = np.where(held[:, None] > 0, remains.vertices, parts[0].vertices)
         parts[0] = replace(parts[0], vertices=vertices)
+    if len(target.shadows):
+        shadows = target.source.select(target.shadows).transformed(target.frame.matrix)
+        parts[0] = join([parts[0], shadows])
+        places.insert(1, (target.shadows[shadows.corner_faces], shadows.points))
     whole = _used_materials_only(join(parts)).transformed(np.linalg.inv(target.frame.matrix))
-    return whole, np.repeat(np.arange(len(parts)), [part.face_count for part in parts]), traced
+    return (
+        whole,
+        np.repeat(np.arange(len(parts)), [part.face_count for part in parts]),
+        origins(whole, places, target),
+    )
 
 
 def estimated_triangles(assembly: Assembly, exemplar: Shape) -> float:

@@ -6,12 +6,12 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
+from ...analysis.colors import tiles, uv_vertices
 from ...geometry.arrays import TINY, Bools, Floats, unit
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh
 from ..assembly import warped
 from ..warps.basic import Warp
-from .paint import tiles, uv_vertices
 
 _REST = "\0rest"
 """A passing color layer: it takes each corner's first position through every cut and mirror."""

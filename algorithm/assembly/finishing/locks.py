@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...analysis.element import Element
-from ...analysis.shape import Shape
 from ...geometry.arrays import Bools, Floats
 from ...geometry.cutting import split
 from ...geometry.mesh import Mesh
 from ...geometry.rays import Caster
+from ...parts.element import Element
+from ...parts.shape import Shape
 from ..assembly import Assembly, warped
 
 STILL = 1e-4
@@ -35,7 +35,7 @@ def is_untouched(assembly: Assembly, locked: Element) -> bool:
     if not assembly.kept[shown].all():
         return False
     before = locked.sketch.vertices
-    after = warped(locked.sketch, assembly.warps).vertices[: len(before)]
+    after = warped(locked.sketch, assembly.adaptations).vertices[: len(before)]
     if after.shape != before.shape or np.abs(after - before).max() > STILL:
         return False
     # A face that is only partly locked tilts when its far end moves.

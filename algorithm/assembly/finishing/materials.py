@@ -4,19 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...analysis.element import Element
-from ...analysis.shape import Shape
+from ...analysis.colors import ALIKE, color_gaps, face_colors, tiles, uv_areas
 from ...geometry.arrays import Bools, Floats
-from ...geometry.cutting import Region
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh
 from ...geometry.sampling import exposure, pick, sample
+from ...parts.element import Element
+from ...parts.roles import DECKS
+from ...parts.shape import Shape
 from ..assembly import Assembly
-from .paint import ALIKE, color_gaps, face_colors, tiles, uv_areas
 from .scale import model_scale
-
-CUSHION = 0.05
-"""The least depth of a seat that is taken for upholstery."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,9 +90,9 @@ def unified(remains: Mesh, assembly: Assembly, exemplar: Shape, spared: Bools) -
     for outgoing, incoming in sorted(exchanges, key=lambda pair: pair[0].box[0, 2]):
         old, new = Finish.of(target, outgoing), Finish.of(exemplar, incoming, scale)
         faces = old.shown_by(original) & ~done
-        soft = exemplar.is_for_resting and (exemplar.holds_deck(incoming) or incoming in lent)
+        soft = incoming.softness > 0.3 or (incoming in lent and bool(exemplar.with_job("seat")))
         minor = outgoing.area < 0.1 * original.face_areas[faces].sum()
-        minor &= not (outgoing.mounted or target.holds_deck(outgoing))
+        minor &= not (outgoing.mounted or outgoing.job in DECKS)
         if faces.any() and old.opaque and new.opaque and not (soft or minor):
             remains = painted(remains, faces, new)
             done |= faces
@@ -103,20 +100,12 @@ def unified(remains: Mesh, assembly: Assembly, exemplar: Shape, spared: Bools) -
 
 
 def _upholstery(remains: Mesh, assembly: Assembly) -> Bools:
-    """(F,) the faces with the finish of a seat that stays, and is too deep to be a board."""
-    target = assembly.target
-    samples = target.surface.samples[(target.deck > 0) & assembly.kept]
-    if not target.is_for_resting or samples.areas.sum() < 0.5 * target.deck.sum() + 1e-9:
-        return np.zeros(remains.face_count, dtype=bool)
-    depths, _ = target.surface.caster.cast(
-        samples.points - 1e-3 * samples.normals, -samples.normals
-    )
-    if np.median(depths) < CUSHION:
-        return np.zeros(remains.face_count, dtype=bool)
-    seat = np.isin(np.arange(target.surface.mesh.face_count), samples.faces)
-    return Finish.of(target, Element(target.surface, Region.of_faces(seat), "convex")).shown_by(
-        remains
-    )
+    """(F,) the faces with the finish of a soft part."""
+    target, faces = assembly.target, np.zeros(remains.face_count, dtype=bool)
+    for part in target.with_job("seat", "cushion", "mattress", "loose"):
+        if part.softness > 0.5 or part.job == "loose":
+            faces |= Finish.of(target, part).shown_by(remains)
+    return faces
 
 
 def painted(mesh: Mesh, faces: Bools, finish: Finish) -> Mesh:

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ...analysis.element import Element
-from ...analysis.shape import Shape
 from ...geometry.arrays import Floats, Ints, dots, rows, runs
 from ...geometry.mesh import UNTAGGED, Mesh
 from ...geometry.origins import Origins
 from ...geometry.sampling import sample
+from ...parts.element import Element
+from ...parts.shape import Shape
 
 _START = "\0start"
 """A passing color layer: it takes each corner's first position through every cut and warp."""
@@ -53,8 +53,8 @@ def nearest_places(piece: Mesh, target: Shape, replaced: Sequence[Element]) -> P
     return target.source_faces[spots.faces[nearest]][piece.corners], piece.points
 
 
-def origins(parts: Sequence[Mesh], places: Sequence[Places], target: Shape) -> Origins:
-    """For the `parts` joined, from the `places` of each."""
+def origins(result: Mesh, places: Sequence[Places], target: Shape) -> Origins:
+    """From the `places` of its corners, part after part."""
     source = target.source
     faces, points = (np.concatenate(each) for each in zip(*places, strict=True))
     canonical = source.vertices @ target.frame.matrix[:3, :3].T + target.frame.matrix[:3, 3]
@@ -66,9 +66,8 @@ def origins(parts: Sequence[Mesh], places: Sequence[Places], target: Shape) -> O
         best = np.lexsort((misses, owners))[np.searchsorted(owners, np.arange(len(faces)))]
         corners, weights = rows(corners, best), rows(weights, best)
     order = np.argsort(-weights, axis=1)
-    sizes = np.concatenate([part.face_sizes for part in parts])
     return Origins(
-        faces[np.cumsum(sizes) - sizes],
+        faces[result.face_starts],
         np.take_along_axis(corners, order, 1).astype(np.int32),
         np.take_along_axis(weights, order, 1).astype(np.float32),
     )

@@ -5,11 +5,11 @@ from typing import Protocol
 
 import numpy as np
 
-from ...analysis.slots import Slot
 from ...geometry.arrays import Floats, sum_by, unit
-from ...geometry.cutting import clip, slab, split
+from ...geometry.cutting import Region, clip, extract, slab, split
 from ...geometry.mesh import Mesh, join
 from ...geometry.topology import grid_cells, renumbered, weld
+from ...parts.slots import Slot
 
 Slots = tuple[Slot, ...]
 
@@ -93,6 +93,21 @@ class Copies:
 
     def carry(self, slots: Slots) -> Slots:
         return tuple(slot for place in self.places for slot in place.carry(slots))
+
+
+@dataclass(frozen=True, eq=False)
+class Trim:
+    """Keeps what lies in `box` (2, 3), with its ends closed."""
+
+    box: Floats
+
+    def apply(self, mesh: Mesh) -> Mesh:
+        return extract(mesh, [Region.in_box(mesh, self.box)], keep_inside=True)
+
+    def carry(self, slots: Slots) -> Slots:
+        return tuple(
+            s for s in slots if ((s.center > self.box[0]) & (s.center < self.box[1])).all()
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...analysis.curves.boards import EDGE, Board
+from ...curves.boards import EDGE, Board
 from ...geometry.arap import arap
 from ...geometry.arrays import Floats
 from ...geometry.mesh import Mesh

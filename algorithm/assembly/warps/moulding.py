@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...analysis.curves.tops import LEVEL, Rim, deck_faces, reach
+from ...curves.tops import LEVEL, Rim, deck_faces, reach
 from ...geometry.arrays import Bools, Floats
 from ...geometry.mesh import Mesh
 from ...geometry.refining import Parallels, Spokes, face_ranges, refined

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ...analysis.curves.turnings import Turning
+from ...curves.turnings import Turning
 from ...geometry.arrays import Bools, Floats
 from ...geometry.mesh import Mesh
 from ...geometry.polylines import interpolated, knots_of

@@ -9,7 +9,7 @@ from ...geometry.mesh import Mesh
 from ..finishing.filler import with_faces
 from .basic import Slots
 
-_SIDES = [(0, 1, 5, 4), (1, 2, 6, 5), (2, 3, 7, 6), (3, 0, 4, 7), (3, 2, 1, 0), (4, 5, 6, 7)]
+BAR_FACES = [(0, 1, 5, 4), (1, 2, 6, 5), (2, 3, 7, 6), (3, 0, 4, 7), (3, 2, 1, 0), (4, 5, 6, 7)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Struts:
             second = np.cross(along, first)
             ring = self.radius * np.array([first, second, -first, -second])
             mesh = with_faces(
-                mesh, Mesh.from_faces(np.vstack([self.hub + ring, end + ring]), _SIDES)
+                mesh, Mesh.from_faces(np.vstack([self.hub + ring, end + ring]), BAR_FACES)
             )
         return mesh
 

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...analysis.slots import Slot
 from ...assembly.assembly import Assembly, Piece
-from ...assembly.warps.basic import Place, Reach, Slots, Taper
+from ...assembly.warps.basic import Place, Reach, Slots
 from ...geometry.arrays import Bools, Floats
-from ...geometry.cutting import clip, slab
-from ...geometry.mesh import Mesh
 from ...geometry.sampling import box_of
+from ...parts.roles import DECKS
+from ...parts.slots import Slot
 from ..edit import Refusal
 from .site import Site, joints
 
@@ -24,7 +23,6 @@ SEATED = 0.8
 BARELY_SEATED = 0.4
 SIMILAR_AXES = 1.2
 THIN = 0.1
-NECK_BLEND = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,18 +57,10 @@ def align(piece: Piece, site: Site, rest: Cover) -> Piece:
     waiting = tuple(slot for slot in site.slots if not slot.mount)
     if not waiting:
         return piece
-    if site.element.origin == "radial cut":
-        return _rooted(piece, waiting, rest)
-    if site.target.frame.category == "vessel":
-        return piece  # A lid or a foot meets the body all round, and its box has seen to that.
-    if site.target.frame.category == "cutlery":
-        return _blended(piece, rest.body.sketch, site.box[1, 1])
 
     def plugs_of(each: Piece) -> Slots:
         return tuple(s for s in each.slots if s.plug and not s.mount and any(map(s.faces, waiting)))
 
-    if site.is_head and np.ptp(joints(waiting), axis=0).max() > 0.5 * site.size[:2].max():
-        raise Refusal("hang several lights from one shade")
     own = Cover(piece)
     seating = {slot: own.seating(slot.reversed()) for slot in waiting}
     for slot in waiting:
@@ -88,14 +78,14 @@ def align(piece: Piece, site: Site, rest: Cover) -> Piece:
 def _carries(plug: Slot, seating: dict[Slot, float], site: Site) -> bool:
     """Whether a plug is wider than the ends it meets and takes them all, as a seat does legs."""
     wide = np.linalg.norm(np.ptp(plug.points, axis=0)) > 0.4 * site.size[:2].max()
-    carrier = wide or site.holds_deck or site.is_head
+    carrier = wide or site.element.job in (*DECKS, "head")
     return carrier and all(share > SEATED for end, share in seating.items() if end.faces(plug))
 
 
 def _climb(plugs: Slots, piece: Piece, site: Site, rest: Cover) -> Place | None:
     """The first rung of the ladder that seats every plug, or else the one that comes nearest."""
     size, pivot = np.ptp(piece.sketch.bounds, axis=0), piece.sketch.bounds.mean(axis=0)
-    free = np.array([True, True, not site.held[2]])
+    free = np.array([True, True, False])
     start = np.array([plug.center for plug in plugs]) - pivot
 
     def measured(place: Place) -> tuple[Floats, float]:
@@ -156,9 +146,10 @@ def _closed(piece: Piece, plug: Slot, rest: Cover) -> Piece:
     return piece.then(Reach(plug, offsets, 0.02 + 2 * gap, 0.012))
 
 
-def _rooted(piece: Piece, waiting: Slots, body: Cover) -> Piece:
+def rooted(piece: Piece, waiting: Slots, body: Cover) -> Piece:
     """Bring each end of a handle or a spout to the wall, point by point."""
-    if not piece.slots or piece.slots[0].direction @ waiting[0].direction < 0:
+    waiting = tuple(slot for slot in waiting if not slot.mount)
+    if not (piece.slots and waiting) or piece.slots[0].direction @ waiting[0].direction < 0:
         raise Refusal(OPEN_JOINT)
     inward = waiting[0].direction
     backed_off = Place.about(np.zeros(3), np.eye(3), -HANDLE_REACH * inward)
@@ -176,22 +167,6 @@ def _rooted(piece: Piece, waiting: Slots, body: Cover) -> Piece:
     for end, gap in zip(piece.slots, gaps, strict=True):
         piece = piece.then(Reach(end, np.outer(gap - shift, inward), 0.1, 0.03))
     return piece
-
-
-def _blended(piece: Piece, head: Mesh, table: float) -> Piece:
-    """Ease a handle's last stretch into the section of the neck that it joins."""
-    height = piece.sketch.bounds[1, 2]
-    end, neck = (
-        clip(mesh, slab(2, height - 0.002, height + 0.002)) for mesh in (piece.sketch, head)
-    )
-    if not end.face_count or not neck.face_count:
-        raise Refusal(OPEN_JOINT)
-    piece = piece.then(Taper(height, NECK_BLEND, end.bounds, neck.bounds))
-    # Lean the handle about the neck until it lies on the table, where the old one lay.
-    points = piece.sketch.vertices[piece.sketch.vertices[:, 2] < 0.5 * height]
-    lean = np.eye(3)
-    lean[1, 2] = ((table - points[:, 1]) / (points[:, 2] - height)).max()
-    return piece.then(Place.about(np.array([0, 0, height]), lean))
 
 
 def adapt_neighbors(piece: Piece, site: Site) -> tuple[Reach, ...]:

@@ -3,105 +3,116 @@
 A whole underframe cannot always follow: splayed legs kink, and a pedestal has no corners to map.
 """
 
-from itertools import product
+from functools import cache
 
 import numpy as np
-from scipy import ndimage
-from scipy.spatial.distance import cdist, pdist
 
-from ...analysis.element import Element
 from ...analysis.orientation.heading import about_z
-from ...analysis.segmentation.levels import grid, slimness
-from ...analysis.shape import Shape
-from ...analysis.slots import MOUNT_BAND
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
-from ...assembly.warps.basic import Copies, Place
+from ...assembly.warps.basic import Place, Trim
+from ...assembly.warps.blocks import Block
 from ...assembly.warps.stretching import Goal, stretch_into
 from ...geometry.arrays import Floats
-from ...geometry.sampling import box_of
+from ...geometry.cutting import slab
+from ...measures.load import least_width
+from ...parts.element import Element
+from ...parts.forms import slimness
+from ...parts.shape import Shape
 from ..edit import Refusal
-from .alignment import OPEN_JOINT, OVERLAP
-from .first_fit import LEAST_FIDELITY, OVERHANG
-from .site import Site
+from .alignment import OVERLAP
+from .bases import with_room
+from .site import Fitted, Site
+from .stances import Stance, end_of, find_stances
+from .stretched import DISTORTED, LEAST_FIDELITY, limits, size_of
 
-CELLS = 96
-HIDDEN_RISE = 0.07
-"""How far a leg may run on behind an apron, to reach what it carries."""
 WIDEST = 0.24
 """Of the body's lesser width."""
-INSET = 0.012
-NEEDLE = 0.035
-"""Of a leg's length."""
 MOST_SPLAY = 0.3
 PRICE = 0.92
-"""A leg alone is less of the exemplar than its whole underframe."""
-CORNERS = np.array(list(product((-1, 1), repeat=2)))
+"""A leg alone is less of the exemplar than its whole underframe, and a foot less than a leg."""
+SHORTEST = 0.55
+"""A leg that would have to shrink to less than this gives only its lower end."""
 
 
-def is_leg(shape: Shape, element: Element) -> bool:
-    """Whether it stands on the floor off center, is slim, and ends at or under the deck."""
-    slim = (element.size[:2] < 0.38 * shape.surface.size[:2].max()).all()
-    stout = element.size[:2].max() < 2.2 * element.size[:2].min() + 0.3 * element.size[2]
-    under = 0.025 < element.box[1, 2] < shape.levels.work + 0.01
-    return bool(element.mounted and element.side.any() and slim and stout and under)
+def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fitted:
+    """A piece for each place where the body needs a leg. Raises `Refusal`."""
+    target, natural = site.target, model_scale(exemplar, site.target)
+    upright, splay = straightened(leg)
+    if (size_of(upright)[:2] > 0.4 * exemplar.surface.size[:2].max()).any():
+        raise Refusal("gain a large part that is in the way")
+    hip = site.height(target.hip)
+    site, height = with_room(site, hip, natural * size_of(upright)[2])
+    scale = thickness * _scale(upright, target, height, natural)
+    half = scale * np.ptp(end_of(upright.sketch, 1), axis=0).max() / 2
+    shaft = (exemplar.hip_of(leg) - leg.sketch.bounds[0, 2]) if leg.mounted else size_of(upright)[2]
+
+    @cache
+    def of_length(length: float, with_block: bool) -> Piece:
+        return _of_length(upright, size_of(upright)[2] if with_block else shaft, scale, length)
+
+    def placed(stance: Stance) -> Piece:
+        # The exemplar's own block takes the place of the old leg's, or shows under a bare top.
+        with_block = not stance.under_a_body and shaft < 0.95 * size_of(upright)[2]
+        length = round(stance.top if with_block else stance.hip, 4) + OVERLAP
+        piece, turn = of_length(length, with_block), _turn_to(stance.place, target.surface.size)
+        lean = turn[:2, :2] @ splay.clip(-0.05, MOST_SPLAY)
+        # The splay is as much as keeps the foot within the outline.
+        room = limits(target)[1] - np.abs(stance.place) - end_of(piece.sketch, 0)[1].max()
+        lean *= np.clip((room / (np.abs(lean) * length + 1e-9)).min(), 0, 1)
+        piece = piece.then(Place.about(np.zeros(3), turn, np.append(stance.place, 0)), PRICE)
+        piece = piece.then(_sheared(lean if stance.lean is None else stance.lean, length))
+        if stance.block is None:
+            return piece
+        wide = np.array([stance.place - half, stance.place + half])
+        plan = (
+            stance.block
+            if with_block
+            else np.array(
+                [np.minimum(wide[0], stance.block[0]), np.maximum(wide[1], stance.block[1])]
+            )
+        )
+        return piece.then(Block(np.c_[plan, (stance.hip, stance.top + OVERLAP)]))
+
+    return Fitted(site, tuple(map(placed, find_stances(site, half, height))))
 
 
-def takes_legs(shape: Shape, element: Element) -> bool:
-    """Whether it is all that furniture stands on, up to a cut under the deck."""
-    stack = element.origin == "plane cut" and element.mounted and not element.side.any()
-    if not stack or shape.frame.category != "furniture" or shape.is_slung:
-        return False
-    on_floor = shape.surface.samples.points[:, 2] < MOUNT_BAND
-    whole = element.mask[on_floor].mean() > 0.9
-    return bool(whole and not shape.holds_deck(element) and element.box[1, 2] < shape.levels.work)
+def straightened(member: Element) -> tuple[Piece, Floats]:
+    """As that of the corner +X +Y, standing on the origin and the Z axis; (2,) how it splayed."""
+    turn = _turn_to(member.samples.center[:2], member.surface.size).T
+    piece = Piece.of(member).then(Place.about(np.zeros(3), turn))
+    foot, top = (end_of(piece.sketch, end).mean(axis=0) for end in (0, 1))
+    height = size_of(piece)[2]
+    splay = (foot - top) / height
+    piece = piece.then(
+        Place.about(np.zeros(3), np.eye(3), -np.append(top, piece.sketch.bounds[0, 2]))
+    )
+    return piece.then(_sheared(-splay, height)), splay
 
 
-def stand_on(exemplar: Shape, leg: Element, site: Site, thickness: float) -> Piece:
-    """One piece of several legs, under what remains. Raises `Refusal`."""
-    piece, splay = _upright(leg)
-    height = site.box[1, 2]
-    scale = thickness * _scale(piece, site, model_scale(exemplar, site.target))
-    half = scale * np.ptp(_end(piece, 1), axis=0).max() / 2
-    try:
-        tops, rise = _places(site, half, half)
-    except Refusal:  # A foot may be wider than the side that stands on it.
-        tops, rise = _places(site, half, half / 4)
-    box = piece.sketch.bounds * scale
-    box[:, 2] = 0, height + rise + OVERLAP
-    piece = stretch_into(piece, Goal(box, scale, np.array([True, True, False]), None, False))
-    if piece.fidelity < LEAST_FIDELITY:
-        raise Refusal("distort them out of recognition")
-    if slimness(piece.caster) < max(NEEDLE * box[1, 2], 0.5 * site.sturdy, 0.008):
-        raise Refusal("stand on needles")
-    turns = np.array([_turn_to(top, site.target.surface.size) for top in tops])
-    # The splay is as much as keeps every foot within the outline.
-    limit = (0.5 + OVERHANG) * site.target.surface.size[:2] - _end(piece, 0)[1].max()
-    lean = splay.clip(-0.05, MOST_SPLAY)
-    strides = np.abs(turns[:, :2, :2] @ lean) * box[1, 2] + 1e-9
-    lean *= np.clip(((limit - np.abs(tops)) / strides).min(), 0, 1)
-    piece = piece.then(_sheared(lean, box[1, 2]), PRICE)
-    places = zip(turns, np.insert(tops, 2, 0, axis=1), strict=True)
-    return piece.then(Copies(tuple(Place.about(np.zeros(3), *place) for place in places)))
+def _of_length(leg: Piece, used: float, scale: float, length: float) -> Piece:
+    """The lowest `used` of a straightened leg, with its section scaled. Raises `Refusal`."""
+    if length < SHORTEST * scale * used:
+        used = length / scale / 0.8
+    if used < 0.99 * size_of(leg)[2]:
+        leg = leg.then(Trim(slab(high=used)))
+        # Its top is elsewhere now, if it curves.
+        top = end_of(leg.sketch, 1).mean(axis=0)
+        leg = leg.then(Place.about(np.zeros(3), np.eye(3), -np.append(top, 0)))
+    box = leg.sketch.bounds * scale
+    box[:, 2] = 0, length
+    leg = stretch_into(leg, Goal(box, scale, np.array([True, True, False]), None, False))
+    if leg.fidelity < LEAST_FIDELITY:
+        raise Refusal(DISTORTED)
+    return leg
 
 
 def _turn_to(spot: Floats, size: Floats) -> Floats:
     """(3, 3) takes a leg from the corner +X +Y to a `spot` (2,): a mirror, if that is a corner."""
-    shares = np.abs(spot) / size[:2]
+    shares = np.abs(spot) / size[:2].clip(1e-6)
     if shares.min() > 0.3 * shares.max():
         return np.diag([*np.sign(spot), 1.0])
     return about_z(np.arctan2(spot[1], spot[0]) - np.pi / 4)
-
-
-def _upright(leg: Element) -> tuple[Piece, Floats]:
-    """The leg as that of the corner +X +Y, its ends on the Z axis, and (2,) how it splayed."""
-    turn = _turn_to(leg.samples.center[:2], leg.surface.size).T
-    piece = Piece.of(leg).then(Place.about(np.zeros(3), turn))
-    foot, top = (_end(piece, end).mean(axis=0) for end in (0, 1))
-    height = piece.sketch.bounds[1, 2]
-    splay = (foot - top) / height
-    piece = piece.then(Place.about(np.zeros(3), np.eye(3), -np.append(top, 0)))
-    return piece.then(_sheared(-splay, height)), splay
 
 
 def _sheared(lean: Floats, height: float) -> Place:
@@ -111,73 +122,10 @@ def _sheared(lean: Floats, height: float) -> Place:
     return Place.about(np.array([0, 0, height]), linear)
 
 
-def _end(piece: Piece, end: int) -> Floats:
-    """(2, 2) the box, seen from above, of a leg's foot (0) or top (1)."""
-    points, heights = piece.samples.points, piece.sketch.bounds[:, 2]
-    return box_of(points[np.abs(points[:, 2] - heights[end]) < 0.08 * np.ptp(heights), :2])
-
-
-def _scale(piece: Piece, site: Site, natural: float) -> float:
+def _scale(leg: Piece, target: Shape, height: float, natural: float) -> float:
     """Of the cross-section: in proportion to the length, but sturdy and not in the way."""
-    size, height = np.ptp(piece.sketch.bounds, axis=0), site.box[1, 2]
-    scale = np.clip(height / size[2], 0.85 * natural, 1.5 * natural)
-    needed = max(0.8 * site.sturdy, 0.055 * height, 0.012) / slimness(piece.caster)
-    widest = WIDEST * np.ptp(site.cover, axis=0)[:2].min() / size[:2].max()
-    return float(min(np.clip(needed, scale, 1.8 * scale), widest))
-
-
-def _places(site: Site, half: float, hidden: float) -> tuple[Floats, float]:
-    """(n, 2) where legs whose tops are twice `half` wide can stand, and how high their cover is.
-
-    It must reach `hidden` from their middles. They go where the old legs were, or under corners.
-    """
-    target, height = site.target, site.box[1, 2]
-    axes = [grid(low, high, CELLS) for low, high in target.surface.mesh.bounds.T[:2]]
-    rises = np.nan_to_num(site.rest.caster.depths(2, 1, *axes), nan=1) - height
-    for axis in target.mirrors:
-        rises = np.maximum(rises, np.flip(rises, axis))
-    cells = 2 * np.ceil(hidden * CELLS / target.surface.size[:2].clip(1e-3)).astype(int) + 1
-    rises = ndimage.maximum_filter(rises, cells, mode="constant", cval=1).ravel()
-    spots = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 2)
-    covered = rises < min(HIDDEN_RISE, target.levels.work - height)
-    if not covered.any():
-        raise Refusal(OPEN_JOINT)
-    spots, rises = spots[covered], rises[covered]
-    goals = _old_places(site)
-    if goals is None:
-        goals = CORNERS * (np.abs(spots).max(axis=0) - INSET)
-    # A frame is a better seat than the top that it carries.
-    gaps = np.linalg.norm(spots - goals[:, None], axis=2) + rises.clip(0)
-    chosen = gaps.argmin(axis=1)
-    _check(site, spots[chosen], rises[chosen], half)
-    return spots[chosen], float(rises[chosen].max())
-
-
-def _check(site: Site, places: Floats, rises: Floats, half: float) -> None:
-    if np.ptp(rises) > 0.012 or pdist(places).min() < 2.5 * half:
-        raise Refusal(OPEN_JOINT)
-    if (np.ptp(places, axis=0) + 2 * half < 0.58 * site.target.surface.size[:2]).any():
-        raise Refusal("tip over")
-    tops = [end.mean(axis=0)[:2] for end in _ends(site, 1) if _is_slim(end)]
-    if tops and rises.max() > 0.015 and cdist(tops, places).min(axis=1).max() > 0.06:
-        raise Refusal("keep the stumps of its old legs")
-
-
-def _ends(site: Site, way: int) -> list[Floats]:
-    """The points (n, 3) of each of the old base's tops (+1) or feet (-1)."""
-    return [slot.points for slot in site.slots if way * slot.direction[2] > 0.9]
-
-
-def _is_slim(end: Floats) -> bool:
-    return bool(np.ptp(end, axis=0).max() < 0.12)
-
-
-def _old_places(site: Site) -> Floats | None:
-    """(n, 2) the tops of the target's three or four legs, or else a little inside their feet."""
-    for way, inward in ((1, 1.0), (-1, 0.85)):
-        ends = _ends(site, way)
-        if len(ends) in (3, 4) and all(map(_is_slim, ends)):
-            places = np.array([box_of(end[:, :2]).mean(axis=0) for end in ends])
-            if (np.ptp(places, axis=0) > 0.5 * site.target.surface.size[:2]).all():
-                return inward * places
-    return None
+    size = size_of(leg)
+    scale = np.clip(height / size[2], (1.2 if target.is_heavy else 0.85) * natural, 1.4 * natural)
+    needed = 1.25 * least_width(target, height) / slimness(leg.caster)
+    widest = WIDEST * target.surface.size[:2].min() / size[:2].max()
+    return float(min(np.clip(needed, scale, 2 * scale), widest))

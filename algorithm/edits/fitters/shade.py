@@ -2,24 +2,24 @@
 
 import numpy as np
 
-from ...analysis.element import Element
-from ...analysis.segmentation.shades import Hood
-from ...analysis.shape import Shape
 from ...assembly.assembly import Piece
 from ...assembly.warps.basic import Place
 from ...assembly.warps.struts import Struts
+from ...curves.hoods import Hood
 from ...geometry.arrays import Floats, unit
 from ...geometry.contact import TOUCH
+from ...parts.element import Element
+from ...parts.shape import Shape
 from ..edit import Refusal
 from .alignment import OPEN_JOINT
-from .site import Site
+from .site import Fitted, Site
 
 MOST_SQUEEZE = 1.45
 """How much more a shade may be scaled along its axis than across it, or less."""
 _AROUND = np.array([(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)])
 
 
-def hang(exemplar: Shape, shade: Element, site: Site, thickness: float) -> Piece:
+def hang(site: Site, exemplar: Shape, shade: Element, thickness: float) -> Fitted:
     """The shade where the old one was, on struts if nothing else holds it. Raises `Refusal`."""
     new, old = _hood(exemplar, shade), _hood(site.target, site.element)
     across, along = old.radius / new.radius, old.height / new.height
@@ -35,8 +35,8 @@ def hang(exemplar: Shape, shade: Element, site: Site, thickness: float) -> Piece
     piece = Piece.of(shade).then(Place.about(new.center, linear, center - new.center), fidelity)
     hood = Hood(center, old.axes, across * new.radius, along * new.height)
     if site.rest.samples.tree.query(piece.samples.points)[0].min() < 0.4 * TOUCH:
-        return piece
-    return piece.then(_struts(piece, hood, site.rest.samples.points))
+        return Fitted(site, (piece,))
+    return Fitted(site, (piece.then(_struts(piece, hood, site.rest.samples.points)),))
 
 
 def _hood(shape: Shape, shade: Element) -> Hood:

@@ -1,19 +1,15 @@
-"""The place that an outgoing element leaves, and what it asks of an incoming one."""
+"""The place that outgoing elements leave, and what a fitter makes of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ...analysis.element import Element
-from ...analysis.shape import Shape
-from ...assembly.assembly import Assembly
-from ...assembly.warps.basic import Slots
+from ...assembly.assembly import Assembly, Change, Piece
+from ...assembly.warps.basic import Slots, Stretch, Warp
 from ...geometry.arrays import Bools, Floats
-from ...geometry.sampling import box_of
-
-STURDY = 0.035
-"""No leg has to be thicker than this, however thick the one it replaces."""
+from ...parts.element import Element
+from ...parts.shape import Shape
 
 
 def joints(slots: Slots) -> Floats:
@@ -25,18 +21,34 @@ def joints(slots: Slots) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Site:
-    """Where `element` of the target is in `assembly`, whose neighbors may have changed.
-
-    `rest` is the assembly without the element and its symmetry group.
-    """
+    """Where the first of the target's `outgoing` elements is in `assembly`; the others are its
+    twins. With none, it is the floor under the target. `steps` have moved its heights."""
 
     assembly: Assembly
-    element: Element
-    rest: Assembly
+    outgoing: tuple[int, ...]
+    steps: tuple[Stretch, ...] = ()
 
     @property
     def target(self) -> Shape:
         return self.assembly.target
+
+    @property
+    def element(self) -> Element:
+        return self.target.elements[self.outgoing[0]]
+
+    def lifted(self, before: list[float], after: list[float]) -> "Site":
+        """With the target's present heights `before` moved to `after`, to make room."""
+        step = Stretch.upright(before, after)
+        return replace(self, assembly=self.assembly.lifted(step), steps=(*self.steps, step))
+
+    @cached_property
+    def rest(self) -> Assembly:
+        """The assembly with the site empty."""
+        return self.assembly.with_change(Change(self.outgoing, (), self.steps, 1.0, ""))
+
+    def height(self, own: float) -> float:
+        """Where one of the target's own heights is now."""
+        return float(self.assembly.lift.move(np.array([[0, 0, own]]))[0, 2])
 
     @cached_property
     def box(self) -> Floats:
@@ -74,63 +86,11 @@ class Site:
         """(3,) the axes across which a piece must be symmetric, for the target to stay so."""
         return np.isin(range(3), self.target.mirrors) & (self.element.side == 0)
 
-    @cached_property
-    def holds_deck(self) -> bool:
-        return self.target.frame.category == "furniture" and self.target.holds_deck(self.element)
 
-    @property
-    def is_cornice(self) -> bool:
-        """Whether the element is a cabinet's top alone, which a new one may overhang."""
-        return self.holds_deck and self.target.frame.kind == "cabinet" and self.size[2] < 0.1
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """`pieces` fill the `site`, which may have been lifted. `warps` adapt the rest to them."""
 
-    @cached_property
-    def is_head(self) -> bool:
-        return self.target.is_head(self.element)
-
-    @property
-    def is_bare_stem(self) -> bool:
-        """Whether the element is a lamp's stem alone, and no thin rod."""
-        alone = not (self.element.mounted or self.target.holds_deck(self.element))
-        return self.target.frame.category == "lamp" and alone and self.element.thickness > STURDY
-
-    @property
-    def is_rail(self) -> bool:
-        """Whether the element is a part of its own between others, such as a rail or a knob."""
-        return "cut" not in self.element.origin and not self.element.mounted
-
-    @property
-    def is_broad_base(self) -> bool:
-        """Whether the element carries something too long or too heavy for a pedestal."""
-        long = self.size[:2].max() > 1.8 * self.target.levels.work
-        return self.element.mounted and (long or self.target.frame.kind in ("bed", "cabinet"))
-
-    @cached_property
-    def sturdy(self) -> float:
-        """How thick a leg or a stem should be here; zero for a place that carries nothing."""
-        category, element = self.target.frame.category, self.element
-        stem = category == "lamp" and not self.is_head
-        if stem or (category == "furniture" and element.mounted):
-            cord = stem and self.target.holds_deck(element)
-            return float(min(element.thickness, STURDY / (3 if cord else 1), 0.2 * self.size[2]))
-        return 0.0
-
-    @cached_property
-    def held(self) -> Bools:
-        """(3,) the axes whose length is given: by slots at both ends, or by the outline."""
-        points = np.concatenate([self.box.mean(axis=0)[None], *(s.points for s in self.slots)])
-        long = self.size > 0.45 * self.size.max()
-        held = long & (np.ptp(points, axis=0) > 0.6 * self.size)
-        held |= self.size > 0.5 * self.target.surface.size
-        facing = {round(slot.direction[2]) for slot in self.slots}
-        held[2] |= {-1, 1} <= facing or self.target.holds_deck(self.element)
-        if self.target.frame.category == "cutlery" or self.element.origin == "radial cut":
-            return np.array([False, False, True])
-        return held | self.is_head
-
-    @cached_property
-    def cover(self) -> Floats:
-        """(2, 3) the box of what lies right beside the element."""
-        points = self.target.surface.samples.points[~self.element.mask]
-        low, high = self.element.box[:, 2]
-        near = (points[:, 2] > low - 0.03) & (points[:, 2] < high + 0.03)
-        return box_of(points[near]) if near.any() else self.box
+    site: Site
+    pieces: tuple[Piece, ...]
+    warps: tuple[Warp, ...] = ()

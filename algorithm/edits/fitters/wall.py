@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...analysis.element import Element
-from ...analysis.segmentation.radial import Body, find_body, find_profile
-from ...analysis.shape import Shape
 from ...assembly.assembly import Piece
 from ...assembly.warps.basic import Place
 from ...assembly.warps.hollowing import Flare, Hollow, Wedge
 from ...assembly.warps.revolving import Revolve
+from ...curves.bodies import Body, find_body, find_profile
 from ...geometry.arrays import Floats
+from ...parts.element import Element
+from ...parts.shape import Shape
 from ..edit import Refusal
-from .site import Site
+from .site import Fitted, Site
 
 NARROWEST = 0.35
 """No part of the wall closes in further than this share of the body's usual radius."""
@@ -39,10 +39,10 @@ def _as_roomy(new: Floats, old: Floats) -> Floats:
 
 def has_lid(wall: Element) -> bool:
     """Whether it is the kind of wall that is taken with its lid, uncut."""
-    return not wall.region.planes
+    return wall.job == "wall and lid"
 
 
-def rewall(exemplar: Shape, wall: Element, site: Site) -> tuple[Piece, Revolve]:
+def rewall(site: Site, exemplar: Shape, wall: Element, thickness: float) -> Fitted:
     """The wall in the site, and the warp that keeps handles and spouts on it."""
     target = site.target
     source, body = find_body(exemplar.surface), find_body(target.surface)
@@ -71,7 +71,8 @@ def rewall(exemplar: Shape, wall: Element, site: Site) -> tuple[Piece, Revolve]:
     fidelity = float(np.exp(-0.25 * abs(np.log(across / up))))
     piece = piece.then(Place.about(np.zeros(3), np.eye(3), np.append(body.axis, 0)), fidelity)
     levels = np.linspace(0, rim, len(old))
-    return piece, Revolve(body.axis, levels, old, np.interp(levels, heights, new))
+    follow = Revolve(body.axis, levels, old, np.interp(levels, heights, new))
+    return Fitted(site, (piece,), (follow,))
 
 
 def _has_scars(wall: Element) -> bool:

@@ -6,17 +6,16 @@ from functools import reduce
 
 import numpy as np
 
-from ...analysis.curves.patches import flat_patches
-from ...analysis.element import Element
-from ...analysis.ornaments import Ornament, ornament_kind
-from ...analysis.shape import Shape
 from ...assembly.assembly import Assembly, Change, Piece
 from ...assembly.finishing.scale import model_scale
 from ...assembly.warps.basic import Warp
+from ...curves.patches import flat_patches
 from ...geometry.arrays import Floats
 from ...measures.style import StyleMeasure
+from ...parts.element import Element
+from ...parts.shape import Shape
 from ..edit import Refusal
-from .seating import FRONT, UP, seated
+from ..fitters.fitting import FRONT, UP, seated
 
 COMPATIBILITY = 0.9
 SMALLEST = 0.55
@@ -29,7 +28,7 @@ class Addition:
     """The symmetry group of the exemplar's element `incoming` joins the assembly."""
 
     incoming: int
-    ornament: Ornament = field(compare=False)
+    ornament: str = field(compare=False)
     exemplar: Shape = field(compare=False, repr=False)
     promise: float = field(compare=False)
 
@@ -44,7 +43,7 @@ class Addition:
 
     def apply(self, assembly: Assembly) -> Assembly:
         # A borrowed slice of a door opens nothing, so knobs go only on the target's own.
-        hosted = () if self.ornament == "knob" else tuple(self._with_their_hosts(assembly))
+        hosted = () if self.ornament == "handle" else tuple(self._with_their_hosts(assembly))
         pieces = hosted or tuple(self._on_the_target(assembly))
         if not 0 < len(pieces) <= MOST_COPIES:
             raise Refusal("have no place for the ornaments")
@@ -61,7 +60,10 @@ class Addition:
         for member in self._members:
             touched = self.exemplar.surface.near(member.mask)
             for host in assembly.pieces:
-                cut_to_fit = host.element.origin not in ("shade", "wall", "ornament")
+                cut_to_fit = not host.element.is_fitting and host.element.job not in (
+                    "shade",
+                    "wall",
+                )
                 if cut_to_fit and host.element.mask[touched].mean() > 0.4:
                     piece = reduce(_followed, host.warps, Piece.of(member))
                     yield from [piece] if piece.sketch.face_count else []
@@ -78,7 +80,7 @@ class Addition:
                 scale = np.ptp(top, axis=0)[:2].min() / size[:2].max()
                 if SMALLEST < scale / natural < 1 / SMALLEST**2:
                     yield seated(ornament, UP, top.mean(axis=0), scale)
-        elif self.ornament == "knob" and target.frame.kind == "cabinet":
+        elif self.ornament == "handle" and not target.with_job("handle"):
             for spot in _handle_spots(assembly, natural * size):
                 yield seated(ornament, FRONT, spot, natural)
         elif self.ornament == "carving" and not ornament.side[0]:
@@ -89,11 +91,11 @@ class Addition:
 
     def _grounds(self, assembly: Assembly, carving: Element) -> list[Floats]:
         """Boxes (2, 3) of the central rails on the carving's side of the deck, the best first."""
-        above = carving.box[0, 2] > self.exemplar.levels.work
+        above = carving.box[0, 2] > self.exemplar.work
         rails = [
             box
             for box in flat_patches(assembly.caster, FRONT)
-            if abs(box[:, 0].mean()) < 0.01 and (box[0, 2] > assembly.target.levels.work) == above
+            if abs(box[:, 0].mean()) < 0.01 and (box[0, 2] > assembly.target.work) == above
             if np.ptp(box[:, 2]) < 0.4 * np.ptp(box[:, 0]) and (above or box[0, 1] < 0)
         ]
         return sorted(rails, key=lambda box: -np.ptp(box[:, 2]).round(2) - box[1, 2])
@@ -102,9 +104,14 @@ class Addition:
 def additions(style: StyleMeasure) -> list[Addition]:
     exemplar = style.exemplar.shape
     return [
-        Addition(int(index), kind, exemplar, style.stake(exemplar.elements[index], []))
+        Addition(
+            int(index),
+            exemplar.elements[index].job,
+            exemplar,
+            style.stake(exemplar.elements[index], []),
+        )
         for index in np.unique(exemplar.groups, return_index=True)[1]
-        if (kind := ornament_kind(exemplar, exemplar.elements[index]))
+        if exemplar.elements[index].is_fitting
     ]
 
 
@@ -117,22 +124,19 @@ def _post_tops(assembly: Assembly) -> Iterator[Floats]:
     for box in flat_patches(assembly.caster, UP):
         widths = np.ptp(box, axis=0)[:2]
         outer = np.abs(box[:, 0]).max() > 0.4 * target.surface.size[0]
-        if (
-            outer
-            and box[0, 2] > target.levels.work
-            and widths.max() < min(0.08, 1.6 * widths.min())
-        ):
+        if outer and box[0, 2] > target.work and widths.max() < min(0.08, 1.6 * widths.min()):
             yield box
 
 
 def _handle_spots(assembly: Assembly, handle: Floats) -> Iterator[Floats]:
     """(3,) for each bare drawer its middle, and for each bare door its edge nearer the center."""
-    size = assembly.target.surface.size
+    target, size = assembly.target, assembly.target.surface.size
     for box in flat_patches(assembly.caster, FRONT):
         spot, (width, _, height) = box.mean(axis=0), np.ptp(box, axis=0)
         roomy = width > 1.5 * handle[0] + 0.06 and height > 1.5 * handle[2] + 0.05
         whole_front = width > 0.8 * size[0] and height > 0.6 * size[2]
-        if roomy and not whole_front and spot[1] < -0.35 * size[1]:
+        opens = target.has("front")[target.surface.samples.tree.query(spot)[1]]
+        if roomy and opens and not whole_front:
             if height > width:
                 spot[0] -= (np.sign(spot[0].round(2)) or 1) * (width / 2 - handle[0] / 2 - 0.02)
             yield spot

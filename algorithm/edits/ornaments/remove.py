@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ...analysis.graph import DISJOINT
-from ...analysis.ornaments import ornament_kind
 from ...assembly.assembly import Assembly, Change
 from ...measures.style import StyleMeasure
+from ...parts.graph import DISJOINT
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ def removals(style: StyleMeasure) -> list[Removal]:
     for group in np.unique(target.groups):
         members = target.members(group)
         elements = [target.elements[index] for index in members]
-        kind, surface = ornament_kind(target, elements[0]), target.surface
+        kind, surface = elements[0].job, target.surface
         if kind not in ("finial", "carving"):
             continue
         hosts = np.unique(surface.parts[surface.samples.faces[surface.near(elements[0].mask)]])

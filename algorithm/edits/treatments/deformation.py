@@ -1,22 +1,22 @@
 """Curve deformation: a handle of the target takes the shape of the exemplar's curve (section 7)."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
-from ...analysis.curves.features import Curve, Tracer
-from ...analysis.element import Element
-from ...analysis.shape import Shape
 from ...assembly.assembly import Assembly, Change, Likeness
 from ...assembly.warps.basic import Warp
+from ...curves.features import Curve, Tracer
 from ...geometry.arrays import Floats
 from ...geometry.cutting import Region
 from ...measures.compatibility import element_similarities
 from ...measures.curve_kernel import curve_distances, curve_squares
 from ...measures.parameters import Preset
 from ...measures.style import StyleMeasure
+from ...parts.element import Element
+from ...parts.shape import Shape
 from ..edit import Refusal
 
 GROWTH, LEAST_BUDGET = 3, 5000
@@ -53,14 +53,9 @@ class Deformation:
         warps = tuple(self.warps(assembly))
         if not warps:
             raise Refusal(UNSUITED)
-        changes = assembly.changes
         for warp in warps if self.carries else ():
-            changes = tuple(
-                replace(change, pieces=tuple(piece.then(warp) for piece in change.pieces))
-                for change in changes
-            )
-        change = Change((), (), warps, 1.0, self.words, self.likeness)
-        result = replace(assembly, changes=(*changes, change))
+            assembly = assembly.carried(warp)
+        result = assembly.with_change(Change((), (), warps, 1.0, self.words, self.likeness))
         if result.sketch.triangle_count > self.budget:
             raise Refusal("have too many triangles")
         return result
@@ -119,9 +114,9 @@ class CurveMatches:
 
 
 def deck_height(assembly: Assembly) -> float:
-    return float(assembly.lift.move(np.array([[0, 0, assembly.target.levels.work]]))[0, 2])
+    return float(assembly.lift.move(np.array([[0, 0, assembly.target.work]]))[0, 2])
 
 
 def zone(shape: Shape, box: Floats) -> Element:
     """What lies in `box` (2, 3), for the style distance to credit."""
-    return Element(shape.surface, Region.in_box(shape.surface.mesh, box), "plane cut")
+    return Element(shape.surface, Region.in_box(shape.surface.mesh, box))

@@ -7,17 +7,17 @@ from functools import partial
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from ...analysis.curves.features import Curve, Tracer, view_from
-from ...analysis.curves.tops import Rim, Top, find_rim, find_top, hull_of, margin, reach
-from ...analysis.element import Element
-from ...analysis.shape import Shape
 from ...assembly.assembly import Assembly, Likeness
 from ...assembly.finishing.scale import model_scale
 from ...assembly.warps.moulding import Mould
+from ...curves.features import Curve, Tracer, view_from
+from ...curves.tops import Rim, Top, find_rim, find_top, hull_of, margin, reach
 from ...geometry.arrays import Floats
 from ...geometry.cutting import slab
 from ...geometry.polylines import knots_of
 from ...measures.style_features import StyleFeatures
+from ...parts.element import Element
+from ...parts.shape import Shape
 from .deformation import CurveMatches, Deformation, deck_height, zone
 
 FIDELITY = 0.6
@@ -40,7 +40,7 @@ def edgings(matches: CurveMatches) -> Iterator[Deformation]:
     exemplar, target = matches.exemplar, matches.target
     if {exemplar.frame.kind, target.frame.kind} & {"sofa", "bed"}:
         return
-    top = find_top(target.surface.mesh, target.levels.work)
+    top = find_top(target.surface.mesh, target.work)
     if top is None or (source := find_rim(exemplar)) is None:
         return
     scale = max(model_scale(exemplar, target), LEAST_SCALE)

@@ -1,6 +1,5 @@
 """Which curve deformations are worth trying."""
 
-from ...measures.guard import Guard
 from ...measures.parameters import Preset
 from ...measures.style import StyleMeasure
 from ..edit import Edit
@@ -18,7 +17,7 @@ BY_CATEGORY = {
 }
 
 
-def deformations(style: StyleMeasure, guard: Guard, preset: Preset) -> list[Edit]:
+def deformations(style: StyleMeasure, preset: Preset) -> list[Edit]:
     matches = CurveMatches(style, preset)
     category = matches.target.frame.category
     if matches.exemplar.frame.category != category:

@@ -6,17 +6,16 @@ from dataclasses import replace
 import numpy as np
 from scipy import ndimage
 
-from ...analysis.curves.features import Curve, view_from
-from ...analysis.curves.silhouette import Silhouette
-from ...analysis.curves.turnings import Turning, find_turning
-from ...analysis.segmentation.levels import grid
-from ...analysis.segmentation.radial import find_body, find_profile
-from ...analysis.shape import Shape
 from ...assembly.assembly import Likeness
 from ...assembly.warps.basic import Warp
 from ...assembly.warps.revolving import Revolve, Turn, Widen
-from ...geometry.arrays import Floats
+from ...curves.bodies import find_body, find_profile
+from ...curves.features import Curve, view_from
+from ...curves.silhouette import Silhouette
+from ...curves.turnings import Turning, find_turning
+from ...geometry.arrays import Floats, grid
 from ...geometry.cutting import slab
+from ...parts.shape import Shape
 from ..fitters.wall import suited_profile
 from .deformation import CurveMatches, Deformation, zone
 from .turning import borrowed_section
@@ -63,7 +62,7 @@ def _wall(shape: Shape) -> tuple[Curve, Floats, Floats]:
     body = find_body(shape.surface)
     rim, radii = find_profile(shape.surface, body)
     points = np.column_stack([body.axis + radii[:, None] * (0, 1), np.linspace(0, rim, len(radii))])
-    wall = next((n for n, each in enumerate(shape.elements) if each.origin == "wall"), 0)
+    wall = next((n for n, each in enumerate(shape.elements) if each.job == "wall"), 0)
     return Curve(points, "contour", wall, view_from(90)), body.axis, radii
 
 
@@ -106,13 +105,13 @@ def handle_outlines(matches: CurveMatches) -> Iterator[Deformation]:
     blend = np.clip(1 - np.linspace(1, 0, STATIONS) / NECK_BLEND, 0, 1)
     new += blend**2 * (3 - 2 * blend) * (old - new)
     if np.abs(new - old).mean() > 0.12 * old.mean() and matches.match([(own, source)]) is not None:
-        ours, theirs = (zone(shape, slab(high=shape.levels.work)) for shape in (target, exemplar))
+        ours, theirs = (zone(shape, slab(high=shape.work)) for shape in (target, exemplar))
         warp, names = Widen(heights, middles, old, new), ("outline", "Shape the handle")
         yield matches.edit((own, source), names, lambda _: [warp], Likeness(ours, theirs, OUTLINE))
 
 
 def _handle(shape: Shape) -> tuple[Floats, Floats, Floats]:
     """(STATIONS,) each: heights up to the neck, and the middle and half the width at them."""
-    mesh, heights = shape.surface.mesh, grid(0, shape.levels.work, STATIONS)
+    mesh, heights = shape.surface.mesh, grid(0, shape.work, STATIONS)
     left, right = Silhouette.of(mesh, np.ones(mesh.face_count, bool), (2, 0), heights).extents.T
     return heights, (left + right) / 2, ndimage.median_filter((right - left) / 2, 3)

@@ -6,19 +6,18 @@ from functools import partial
 
 import numpy as np
 
-from ...analysis.curves.boards import Board, find_board
-from ...analysis.curves.borders import SHALLOWEST, SHORTEST, Border, Role, find_borders, pattern_of
-from ...analysis.curves.features import Curve, view_from
-from ...analysis.element import Element
-from ...analysis.orientation.frame import Kind
-from ...analysis.shape import Shape
 from ...assembly.assembly import Assembly, Likeness
 from ...assembly.warps.bending import Bend
+from ...curves.boards import Board, find_board
+from ...curves.borders import SHALLOWEST, SHORTEST, Border, Role, find_borders, pattern_of
+from ...curves.features import Curve, view_from
 from ...geometry.arrays import Floats
 from ...geometry.cutting import slab
 from ...geometry.mesh import Mesh
 from ...geometry.rays import Caster
 from ...geometry.refining import face_ranges
+from ...parts.element import Element
+from ...parts.shape import Shape
 from .deformation import CurveMatches, Deformation, deck_height, zone
 
 FIDELITY = 0.4
@@ -68,7 +67,7 @@ def _outlines(matches: CurveMatches, role: Role) -> Iterator[Curve]:
     """The exemplar's shaped contours. Pillows and table dressing have no say."""
     shape = matches.exemplar
     faces = shape.elements[0].region.whole
-    for border in find_borders(shape.surface.mesh, faces, shape.levels.work, role):
+    for border in find_borders(shape.surface.mesh, faces, shape.work, role):
         if (pattern := pattern_of(border.line)) is None:
             continue
         points, depth = _on_surface(shape, border, pattern), 1 - border.axis
@@ -105,7 +104,7 @@ def _ridges(matches: CurveMatches) -> Iterator[Curve]:
     for ridge in matches.theirs.creases("ridge", SHORTEST):
         points = ridge.points[:: 1 if ridge.points[0, 0] < ridge.points[-1, 0] else -1]
         across = (np.diff(points[:, 0]) > 0).all() and abs(points[[0, -1], 0].sum()) < 0.01
-        high = points[:, 2].min() > matches.exemplar.levels.work + 0.1
+        high = points[:, 2].min() > matches.exemplar.work + 0.1
         pattern = pattern_of(points[:, ::2]) if across and high else None
         if pattern is not None and _rises(pattern):
             yield replace(ridge, points=np.insert(pattern, 1, points[:, 1].mean(), axis=1))
@@ -128,7 +127,7 @@ def _boards(assembly: Assembly, caster: Caster, role: Role) -> list[Board]:
     return boards
 
 
-def _may_be_sawn(board: Board, border: Border, kind: Kind, caster: Caster) -> bool:
+def _may_be_sawn(board: Board, border: Border, kind: str, caster: Caster) -> bool:
     centered = abs(board.box[:, 0].mean()) < (0.08 if board.axis else 0.02)
     thin = np.ptp(board.box[:, 1]) < THICKEST
     if border.role == "crest":
@@ -181,5 +180,5 @@ def _fitted(pattern: Floats, board: Board, role: Role) -> Floats:
 def _around(shape: Shape, curve: Curve) -> Element:
     """The boards that have an edge like this one."""
     low, high = curve.points[:, 2].min() - 0.002, curve.points[:, 2].max() + 0.002
-    under = low < shape.levels.work
+    under = low < shape.work
     return zone(shape, slab(2, low, high + 0.02) if under else slab(2, low - 0.03, high))

@@ -8,16 +8,16 @@ from math import ceil
 import numpy as np
 from scipy import ndimage
 
-from ...analysis.curves.features import Curve, view_from
-from ...analysis.curves.turnings import Section, Turning, find_turning
-from ...analysis.element import Element
-from ...analysis.shape import Shape
 from ...assembly.assembly import LEVEL, Assembly, Likeness
 from ...assembly.warps.revolving import BEYOND, Turn
+from ...curves.features import Curve, view_from
+from ...curves.turnings import Section, Turning, find_turning
 from ...geometry.arrays import Bools, Floats
 from ...geometry.cutting import slab
 from ...geometry.polylines import interpolated
-from ..naming import name_of
+from ...parts.element import Element
+from ...parts.naming import name_of
+from ...parts.shape import Shape
 from .deformation import CurveMatches, Deformation, zone
 
 FIDELITY = 0.4
@@ -96,16 +96,15 @@ def _parts(shape: Shape) -> Iterator[Part]:
     for index in hopeful[:MOST_TRIED]:
         element = shape.elements[index]
         if turning := find_turning(element.sketch):
-            yield Part(index, turning, element.origin == "shade" or shape.is_head(element))
+            yield Part(index, turning, element.job == "shade")
 
 
 def _may_be_turned(shape: Shape, element: Element) -> bool:
     width, height = element.size[:2].max(), element.size[2]
-    if shape.frame.category == "furniture":
-        return element.mounted and height > max(SHORTEST, 2.5 * width)
-    under_head = element.box[1, 2] < shape.levels.work + 0.03
-    one_kind = under_head or element.origin == "shade" or shape.is_head(element)
-    return one_kind and height > SHORTEST and width < 1.2 * element.size[:2].min()
+    if element.job == "leg":
+        return height > max(SHORTEST, 2.5 * width)
+    upright = height > SHORTEST and width < 1.2 * element.size[:2].min()
+    return upright and element.job in ("stand", "stem", "shade")
 
 
 def _longest(marked: Bools) -> slice:

@@ -1,7 +1,7 @@
 """The workbench's public functions. Each takes a `Mesh` or a `Shape`, and raises `InputError`."""
 
-from ...analysis.shape import Shape
 from ...geometry.mesh import Mesh
+from ...parts.shape import Shape
 from .correcting import corrected
 from .marked import MarkedPair, marked_transfer, shape_of
 from .marks import Marks
@@ -15,7 +15,7 @@ __all__ = ["Stepper", "compatibility", "marked_transfer", "segment"]
 def segment(model: Mesh | Shape, marks: Marks | None = None) -> Segmentation:
     """A model's elements, with its corrections."""
     marks = marks or Marks()
-    return segmentation_of(corrected(shape_of(model), marks.corrections), marks)
+    return segmentation_of(corrected(shape_of(model), marks), marks)
 
 
 def compatibility(

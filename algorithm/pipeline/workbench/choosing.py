@@ -55,7 +55,7 @@ def choices(marked: MarkedPair, seed: Solution, found: Outcomes) -> Choices:
         if isinstance(reason, str) and (step := step_of(pair, edit))
     }
     nothing = "No further edit" if seed.edits else "No edit"
-    reason = pair.mismatch or f"{nothing} would bring the target closer in style and keep it sound."
+    reason = f"{nothing} would bring the target closer in style and keep it sound."
     sketch = seed.assembly.sketch
     present = painted(pair.target, sketch, np.zeros(sketch.face_count, dtype=bool))
     return Choices(accepted, (*reversed(refused.values()),), present, None if accepted else reason)
@@ -87,8 +87,6 @@ def _new_faces(before: Assembly, after: Assembly) -> Bools:
 def _hopeful(marked: MarkedPair, seed: Solution, settings: Settings, tell: Progress) -> list[Edit]:
     """The most promising. What an edit gained on the untouched target is its promise later."""
     pair = marked.pair
-    if pair.mismatch:
-        return []
     expected = {edit: edit.promise for edit in pair.edits if edit.kind in settings.edits}
     if seed.edits:
         start = pair.trials.start

@@ -5,17 +5,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...analysis.element import Element
-from ...analysis.segmentation.hierarchy import LEAST_SAMPLES
-from ...analysis.shape import Shape
-from ...analysis.symmetry import symmetry_groups
 from ...geometry.arrays import Floats
 from ...geometry.cutting import Region, divide, slab
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh
 from ...geometry.topology import renumbered
+from ...parts.element import Element
+from ...parts.grouping import LEAST_SAMPLES
+from ...parts.roles import ROLES
+from ...parts.shape import Shape
+from ...parts.symmetry import symmetry_groups
 from .locating import locator
-from .marks import Part
+from .marks import Marks, Part
 
 SLIVER = 0.1
 """An element that holds no more than this share of another, or all but it, does not split it."""
@@ -25,8 +26,23 @@ MOST_MISFIT = 0.05
 REACH = 0.004
 
 
+def corrected(shape: Shape, marks: Marks) -> Shape:
+    """The same `Shape` for the same roles and corrections, so that what is known of it is kept."""
+    return _with_elements(_with_roles(shape, marks.roles), marks.corrections)
+
+
 @lru_cache(maxsize=4)
-def corrected(shape: Shape, corrections: tuple[tuple[Part, ...], ...]) -> Shape:
+def _with_roles(shape: Shape, roles: tuple[tuple[Part, str], ...]) -> Shape:
+    """The parts and assemblies are found anew, from roles that a part's mirror images share."""
+    labelling = shape.anatomy.labelling
+    for part, role in roles:
+        for each in _with_images(shape, locator(shape).element(part)):
+            labelling = labelling.told(each.mask, role)
+    return shape.relabelled(labelling) if roles else shape
+
+
+@lru_cache(maxsize=4)
+def _with_elements(shape: Shape, corrections: tuple[tuple[Part, ...], ...]) -> Shape:
     """Each correction is an element, as are its mirror images, and no other element splits it."""
     if not corrections:
         return shape
@@ -46,12 +62,11 @@ def _element_of(shape: Shape, parts: tuple[Part, ...]) -> Element:
         raise InputError("that is too small or too hidden to be a part of its own")
     if shape.surface.share(mask) > 0.99:
         raise InputError("that is the whole model, which is a part already")
-    # What an edit may do with an element depends on how it was found.
+    # An assembly that is corrected is still that assembly.
     likeness = locator(shape).likeness(mask)
-    kin = shape.elements[int(likeness.argmax())].origin
-    if likeness.max() > 0.3 and kin not in ("whole", "convex"):
-        return Element(shape.surface, region, kin)
-    return Element(shape.surface, region, "plane cut" if region.planes else "loose part")
+    kin = shape.elements[int(likeness.argmax())].job
+    assembled = likeness.max() > NEAR_MISS and kin not in ROLES
+    return shape.anatomy.element(region, kin if assembled else None)
 
 
 def _union(mesh: Mesh, regions: list[Region]) -> Region:

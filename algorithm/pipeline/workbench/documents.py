@@ -7,7 +7,7 @@ from typing import Any
 from ...geometry.errors import InputError
 from .marks import Marks, Part, Step
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def marks_text(marks: Marks) -> str:
@@ -40,7 +40,8 @@ def _parse(text: str, what: str, read: Any) -> Any:
 
 def _marks(saved: dict[str, Any]) -> Marks:
     corrections = tuple(map(_parts, saved["corrections"]))
-    return Marks(corrections, _parts(saved["locks"]), _parts(saved["bans"]))
+    roles = tuple((_part(part), role) for part, role in saved.get("roles", ()))  # Not in format 1.
+    return Marks(corrections, _parts(saved["locks"]), _parts(saved["bans"]), roles)
 
 
 def _step(saved: dict[str, Any]) -> Step:

@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
-from scipy.spatial import cKDTree
 
-from ...analysis.element import Element
-from ...analysis.shape import Shape
 from ...geometry.arrays import TINY, Bools, Floats, Ints
 from ...geometry.cutting import Region, slab
 from ...geometry.errors import InputError
 from ...geometry.sampling import thin
+from ...parts.element import Element
+from ...parts.shape import Shape
 from .marks import Part, fingerprint, packed, unpacked
 
 SAME = 0.9
@@ -48,7 +47,7 @@ class Locator:
             count = self.shape.source.face_count
             whole, clipped = (unpacked(f, count)[self._origins] for f in (part.whole, part.clipped))
             region = Region(whole, clipped, self._box(part))
-            self._elements[part] = Element(self.shape.surface, region, "loose part")
+            self._elements[part] = self.shape.anatomy.element(region)
         return self._elements[part]
 
     def index(self, part: Part) -> int | None:
@@ -110,12 +109,7 @@ class Locator:
     @cached_property
     def _origins(self) -> Ints:
         """A face of the source for each face of the sketch."""
-        nearest, surface = self.shape.proxy.nearest, self.shape.surface
-        if nearest is None:
-            return self.shape.source_faces
-        standing, firsts = np.unique(nearest, return_index=True)
-        places = np.column_stack([surface.mesh.face_centers, surface.parts])
-        return self.shape.source_faces[firsts[cKDTree(places[standing]).query(places)[1]]]
+        return self.shape.source_faces[self.shape.proxy.standing_for]
 
 
 @lru_cache(maxsize=4)

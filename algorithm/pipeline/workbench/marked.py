@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from ...analysis.element import Element
-from ...analysis.shape import Shape
 from ...assembly.finishing.locks import is_untouched
 from ...edits.edit import Edit
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh
 from ...measures.parameters import find_preset
+from ...parts.element import Element
+from ...parts.shape import Shape
 from ...search.trials import Solution
 from ..api import analyze
 from ..pair import Pair, pair_of
@@ -40,10 +40,10 @@ class MarkedPair:
     ) -> "MarkedPair":
         """Raises `InputError` if marks were made on other faces."""
         with blaming("the exemplar"):
-            exemplar = corrected(exemplar, exemplar_marks.corrections)
+            exemplar = corrected(exemplar, exemplar_marks)
             bans = tuple(locator(exemplar).element(part) for part in exemplar_marks.bans)
         with blaming("the target"):
-            target = corrected(target, target_marks.corrections)
+            target = corrected(target, target_marks)
             locks = tuple(locator(target).element(part) for part in target_marks.locks)
         return cls(pair_of(exemplar, target, find_preset(preset)), locks, bans)
 
@@ -73,7 +73,7 @@ class MarkedPair:
     def transfer(self, settings: Settings, progress: Progress) -> Transfer:
         pair = self.pair
         result = pair.transfer(settings, progress, None, self.allows, self.veto, self.locks)
-        if result.alternatives or pair.mismatch or any(map(self.allows, pair.edits)):
+        if result.alternatives or any(map(self.allows, pair.edits)):
             return result
         return Transfer((), "The locks and bans leave nothing to change.") if pair.edits else result
 

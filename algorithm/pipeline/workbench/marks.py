@@ -10,6 +10,7 @@ import numpy as np
 from ...geometry.arrays import Bools
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh
+from ...parts.roles import ASSEMBLIES, ROLES
 from ..portable import portable
 
 THICKNESS_RANGE = (0.25, 4.0)
@@ -45,14 +46,21 @@ class Marks:
     """Each of `corrections` lists the parts that together are one element; later ones prevail.
 
     A target's `locks` never change, and an exemplar's `bans` are never borrowed.
+    `roles` give parts another role, or put them in an assembly such as "back"; later ones prevail.
     """
 
     corrections: tuple[tuple[Part, ...], ...] = ()
     locks: tuple[Part, ...] = ()
     bans: tuple[Part, ...] = ()
+    roles: tuple[tuple[Part, str], ...] = ()
+
+    def __post_init__(self) -> None:
+        for _, role in self.roles:
+            if role not in (*ROLES, *ASSEMBLIES[1:]):
+                raise InputError(f"{role}: no such role; give one of {', '.join(ROLES)}")
 
     def __bool__(self) -> bool:
-        return bool(self.corrections or self.locks or self.bans)
+        return bool(self.corrections or self.locks or self.bans or self.roles)
 
 
 @portable

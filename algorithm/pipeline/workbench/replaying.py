@@ -3,11 +3,11 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from ...edits.candidates import forced
+from ...edits.candidates import swap
 from ...edits.edit import Edit, Refusal
-from ...edits.fitters.squeeze import Squeeze
-from ...edits.naming import name_of
+from ...edits.squeeze import Squeeze
 from ...edits.substitute import Substitution
+from ...parts.naming import name_of
 from ...search.trials import Solution, Trials
 from ..pair import Pair
 from .locating import locator
@@ -21,8 +21,8 @@ def step_of(pair: Pair, edit: Edit, made: Solution | None = None) -> Step:
     outgoing = tuple(map(locator(pair.target).part, edit.outgoing))
     incoming = None if edit.incoming is None else locator(pair.exemplar).part(edit.incoming)
     words = made.assembly.changes[-1].words if made else _words(pair, edit)
-    swap = edit.swap if isinstance(edit, Squeeze) else edit
-    thickness = swap.thickness if isinstance(swap, Substitution) else 1.0
+    plain = edit.swap if isinstance(edit, Squeeze) else edit
+    thickness = plain.thickness if isinstance(plain, Substitution) else 1.0
     return Step(outgoing, incoming, edit.kind, edit.variant, thickness, words)
 
 
@@ -35,8 +35,8 @@ def edit_of(pair: Pair, step: Step) -> Edit:
     wanted = step.kind, step.variant, set(outgoing), incoming
     edit = next((each for each in pair.edits if _identity(each) == wanted), None)
     if edit is None and step.kind == "substitute" and outgoing and incoming is not None:
-        swap = forced(pair.trials.style, outgoing[0] or 0, incoming)
-        edit = next((each for each in pair.edits if _identity(each) == _identity(swap)), swap)
+        forced = swap(pair.trials.style, outgoing[0] or 0, incoming)
+        edit = next((each for each in pair.edits if _identity(each) == _identity(forced)), forced)
     if edit is None:
         raise Refusal("need an edit that these models no longer allow")
     return replace(edit, thickness=step.thickness) if isinstance(edit, Substitution) else edit
@@ -65,7 +65,7 @@ def _identity(edit: Edit) -> tuple[object, ...]:
 
 
 def _words(pair: Pair, edit: Edit) -> str:
-    if edit.kind == "add" and edit.incoming is not None:
+    if not edit.outgoing and edit.incoming is not None:
         return f"Add {name_of(pair.exemplar, pair.exemplar.elements[edit.incoming])}"
     own = pair.target.elements[edit.outgoing[0]]
     return f"{VERBS[edit.kind]} {name_of(pair.target, own, len(edit.outgoing))}"

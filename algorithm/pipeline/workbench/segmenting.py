@@ -4,13 +4,13 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...analysis.curves.features import VIEWS, find_curves
-from ...analysis.shape import Shape
-from ...edits.naming import name_of
+from ...curves.features import VIEWS, find_curves
 from ...geometry.arrays import Bools, Floats, Ints
 from ...geometry.cutting import Region, split
 from ...geometry.mesh import Mesh
-from ...measures.compatibility import element_similarities, to_distance
+from ...measures.compatibility import element_distances
+from ...parts.naming import placed_names
+from ...parts.shape import Shape
 from ..pair import Pair
 from .correcting import SLIVER
 from .locating import locator
@@ -35,7 +35,7 @@ def segmentation_of(shape: Shape, marks: Marks) -> Segmentation:
         shape.frame.kind,
         painted(shape, mesh, cells),
         holds[:count, firsts],
-        tuple(name_of(shape, each).removeprefix("the ") for each in shape.elements),
+        tuple(placed_names(shape)),
         tuple(map(locator(shape).part, range(count))),
         shape.groups,
         _levels(shape),
@@ -51,7 +51,7 @@ def compatibility_of(pair: Pair, exemplar_marks: Marks, target_marks: Marks) -> 
     exemplar, target = pair.exemplar, pair.target
     views = segmentation_of(exemplar, exemplar_marks), segmentation_of(target, target_marks)
     kernel = pair.preset.between(exemplar.frame, target.frame)
-    distances = to_distance(element_similarities(target, exemplar, kernel))
+    distances = element_distances(target, exemplar, kernel)
     between = np.full((target.groups.max() + 1, exemplar.groups.max() + 1), np.inf)
     np.minimum.at(between, np.ix_(target.groups, exemplar.groups), distances)
     nearest = between[np.ix_(target.groups, exemplar.groups)]

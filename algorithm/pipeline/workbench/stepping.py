@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ...analysis.shape import Shape
 from ...edits.edit import Refusal
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh
+from ...parts.shape import Shape
 from ...search.trials import Solution
 from ..pair import Pair
 from ..results import Alternative, Progress, Settings
@@ -117,8 +117,6 @@ class Stepper:
     def finish(self) -> int:
         """Lets the search go on from here. Returns how many steps it added."""
         marked, seed, settings = self._marked, self._solution, self._settings
-        if self._pair.mismatch:
-            return 0
         one = replace(settings, alternatives=1)
         best, _ = self._pair.search(one, self._progress, seed, marked.allows, marked.veto)
         for edit in best[0].edits[len(seed.edits) :] if best else ():
@@ -141,6 +139,6 @@ class Stepper:
 
 def _restoring(shape: Shape, marks: Marks, parts: Iterable[Part]) -> Marks:
     """A step's part that this analysis did not find, as another release's may not, is put in."""
-    finder = locator(corrected(shape, marks.corrections))
+    finder = locator(corrected(shape, marks))
     lost = tuple((part,) for part in dict.fromkeys(parts) if finder.index(part) is None)
     return replace(marks, corrections=lost + marks.corrections)

@@ -1,0 +1,65 @@
+"""A whole underframe under a body, and the room that a base needs there."""
+
+import numpy as np
+
+from ...assembly.assembly import Piece
+from ...assembly.finishing.scale import model_scale
+from ...assembly.warps.basic import Slots
+from ...assembly.warps.stretching import Goal
+from ...geometry.arrays import Floats
+from ...geometry.sampling import box_of
+from ...measures.load import FOOT_HEIGHT, least_width
+from ...measures.uses import fixed_levels
+from ...parts.element import Element
+from ...parts.shape import Shape
+from ..edit import Refusal
+from .site import Fitted, Site, joints
+from .stretched import fit, joined, limits, size_of, symmetrized
+
+MOST_SHORTENING = 0.22
+"""Of the body between the base and the first height that must stay."""
+NARROW = 0.45
+"""A base whose top is under this share of its width is a pedestal."""
+
+
+def with_room(site: Site, hip: float, natural: float) -> tuple[Site, float]:
+    """A heavy body that sits lower than feet of `natural` height need is shortened from below."""
+    wanted = min(natural, FOOT_HEIGHT * site.target.meter)
+    fixed = min(site.height(level) for level in fixed_levels(site.target))
+    wanted = min(wanted, hip + MOST_SHORTENING * (fixed - hip))
+    if not site.target.is_heavy or wanted < 1.2 * hip:
+        return site, hip
+    below = [0.0] * (hip > 0)
+    return site.lifted([*below, hip, fixed], [*below, wanted, fixed]), wanted
+
+
+def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> Fitted:
+    """Its top goes to the outline that the old base carried. Raises `Refusal`."""
+    target, natural = site.target, model_scale(exemplar, site.target)
+    # A chair's rear legs rake back for the sitter, and under anything else look like a mistake.
+    piece = symmetrized(Piece.of(base), site.centered | [False, not target.with_job("back"), False])
+    site, height = with_room(site, site.box[1, 2], natural * size_of(piece)[2])
+    detail = float(np.clip(height / size_of(piece)[2], 0.8 * natural, 1.25 * natural))
+    detail = thickness * float(
+        np.clip(least_width(target, height) / base.thickness, detail, 1.6 * detail)
+    )
+    own, plug = piece.sketch.bounds[:, :2], _carrying(piece.slots, piece.sketch.bounds)
+    socket, old = _carrying(site.slots, site.box), site.box[:, :2]
+    if pedestal := (np.ptp(plug, axis=0) < NARROW * np.ptp(own, axis=0)).all():
+        if target.is_heavy or target.surface.size[:2].max() > 1.6 * target.surface.size[:2].min():
+            raise Refusal("balance on one foot")
+        scale = min(target.surface.size[:2] / exemplar.surface.size[:2])
+        span = socket.mean(axis=0) + scale * (own - plug.mean(axis=0))
+    else:
+        if (np.ptp(socket, axis=0) < NARROW * np.ptp(old, axis=0)).any():
+            socket = 0.72 * target.surface.mesh.bounds[:, :2]
+        span = np.clip(socket + detail * (own - plug), *limits(target))
+    span = span - span.mean(axis=0) * site.centered[:2]
+    even = np.array([pedestal or piece.is_round] * 2 + [False])
+    return joined(fit(piece, Goal(np.c_[span, (0, height)], detail, even, None, False)), site)
+
+
+def _carrying(slots: Slots, box: Floats) -> Floats:
+    """(2, 2) the outline of where a base meets its load."""
+    points = joints(tuple(slot for slot in slots if slot.direction[2] > 0.7))
+    return (box_of(points) if len(points) else box)[:, :2]

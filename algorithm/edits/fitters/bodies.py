@@ -1,0 +1,111 @@
+"""Fitters for what fills a box: a board, a back, or a whole frame."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...assembly.assembly import Piece
+from ...assembly.finishing.scale import model_scale
+from ...assembly.warps.basic import Copies, Place
+from ...assembly.warps.blocks import Block
+from ...assembly.warps.stretching import Goal
+from ...geometry.arrays import Floats, box_of
+from ...parts.element import Element
+from ...parts.heights import SNAP
+from ...parts.shape import Shape
+from ..edit import Refusal
+from .alignment import OVERLAP
+from .site import Fitted, Site, joints
+from .stretched import fit, joined, limits, size_of, symmetrized, work_levels
+
+NONE_EVEN = np.zeros(3, dtype=bool)
+MOST_GROWTH = 0.18
+"""Of a model's height, for a back that is taller or lower than the old one."""
+SITTER = 0.6
+"""In meters. A back that is no wider is for one, and repeats rather than stretches."""
+
+
+def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
+    """A top or a seat, with its upper face where the old one's was. Raises `Refusal`."""
+    target, piece = site.target, symmetrized(Piece.of(new), site.centered)
+    if Piece.of(site.element).is_round != piece.is_round:
+        raise Refusal("change its outline")
+    detail, box = thickness * model_scale(exemplar, target), site.box.copy()
+    box[0, 2] = min(box[0, 2], box[1, 2] - min(detail * size_of(piece)[2], 3 * site.size[2]))
+    plugs = joints(piece.slots)
+    if (
+        target.is_heavy and len(plugs) and new.job == "top"
+    ):  # It overhangs a case as it did its own.
+        lips = detail * np.abs(piece.sketch.bounds - box_of(plugs))[:, :2].min(axis=0)
+        box[:, :2] = np.clip(box[:, :2] + lips * np.array([[-1], [1]]), *limits(target, 0.5))
+    even = np.array([piece.is_round] * 2 + [False])
+    return joined(fit(piece, Goal(box, detail, even, None, False)), site)
+
+
+def frame(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
+    """Much or all of the exemplar, in the target's proportions and at its working height."""
+    piece, box = symmetrized(Piece.of(new), site.centered), site.box.copy()
+    detail = _near(site.size[2] / size_of(piece)[2], model_scale(exemplar, site.target))
+    if pin := work_levels(exemplar, piece, site):
+        detail = _near(pin[1] / pin[0], model_scale(exemplar, site.target))
+        box[1, 2] = _top(site, pin[1] + detail * (piece.sketch.bounds[1, 2] - pin[0]))
+    lamp = site.target.frame.category == "lamp"
+    even = np.array([piece.is_round or lamp] * 2 + [False])
+    return joined(fit(piece, Goal(box, thickness * detail, even, pin, lamp)), site)
+
+
+def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
+    """A back or a headboard, repeated to the width. Raises `Refusal`."""
+    target, piece = site.target, Piece.of(new)
+    deck, size = site.height(target.work), size_of(piece)
+    natural = model_scale(exemplar, target)
+    bottom = max(site.box[0, 2], deck - SNAP)
+    top = _top(site, bottom + natural * size[2])
+    detail = _near((top - bottom) / size[2], natural)
+
+    # Its foot goes where the old one's was, flush at the rear.
+    foot, old = _foot(piece.samples.points), _foot(site.element.samples.points)
+    lean = (piece.sketch.bounds[1, 1] - foot[1, 1]) * detail
+    if target.frame.kind == "bed" or old[1, 1] + lean > limits(target, 2)[1, 1]:
+        kept = (limits(target, 1)[1, 1] - old[1, 1]) * (target.frame.kind != "bed")
+        upright = np.eye(3)
+        upright[1, 2] = -(lean - min(kept, lean)) / detail / size[2]
+        piece = piece.then(Place.about(piece.sketch.bounds[0], upright))
+    depth = old[1, 1] + thickness * detail * (piece.sketch.bounds[:, 1] - foot[1, 1])
+    count = (
+        max(round(site.size[0] / (detail * size[0])), 1)
+        if size[0] < 1.5 * SITTER * exemplar.meter
+        else 1
+    )
+    flare = detail * (size[0] - np.ptp(foot[:, 0])) / 2 * (count == 1)
+    left, right = np.clip(old[:, 0] + (-flare, flare), *limits(target)[:, 0])
+    step = (right - left) / count
+    box = np.array([(left, left + step + OVERLAP), depth, (bottom, top)]).T
+    piece = fit(piece, Goal(box, thickness * detail, np.array([False, True, False]), None, False))
+    if count > 1:
+        places = (
+            Place.about(np.zeros(3), np.eye(3), np.array([n * step, 0, 0])) for n in range(count)
+        )
+        piece = piece.then(Copies(tuple(places)))
+    if target.frame.kind != "bed":
+        return joined(piece, site)
+    # It stands on a rail, which reaches down as far as the old headboard did.
+    plan = _foot(piece.samples.points)
+    plan = np.array([np.minimum(plan[0], old[0]), np.maximum(plan[1], old[1])])
+    rail = Block(np.c_[plan, (min(site.box[0, 2], bottom - SNAP), bottom + 2 * SNAP)])
+    return Fitted(site, (replace(piece.then(rail), slots=()),))
+
+
+def _foot(points: Floats) -> Floats:
+    """(2, 2) the outline of the lowest of a back's points (n, 3)."""
+    heights = points[:, 2]
+    return box_of(points[heights < heights.min() + 0.2 * np.ptp(heights), :2])
+
+
+def _top(site: Site, natural: float) -> float:
+    return float(np.clip(natural, *site.box[1, 2] * (1 + np.array([-1, 1]) * MOST_GROWTH)))
+
+
+def _near(scale: float, natural: float) -> float:
+    """The scale of a piece's detail: what its length asks, but near life size."""
+    return float(np.clip(scale, 0.7 * natural, 1.3 * natural))

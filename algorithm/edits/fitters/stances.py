@@ -1,0 +1,112 @@
+"""Where new legs stand: where the old ones did, or else under the body's corners."""
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from scipy import ndimage
+from scipy.spatial.distance import pdist
+
+from ...geometry.arrays import Floats, box_of, grid
+from ...geometry.cutting import clip, slab
+from ...geometry.mesh import Mesh
+from ...parts.element import Element
+from ...parts.heights import SNAP
+from ...parts.roles import DECKS
+from ..edit import Refusal
+from .alignment import OPEN_JOINT
+from .site import Site
+
+CELLS = 96
+END = 0.08
+"""The share of a leg's length that is its top or its foot."""
+HIDDEN_RISE = 0.07
+"""How far a leg may run on behind an apron, to reach what it carries."""
+STANCE = 0.5
+"""Legs must span this share of the body, both ways."""
+CORNERS = np.array(list(product((-1, 1), repeat=2)))
+
+
+@dataclass(frozen=True, eq=False)
+class Stance:
+    """A leg's `place` (2,). It meets its load at the `hip`, and may run on to a `top`, within the
+    outline `block` (2, 2) that rails end in. It must `lean` (2,) if something else rests on it."""
+
+    place: Floats
+    hip: float
+    top: float
+    under_a_body: bool
+    block: Floats | None = None
+    lean: Floats | None = None
+
+
+def end_of(leg: Mesh, end: int) -> Floats:
+    """(2, 2) the box, seen from above, of a leg's foot (0) or top (1)."""
+    at, reach = leg.bounds[end, 2], END * np.ptp(leg.bounds[:, 2])
+    return box_of(clip(leg.bare(), slab(2, at - reach, at + reach)).points[:, :2])
+
+
+def find_stances(site: Site, half: float, height: float) -> list[Stance]:
+    """For legs whose tops are twice `half` wide, under a body at `height`. Raises `Refusal`."""
+    target = site.target
+    legs = target.parts_of(site.element, "leg") if site.outgoing else []
+    others = target.parts_of(site.element, "pedestal", "plinth", "slab") if legs else []
+    old = [
+        _as_before(site, leg, half)
+        for leg in legs
+        if leg.size[:2].max() < STANCE * target.surface.size[:2].max()
+    ]
+    if len(old) > 2 and len(old) == len(legs) and not others and _spans(site, old, half):
+        return old
+    return _under_corners(site, half, height)
+
+
+def _as_before(site: Site, leg: Element, half: float) -> Stance:
+    target, surface = site.target, site.target.surface
+    foot, top = (end_of(leg.sketch, end) for end in (0, 1))
+    hip, length = site.height(target.hip_of(leg)), site.height(leg.sketch.bounds[1, 2])
+    met = surface.near(leg.mask) & ~site.element.mask
+    rises = surface.samples.points[:, 2] - target.hip_of(leg)
+    # A thicker leg grows inward, unless a post stands on it.
+    growth = (half - np.ptp(top, axis=0) / 2).clip(0) * (not (met & target.has("post")).any())
+    place = top.mean(axis=0) - leg.side[:2] * growth
+    braced = (met & (rises < -2 * SNAP)).any()
+    lean = (foot.mean(axis=0) - top.mean(axis=0)) / length if braced else None
+    framed = length - hip > SNAP
+    bare = framed or not (met & ~target.has(*DECKS)).any()
+    return Stance(place, hip, length, target.is_heavy or not bare, top if framed else None, lean)
+
+
+def _spans(site: Site, stances: list[Stance], half: float) -> bool:
+    places = np.array([each.place for each in stances])
+    wide = np.ptp(places, axis=0) + 2 * half > STANCE * site.target.surface.size[:2]
+    return bool(wide.all() and pdist(places).min() > 2 * half)
+
+
+def _under_corners(site: Site, half: float, height: float) -> list[Stance]:
+    """The outermost spots where the underside is level and covers a leg's top."""
+    target = site.target
+    axes = [grid(low, high, CELLS) for low, high in target.surface.mesh.bounds.T[:2]]
+    undersides = np.nan_to_num(site.rest.caster.depths(2, 1, *axes), nan=2)
+    for axis in target.mirrors:
+        undersides = np.maximum(undersides, np.flip(undersides, axis))
+    spots = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 2)
+    for hidden in (half, half / 4):  # A foot may be wider than the side that stands on it.
+        cells = 2 * np.ceil(hidden * CELLS / target.surface.size[:2].clip(1e-3)).astype(int) + 1
+        covers = ndimage.maximum_filter(undersides, cells, mode="constant", cval=2).ravel()
+        covered = np.flatnonzero(covers < min(height + HIDDEN_RISE, site.height(target.work)))
+        if not len(covered):
+            continue
+        outline = box_of(spots[covered])
+        goals = np.where(CORNERS > 0, outline[1], outline[0])
+        if not target.is_heavy:  # Under a bare top, legs stand a little in from the edge.
+            goals -= CORNERS * 0.06 * target.surface.size[:2].min()
+        # A frame is a better seat than the top that it carries.
+        gaps = ((spots[covered] - goals[:, None]) ** 2).sum(axis=2) ** 0.5 + covers[covered]
+        stances = [
+            Stance(spots[n], covers[n], covers[n], target.is_heavy)
+            for n in covered[gaps.argmin(axis=1)]
+        ]
+        if _spans(site, stances, half):
+            return stances
+    raise Refusal(OPEN_JOINT)

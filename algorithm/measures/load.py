@@ -1,0 +1,38 @@
+"""What a support must be like to carry its load."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..assembly.assembly import Assembly
+from ..parts.forms import slimness
+from ..parts.roles import SUPPORTS
+from ..parts.shape import Shape
+
+FOOT_HEIGHT = 0.16
+"""In meters: the feet that a furniture maker would put under a case, a bed or a sofa."""
+LIGHT, HEAVY = (0.008, 0.018), (0.018, 0.05)
+"""The least width of a leg: so many meters, and this share of its length."""
+
+
+def least_width(target: Shape, length: float) -> float:
+    meters, share = HEAVY if target.is_heavy else LIGHT
+    return meters * target.meter + share * length
+
+
+@dataclass(frozen=True, eq=False)
+class Load:
+    """New supports are no slighter than a maker would dare, or than the old ones were."""
+
+    target: Shape
+    loss: str = "stand on supports that are too slight or too tall for it"
+
+    def is_kept(self, assembly: Assembly) -> bool:
+        target = self.target
+        own = min((each.thickness for each in target.with_job(*SUPPORTS)), default=np.inf)
+        hip = assembly.lift.move(np.array([[0, 0, target.hip]]))[0, 2]
+        standing = [each for each in assembly.pieces if each.sketch.bounds[0, 2] < 1e-3]
+        if standing and hip > 1.05 * max(target.hip, FOOT_HEIGHT * target.meter):
+            return False
+        needed = 0.8 * min(least_width(target, hip), own)
+        return all(slimness(each.caster, hip) > needed for each in standing)

@@ -1,0 +1,69 @@
+"""The assemblies that parts make up: the upper levels of the paper's hierarchy (section 4)."""
+
+from collections.abc import Iterator
+
+import networkx as nx
+import numpy as np
+
+from ..geometry.arrays import Floats
+from .frame import Frame
+from .joints import completed, in_assembly, with_role
+from .roles import NOT_BUILT_IN, SUPPORTS
+
+Assemblies = Iterator[tuple[str, set[int]]]
+HIGH_SEAT = 0.58
+"""In meters. Stretchers under a higher seat are footrests."""
+
+
+def find_assemblies(graph: nx.Graph, frame: Frame, centers: Floats, seat: float) -> Assemblies:
+    """Names and parts, the whole model first. `centers` (p, 3); `seat` is in meters."""
+    whole = set(graph) - with_role(graph, *NOT_BUILT_IN) or set(graph)
+    if frame.category == "furniture":
+        yield from _of_furniture(graph, whole, centers, seat)
+        return
+    yield "lamp" if frame.category == "lamp" else "whole", whole
+    for name, roles in (
+        ("stand", ("mount", "stem")),
+        ("head", ("shade", "bulb")),
+        ("stem and head", ("stem", "shade", "bulb")),
+        ("wall and lid", ("wall", "lid")),
+    ):
+        if all(with_role(graph, role) for role in roles[:2]):
+            yield name, completed(graph, with_role(graph, *roles))
+
+
+def _of_furniture(graph: nx.Graph, whole: set[int], centers: Floats, height: float) -> Assemblies:
+    supports, seat = with_role(graph, *SUPPORTS), with_role(graph, "seat")
+    back, arms = (completed(graph, in_assembly(graph, name)) & whole for name in ("back", "arm"))
+    stretchers = with_role(graph, "stretcher")
+    footrests = stretchers if seat and height > HIGH_SEAT else set()
+    legs = completed(graph, supports | stretchers - footrests) - back - arms if supports else set()
+    # What stands on the legs and ends under the deck, such as the stubs of posts, is frame too.
+    base = completed(graph, legs | stretchers | with_role(graph, "rail", "post")) - back - arms
+    stores = with_role(graph, "front", "shelf", "panel", "mattress")
+
+    if seat and not with_role(graph, "front", "shelf", "top", "mattress"):
+        yield _seating(True, bool(back), bool(arms)), whole
+        if arms:
+            yield _seating(True, bool(back), False), whole - arms
+        if back:
+            yield _seating(True, False, False), whole - arms - back
+        if back and legs:
+            yield _seating(False, True, bool(arms)), whole - legs - footrests
+    else:
+        simple = with_role(graph, "top") and supports and not stores
+        yield "top and base" if simple else "whole", whole
+    if legs:
+        yield "legs", legs
+    if legs and with_role(graph, "rail") and not stores:
+        yield "base", base
+    yield "back", back
+    yield "footboard", in_assembly(graph, "footboard")
+    for side in (-1, 1):
+        yield "arm", {part for part in arms if np.sign(centers[part, 0]) == side}
+
+
+def _seating(base: bool, back: bool, arms: bool) -> str:
+    """Such as "base, seat and back"."""
+    *others, last = ["base"] * base + ["seat"] + ["back"] * back + ["arms"] * arms
+    return f"{', '.join(others)} and {last}"

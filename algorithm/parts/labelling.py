@@ -1,0 +1,78 @@
+"""The role of every sample of a surface: the labeller's chances, settled into whole parts."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..analysis.segmentation.cells import Cells
+from ..geometry.arrays import Bools, Floats, Ints, sum_by
+from ..geometry.sampling import thin
+from .labeller import Chances
+from .roles import ASSEMBLIES, ROLES, among, roles_of
+
+TWIN_SAMPLES = 2500
+
+
+@dataclass(frozen=True, eq=False)
+class Labelling:
+    """Per sample: `chances` (n, roles), its index into `ASSEMBLIES`, and its chance of being soft.
+
+    `meters` is how long the model's diagonal seems to be.
+    """
+
+    cells: Cells
+    chances: Floats
+    assemblies: Ints
+    soft: Floats
+    meters: float
+
+    @classmethod
+    def of(cls, cells: Cells, found: Chances, kind: str, mirrors: tuple[int, ...]) -> "Labelling":
+        """A symmetric model gets symmetric roles."""
+        roles = (found.roles + 1e-6) * roles_of(kind)
+        table = np.hstack(
+            [roles / roles.sum(axis=1)[:, None], found.assemblies, found.soft[:, None]]
+        )
+        for axis in mirrors:
+            table = (table + _mirror_images(cells, table, axis)) / 2
+        table = table.astype(np.float32)[cells.owners]
+        roles, assemblies = table[:, : len(ROLES)], table[:, len(ROLES) : -1].argmax(axis=1)
+        assemblies *= kind in ("chair", "sofa", "bed")
+        return cls(cells, roles, assemblies, table[:, -1], found.meters)
+
+    @cached_property
+    def roles(self) -> Ints:
+        return self.chances.argmax(axis=1)
+
+    def has(self, *roles: str) -> Bools:
+        """(n,) the samples with one of these roles."""
+        return among(self.roles, *roles)
+
+    def within(self, assembly: str) -> Bools:
+        return self.assemblies == ASSEMBLIES.index(assembly)
+
+    def told(self, mask: Bools, role: str) -> "Labelling":
+        """With the samples `mask` (n,) certain to have a role, or to be part of an assembly."""
+        if role in ASSEMBLIES:
+            return replace(self, assemblies=np.where(mask, ASSEMBLIES.index(role), self.assemblies))
+        chances = np.where(mask[:, None], np.equal(ROLES, role), self.chances)
+        soft = (
+            self.soft
+            if role == "seat"
+            else np.where(mask, role in ("cushion", "mattress"), self.soft)
+        )
+        return replace(self, chances=chances, soft=soft)
+
+
+def _mirror_images(cells: Cells, table: Floats, axis: int) -> Floats:
+    """(K, d) for each cell, the mean of `table` (K, d) over its mirror image."""
+    samples, flip = cells.surface.samples, 1 - 2 * np.eye(3)[axis]
+    few = thin(len(samples), TWIN_SAMPLES)
+    near = samples.tree.query(samples.points[few] * flip, k=4)[1]
+    # Of the nearest, the one that faces the right way: a board's edge is not its top.
+    facing = np.einsum("nkd,nd->nk", samples.normals[near], samples.normals[few] * flip)
+    twins = near[np.arange(len(few)), (facing > 0.7).argmax(axis=1)]
+    own = cells.owners[few]
+    sums = sum_by(own, table[cells.owners[twins]], cells.count) + 0.5 * table
+    return sums / (np.bincount(own, minlength=cells.count)[:, None] + 0.5)

@@ -1,0 +1,1 @@
+"""Trains the part labeller: `python -m shape_style.training.parts CORPUS`."""
