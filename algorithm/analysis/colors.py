@@ -80,19 +80,3 @@ def uv_areas(mesh: Mesh) -> Floats:
     there = here[mesh.next_corners]
     doubled = here[:, 0] * there[:, 1] - here[:, 1] * there[:, 0]
     return np.abs(np.bincount(mesh.corner_faces, doubled, mesh.face_count)) / 2
-
-
-def tiles(mesh: Mesh, slot: int) -> bool:
-    """Whether a material's texture is a repeating one, which means the same under any UVs.
-
-    It must be even all over, which an atlas is not, and be used more than once over, which a
-    baked one is not.
-    """
-    texture, faces = mesh.materials[slot].texture, mesh.face_materials == slot
-    if texture is None or not faces.any():
-        return False
-    rows = np.array_split(texture, min(4, len(texture)))
-    blocks = [b.mean(axis=(0, 1)) for r in rows for b in np.array_split(r, min(4, r.shape[1]), 1)]
-    even = color_gaps(np.array(blocks), texture.mean(axis=(0, 1))).max() < ALIKE
-    wraps = np.ptp(mesh.main_uvs[faces[mesh.corner_faces]], axis=0).max() > 1.2
-    return bool(even and (wraps or uv_areas(mesh)[faces].sum() > 1.3))

@@ -1,11 +1,11 @@
 """An exemplar and a target, matched once for any number of searches and steps."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ..assembly.finishing.finish import estimated_triangles, finish
+from ..assembly.finishing.finish import Options, estimated_triangles, finish
 from ..edits.edit import Edit
 from ..edits.proposals import proposals
 from ..measures.guard import Guard
@@ -19,7 +19,22 @@ from ..search.motifs import as_thick, follows, motifs_of
 from ..search.ranking import alternatives, least_fitness
 from ..search.tabu import FIRST_TRIES, TabuSearch
 from ..search.trials import Solution, Trials, Veto
-from .results import EDIT_KINDS, Alternative, Progress, Settings, Transfer
+from .results import SHAPE_EDITS, Alternative, Progress, Settings, Transfer
+
+NOTHING_TO_FINISH = "No part of the target can take a finish that it does not have already."
+FINISH_IS_OFF = "Finish is the only edit, and the materials setting rules it out."
+FINISH_WORDS = {"frame": "frame", "surface": "surfaces", "soft": "fabric", "metal": "hardware"}
+
+
+@dataclass(frozen=True)
+class Locks:
+    """The target's elements that keep their shape, and those that keep their finish."""
+
+    shape: tuple[Element, ...] = ()
+    finish: tuple[Element, ...] = ()
+
+
+NO_LOCKS = Locks()
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,13 +63,18 @@ class Pair:
         start: Solution | None = None,
         allowed: Callable[[Edit], bool] = lambda edit: True,
         veto: Veto = lambda solution: None,
-        locked: Sequence[Element] = (),
+        locks: Locks = NO_LOCKS,
     ) -> Transfer:
         """Search on from `start`, or from the untouched target, and build the best results."""
         progress("Matching parts", 0.2)
         solutions, reason = self.search(settings, progress, start, allowed, veto)
         progress("Building results", 0.9)
-        return Transfer(tuple(self.built(each, settings, locked) for each in solutions), reason)
+        if solutions or not settings.refinishes:
+            return Transfer(tuple(self.built(each, settings, locks) for each in solutions), reason)
+        alone = self.built(start or self.trials.start, settings, locks)
+        if settings.max_triangles and alone.mesh.triangle_count > settings.max_triangles:
+            return Transfer((), f"The target has over {settings.max_triangles:,} triangles.")
+        return Transfer((alone,)) if alone.changes else Transfer((), reason)
 
     def search(
         self,
@@ -72,8 +92,9 @@ class Pair:
         def any_veto(solution: Solution) -> str | None:
             return self.objection(solution, settings, len(begin.edits)) or veto(solution)
 
+        if not (kinds := [kind for kind in SHAPE_EDITS if kind in settings.edits]):
+            return [], NOTHING_TO_FINISH if settings.refinishes else FINISH_IS_OFF
         begin = start or self.trials.start
-        kinds = [kind for kind in EDIT_KINDS if kind in settings.edits]
         # A piece that cannot have the room's parts is still restyled.
         for motifs in dict.fromkeys((settings.motifs, ())):
             edits = [e for e in self.edits if allowed(e) and follows(e, motifs, self.exemplar)]
@@ -97,28 +118,29 @@ class Pair:
         best = alternatives(solutions, settings.strength, settings.alternatives)
         final = [as_thick(each, settings.motifs, self.trials) for each in best]
         if limit := settings.max_triangles:  # Only a built result has an exact count.
-            counts = (self.built(each, settings).mesh.triangle_count for each in final)
+            plain = replace(settings, materials="own")
+            counts = (self.built(each, plain).mesh.triangle_count for each in final)
             if over := [each for each, count in zip(best, counts, strict=True) if count > limit]:
                 return self._chosen([each for each in solutions if each not in over], settings)
         return final
 
-    def built(
-        self, solution: Solution, settings: Settings, locked: Sequence[Element] = ()
-    ) -> Alternative:
-        """The solution in full detail, with its materials; `locked` elements keep their own."""
+    def built(self, solution: Solution, settings: Settings, locks: Locks = NO_LOCKS) -> Alternative:
+        """The solution in full detail, and with its finishes if that edit is on."""
         assembly, exemplar = solution.assembly, self.exemplar
-        mesh, face_parts, origins = finish(
-            assembly, exemplar, settings.materials, settings.keep_dimensions, locked
-        )
+        off = settings.materials == "unify" and not settings.refinishes
+        materials, given = "own" if off else settings.materials, dict(settings.finishes)
+        options = Options(materials, given, settings.keep_dimensions, locks.shape, locks.finish)
+        made = finish(assembly, exemplar, options)
         names = (name_of(exemplar, piece.element) for piece in assembly.pieces)
+        changes = tuple(change.words for change in assembly.changes)
         return Alternative(
-            mesh,
+            made.mesh,
             self.trials.gain(solution),
-            tuple(change.words for change in assembly.changes),
+            (*changes, _finish_words(made.finishes)) if made.finishes else changes,
             ("Body", *(name.removeprefix("the ").capitalize() for name in names)),
-            face_parts,
+            made.parts,
             tuple(motifs_of(solution, exemplar)),
-            origins,
+            made.origins,
         )
 
 
@@ -134,6 +156,12 @@ def pair_of(exemplar: Shape, target: Shape, preset: Preset) -> Pair:
     pair = Pair(exemplar, target, preset)
     _latest[:] = [pair]
     return pair
+
+
+def _finish_words(finishes: tuple[str, ...]) -> str:
+    """Such as "Refinish the frame, surfaces and hardware"."""
+    *others, last = (FINISH_WORDS[name] for name in finishes)
+    return f"Refinish the {', '.join(others)} and {last}" if others else f"Refinish the {last}"
 
 
 def _reason(refusals: Counter[str]) -> str:

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from ..edits.motif import Motif
 from ..geometry.arrays import Ints
 from ..geometry.errors import InputError
+from ..geometry.material import Material
 from ..geometry.mesh import Mesh
 from ..geometry.origins import Origins
+from ..style.names import FINISHES
 from .portable import portable
 
 portable(Origins)
@@ -17,7 +19,8 @@ MAX_ALTERNATIVES = 12
 Progress = Callable[[str, float], None]
 """Told the current stage's name, and how much of the whole call is done, from 0 to 1."""
 
-EDIT_KINDS = ("substitute", "deform", "add", "remove")
+SHAPE_EDITS = ("substitute", "deform", "add", "remove")
+EDIT_KINDS = (*SHAPE_EDITS, "finish")
 MATERIAL_MODES = ("unify", "own", "target")
 
 
@@ -28,10 +31,11 @@ class Settings:
     `preset` is a shipped preset's name or a preset file's path; None stands for the default.
     `strength` runs from 0, the safest change, to 1, the boldest that still works.
     `max_triangles` limits each result. `edits` are those of `EDIT_KINDS` that may be made.
-    `materials`: "unify" gives the target the borrowed parts' finish, "own" leaves each part its
-    own, and "target" gives borrowed parts the target's.
+    `materials`: "unify" lets the "finish" edit give each part the exemplar's finish for its role,
+    "own" leaves each part its own, and "target" gives borrowed parts the target's.
     `keep_dimensions` holds the footprint and the working height exactly.
     `motifs`, from other pieces of a room, make the same roles get the same parts.
+    `finishes` pair any of `FINISHES` with a material to use in place of the exemplar's.
     """
 
     alternatives: int = 3
@@ -42,6 +46,7 @@ class Settings:
     materials: str = "unify"
     keep_dimensions: bool = False
     motifs: tuple[Motif, ...] = ()
+    finishes: tuple[tuple[str, Material], ...] = ()
 
     def __post_init__(self) -> None:
         if not 1 <= self.alternatives <= MAX_ALTERNATIVES:
@@ -54,6 +59,13 @@ class Settings:
             raise InputError(f"edits must be one or more of {', '.join(EDIT_KINDS)}")
         if self.materials not in MATERIAL_MODES:
             raise InputError(f"materials must be one of {', '.join(MATERIAL_MODES)}")
+        if any(name not in FINISHES for name, _ in self.finishes):
+            raise InputError(f"a finish must be one of {', '.join(FINISHES)}")
+
+    @property
+    def refinishes(self) -> bool:
+        """Whether the finish edit is on."""
+        return "finish" in self.edits and self.materials == "unify"
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 
 from ..analysis.orientation.overrides import Overrides
-from ..geometry.material import Material
+from ..geometry.material import Map, Material
 from ..geometry.mesh import Mesh
 from ..pipeline.picks import Pick, Picks, Skip
 from ..pipeline.portable import TYPES, portable
@@ -96,7 +96,7 @@ class Failure:
 
 for _kind in (
     *(TransferRequest, PickRequest, LearnRequest, FileRequest, Wanted, Status, Failure),
-    *(Settings, Transfer, Alternative, Picks, Pick, Skip, Mesh, Material),
+    *(Settings, Transfer, Alternative, Picks, Pick, Skip, Mesh, Material, Map),
     *(Motif, Overrides),
 ):
     portable(_kind)

@@ -42,7 +42,7 @@ def deformed(pair, variant):
     """The finished mesh, once it is known to be sealed, guarded and within its budget."""
     solution = pair.trials.made(pair.trials.start, edit_of(pair, variant))
     assert pair.trials.gain(solution) > 0 and not pair.trials.guard.objection(solution.assembly)
-    mesh = finish(solution.assembly, pair.exemplar)[0]
+    mesh = finish(solution.assembly, pair.exemplar).mesh
     inputs = pair.exemplar.mesh.triangle_count + pair.target.mesh.triangle_count
     assert not unpaired(mesh).any() and mesh.triangle_count <= max(3 * inputs, 5000)
     assert np.linalg.norm(mesh.corner_normals, axis=1) == pytest.approx(1, abs=0.1)

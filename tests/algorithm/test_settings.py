@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Material, Settings, transfer
 from shape_style.algorithm.analysis.colors import uv_areas
-from shape_style.algorithm.assembly.finishing.grain import tiling_materials, warped_with_grain
+from shape_style.algorithm.assembly.finishing.grain import warped_with_grain
 from shape_style.algorithm.assembly.warps.basic import Place, Stretch
 from shape_style.algorithm.demo.modelling import board
 from shape_style.algorithm.geometry.rays import Caster
+from shape_style.algorithm.style.tiling import tiling_materials
 
 
 def restyled(shapes, target="Bench", **settings):

@@ -1,11 +1,12 @@
 """Turn an assembly into a finished mesh, with both models' attributes."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ...geometry.arrays import Ints, sum_by, unit
+from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.origins import Origins
 from ...geometry.rays import Caster
@@ -13,37 +14,59 @@ from ...geometry.sampling import exposure, sample
 from ...geometry.topology import loose_parts, unpaired
 from ...parts.element import Element
 from ...parts.shape import Shape
-from ..assembly import Assembly
+from ...style.duties import duties_of
+from ...style.names import FINISHES
+from ...style.tiling import tiling_materials
+from ..assembly import Assembly, Change
+from .borrowed import Borrowed, numbered
 from .dimensions import with_dimensions
-from .grain import tiling_materials, warped_with_grain
-from .locks import locked_faces
-from .materials import Finish, painted, unified
+from .grain import warped_with_grain
+from .locks import cut_at, within
+from .materials import OWN, Finisher
 from .scale import model_scale
-from .tracing import nearest_places, origins, own_places, traceable
+from .tracing import mesh_faces, nearest_places, origins, own_places, traceable
 
 LINING = 6e-4
 
 
-def finish(
-    assembly: Assembly,
-    exemplar: Shape,
-    materials: str = "unify",
-    keep_dimensions: bool = False,
-    locked: Sequence[Element] = (),
-) -> tuple[Mesh, Ints, Origins]:
-    """The result, where the target stood and at its scale; (F,) each face's part; its origins.
+@dataclass(frozen=True, eq=False)
+class Options:
+    """As in `Settings`. The target's `still` elements do not move, and `spared` keep their finish,
+    even if they are replaced."""
 
-    Part 0 is what remains of the target, and the pieces follow. The options are `Settings`'.
-    They leave the target's `locked` elements as they are.
-    """
-    target = assembly.target
+    materials: str = "unify"
+    given: Mapping[str, Material] = field(default_factory=dict)
+    keep_dimensions: bool = False
+    still: Sequence[Element] = ()
+    spared: Sequence[Element] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Finished:
+    """The `mesh` stands where the target stood. `parts` (F,) is 0 for what remains of the target,
+    and the pieces follow. `finishes` are those of `FINISHES` that the remains have been given."""
+
+    mesh: Mesh
+    parts: Ints
+    origins: Origins
+    finishes: tuple[str, ...]
+
+
+def finish(assembly: Assembly, exemplar: Shape, options: Options | None = None) -> Finished:
+    target, options = assembly.target, options or Options()
+    finisher = Finisher(exemplar, target, options.given if options.materials == "unify" else {})
     remains = traceable(target).extract(assembly.outgoing, keep_inside=False)
-    remains = warped_with_grain(remains, assembly.adaptations, tiling_materials(target.mesh))
-    remains, spared = locked_faces(remains, target, locked)
+    remains = cut_at(remains, (*options.still, *options.spared))
+    if assembly.adaptations:
+        remains = warped_with_grain(remains, assembly.adaptations, tiling_materials(target.mesh))
     remains, own = own_places(remains, target)
-    if materials == "unify" and remains.face_count:
-        remains = unified(remains, assembly, exemplar, spared)
-    parts = [remains, *_pieces(assembly, exemplar, repaint=materials == "target")]
+    still, spared = (within(own, remains, target, each) for each in (options.still, options.spared))
+    finishes = np.full(remains.face_count, OWN)
+    if options.materials == "unify" and remains.face_count:
+        faces = mesh_faces(target)[own[0][remains.face_starts]]
+        finishes = np.where(spared, OWN, finisher.on_target[faces])
+        remains = finisher.painted(remains, finishes, duties_of(target).parts[faces])
+    parts = [remains, *_pieces(assembly, finisher, options)]
     replaced = [
         [target.elements[index] for index in change.removed]
         for change in assembly.changes
@@ -51,9 +74,9 @@ def finish(
     ]
     borrowed = (nearest_places(p, target, old) for p, old in zip(parts[1:], replaced, strict=True))
     places = [own, *borrowed]
-    if keep_dimensions:
+    if options.keep_dimensions:
         parts = with_dimensions(parts, target)
-        held = np.bincount(remains.corners, spared[remains.corner_faces], len(remains.vertices))
+        held = np.bincount(remains.corners, still[remains.corner_faces], len(remains.vertices))
         vertices = np.where(held[:, None] > 0, remains.vertices, parts[0].vertices)
         parts[0] = replace(parts[0], vertices=vertices)
     if len(target.shadows):
@@ -61,10 +84,11 @@ def finish(
         parts[0] = join([parts[0], shadows])
         places.insert(1, (target.shadows[shadows.corner_faces], shadows.points))
     whole = _used_materials_only(join(parts)).transformed(np.linalg.inv(target.frame.matrix))
-    return (
+    return Finished(
         whole,
         np.repeat(np.arange(len(parts)), [part.face_count for part in parts]),
         origins(whole, places, target),
+        tuple(name for index, name in enumerate(FINISHES) if (finishes == index).any()),
     )
 
 
@@ -78,19 +102,33 @@ def estimated_triangles(assembly: Assembly, exemplar: Shape) -> float:
     return density(assembly.target) * assembly.remains.triangle_count + density(exemplar) * borrowed
 
 
-def _pieces(assembly: Assembly, exemplar: Shape, repaint: bool) -> Iterator[Mesh]:
-    target = assembly.target
+def _pieces(assembly: Assembly, finisher: Finisher, options: Options) -> Iterator[Mesh]:
+    if not assembly.pieces:
+        return
+    exemplar, target = finisher.source, assembly.target
     tiling, scale = tiling_materials(exemplar.mesh), model_scale(exemplar, target)
-    elements = dict.fromkeys(piece.element for piece in assembly.pieces)
-    sources = {e: replace(exemplar.extract([e], True), face_tags=None) for e in elements}
+    elements, tagged = dict.fromkeys(piece.element for piece in assembly.pieces), numbered(exemplar)
+    sources = {element: tagged.extract([element], True) for element in elements}
     for change in assembly.changes:
-        replaced = target.elements[(*change.removed, 0)[0]]
-        own_finish = Finish.of(target, replaced) if repaint else None
+        as_target = options.materials == "target" or _is_spared(change, target, options.spared)
         for piece in change.pieces:
             mesh = warped_with_grain(sources[piece.element], piece.warps, tiling, scale)
+            borrowed = Borrowed(mesh, exemplar, target)
+            mesh = finisher.mended(borrowed, by_role=options.materials == "unify")
+            if as_target:
+                mesh = Finisher(target, target).covered(replace(borrowed, mesh=mesh))
+            mesh = replace(mesh, face_tags=None)
             if target.frame.category == "furniture":
                 mesh = join([mesh, _lining(mesh, assembly.caster)])
-            yield painted(mesh, np.ones(mesh.face_count, bool), own_finish) if own_finish else mesh
+            yield mesh
+
+
+def _is_spared(change: Change, target: Shape, spared: Sequence[Element]) -> bool:
+    """Whether most of what a change replaces is to keep its finish."""
+    if not (spared and change.removed):
+        return False
+    gone = np.any([target.elements[index].mask for index in change.removed], axis=0)
+    return bool(np.any([each.mask for each in spared], axis=0)[gone].mean() > 0.5)
 
 
 def _lining(mesh: Mesh, scene: Caster) -> Mesh:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import splu
 
-from ...analysis.colors import tiles, uv_vertices
+from ...analysis.colors import uv_vertices
 from ...geometry.arrays import TINY, Bools, Floats, unit
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh
@@ -15,10 +15,6 @@ from ..warps.basic import Warp
 
 _REST = "\0rest"
 """A passing color layer: it takes each corner's first position through every cut and mirror."""
-
-
-def tiling_materials(mesh: Mesh) -> list[Material]:
-    return [material for slot, material in enumerate(mesh.materials) if tiles(mesh, slot)]
 
 
 def warped_with_grain(

@@ -11,6 +11,7 @@ from ...geometry.rays import Caster
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ..assembly import Assembly, warped
+from .tracing import Places, mesh_faces
 
 STILL = 1e-4
 """What moves less than this, in a model of unit size, has not moved."""
@@ -43,10 +44,19 @@ def is_untouched(assembly: Assembly, locked: Element) -> bool:
     return bool(lies_on(Caster(assembly.remains), spots.points, spots.normals).mean() > 0.995)
 
 
-def locked_faces(remains: Mesh, target: Shape, locked: Sequence[Element]) -> tuple[Mesh, Bools]:
-    """`remains`, with an edge wherever a lock ends within a face, and (F,) its locked faces."""
-    if not locked or not remains.face_count:
-        return remains, np.zeros(remains.face_count, dtype=bool)
+def cut_at(remains: Mesh, locked: Sequence[Element]) -> Mesh:
+    """`remains`, before any warp, with an edge wherever a lock ends within a face."""
     for plane in dict.fromkeys(plane for each in locked for plane in each.region.planes):
         remains = split(remains, plane, np.ones(remains.face_count, dtype=bool))[0]
-    return remains, faces_on(Caster(target.extract(locked, keep_inside=True)), remains)
+    return remains
+
+
+def within(places: Places, remains: Mesh, target: Shape, locked: Sequence[Element]) -> Bools:
+    """(F,) which faces of `remains`, whose corners were at `places`, were part of the `locked`."""
+    inside = np.zeros(remains.face_count, dtype=bool)
+    if locked and remains.face_count:
+        faces = mesh_faces(target)[places[0][remains.face_starts]]
+        centers, normals = remains.face_means(places[1]), target.mesh.face_normals[faces]
+        for each in locked:
+            inside |= target.proxy.lifted(each.region).holds(faces, centers, normals)
+    return inside

@@ -1,130 +1,151 @@
-"""Give what remains of the target the finish of the parts that came in."""
+"""Give each face of a result the finish for its role."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
-from ...analysis.colors import ALIKE, color_gaps, face_colors, tiles, uv_areas
-from ...geometry.arrays import Bools, Floats
+from ...analysis.colors import ALIKE, color_gaps, face_colors
+from ...geometry.arrays import Bools, Floats, Ints
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh
-from ...geometry.sampling import exposure, pick, sample
-from ...parts.element import Element
-from ...parts.roles import DECKS
 from ...parts.shape import Shape
-from ..assembly import Assembly
+from ...style.duties import duties_of, serving
+from ...style.finish import Finish
+from ...style.grain import projected
+from ...style.looks import tint_layer
+from ...style.names import FINISHES
+from ...style.scheme import Scheme, scheme_of
+from ...style.texels import maps_of
+from .borrowed import Borrowed
 from .scale import model_scale
+
+OWN = -1
+"""In place of an index into `FINISHES`, for a face that keeps the material that it has."""
+PALE_SHADE = 0.45
+"""A shade that is this light in every channel is there to let light through."""
 
 
 @dataclass(frozen=True, eq=False)
-class Finish:
-    """The material and color (3,) that most of an element shows.
+class Finisher:
+    """Puts the finishes of `source` on meshes in the frame of `target`.
 
-    `uv_scale` is the UV length per unit length of a tiling texture, and None for any other.
+    `given` are the artist's materials in place of some of `FINISHES`.
     """
 
-    material: Material
-    color: Floats
-    uv_scale: float | None
-
-    @classmethod
-    def of(cls, shape: Shape, element: Element, enlarged: float = 1.0) -> "Finish":
-        mesh = shape.extract([element], keep_inside=True)
-        spots = sample(mesh, 400)
-        seen = exposure(shape.surface.caster, spots.points + 1e-3 * spots.normals, spots.normals)
-        faces = spots.faces[pick(seen + 1e-6, 200)]
-        slots, colors = mesh.face_materials[faces], face_colors(mesh)[faces]
-        alike = (slots[:, None] == slots) & (color_gaps(colors[:, None], colors) < ALIKE)
-        most = alike[alike.sum(axis=1).argmax()]
-        slot, faces = slots[most][0], faces[most]
-        scale = np.sqrt(np.median(uv_areas(mesh)[faces] / mesh.face_areas[faces]))
-        uv_scale = float(scale / enlarged) if tiles(shape.mesh, slot) else None
-        return cls(mesh.materials[slot], colors[most].mean(axis=0), uv_scale)
+    source: Shape
+    target: Shape
+    given: Mapping[str, Material] = field(default_factory=dict)
 
     @property
-    def opaque(self) -> bool:
-        return self.material.color[3] > 0.95
+    def scheme(self) -> Scheme:
+        return scheme_of(self.source)
 
-    def shown_by(self, mesh: Mesh) -> Bools:
-        """(F,) which faces have this finish."""
-        same = np.array([_look_alike(material, self.material) for material in mesh.materials])
-        alike = color_gaps(face_colors(mesh), self.color) < 1.5 * ALIKE
-        return same[mesh.face_materials] & (alike | (self.uv_scale is not None))
+    @cached_property
+    def by_duty(self) -> Ints:
+        """(duties,) the finish that each gets."""
+        # The colors of one kit suit each other already, and a quiet one would add a material.
+        in_kit = any(map(maps_of, self.kit))
+        offered = [n for n in FINISHES if self.scheme.looks[n] or (self.scheme and not in_kit)]
+        names = self.scheme.worn
+        return np.array([FINISHES.index(n) if n in (*offered, *self.given) else OWN for n in names])
 
-    def for_other_faces(self) -> Material:
-        """The material itself if it works on any UVs, or else a plain one that looks like it."""
-        own = self.material
-        as_it_is = own.texture is None and color_gaps(np.array(own.color[:3]), self.color) < 0.02
-        if as_it_is or self.uv_scale is not None:
-            return own
-        red, green, blue = (float(channel) for channel in self.color)
-        return Material(f"{own.name} Plain", (red, green, blue, 1.0), own.metallic, own.roughness)
+    @cached_property
+    def on_target(self) -> Ints:
+        """(F,) the finish for each face of the target's mesh."""
+        mesh, kinds = self.target.mesh, duties_of(self.target).kinds
+        finishes, shades = self.by_duty[kinds], serving(kinds, "shades")
+        if shades.any() and not self.scheme.has_shade:
+            pale = face_colors(mesh).min(axis=1) > PALE_SHADE
+            # On a lamp of one color, that color says nothing of the shade.
+            if mesh.face_areas @ pale < 0.99 * mesh.face_areas.sum():
+                finishes[shades & pale] = OWN
+        for index in set(finishes.tolist()) - {OWN} if self.kit else ():
+            finishes[(finishes == index) & self._worn(self._finish(FINISHES[index]))] = OWN
+        return finishes
+
+    @cached_property
+    def kit(self) -> dict[Material, Material]:
+        """The source's materials that the target has too, and the target's copy of each."""
+        pairs = ((a, b) for a in self.source.mesh.materials for b in self.target.mesh.materials)
+        return {theirs: own for theirs, own in pairs if _is_copy(theirs, own)}
+
+    def mended(self, piece: Borrowed, by_role: bool) -> Mesh:
+        """A piece of the source, with a finish wherever its own paint will not do.
+
+        `by_role`, that is also where it is the wrong stuff for its place, or has been replaced.
+        """
+        finishes, mesh = self.by_duty[piece.duties], piece.mesh
+        needy = piece.filler | (piece.misplaced & by_role)
+        needy |= np.isin(finishes, [FINISHES.index(name) for name in self.given])
+        smeared = piece.smeared(model_scale(self.source, self.target))
+        for index in set(finishes[smeared].tolist()) - {OWN}:
+            look = self.scheme.looks[FINISHES[index]]
+            if look and self.scheme.finish(FINISHES[index]).layout is not None:
+                own = np.array([each is look.material for each in mesh.materials])
+                needy |= smeared & (finishes == index) & own[mesh.face_materials]
+        return self.painted(mesh, np.where(needy, finishes, OWN), piece.parts)
+
+    def covered(self, piece: Borrowed) -> Mesh:
+        """Another model's piece, in whichever finishes the source really has."""
+        finishes = self.by_duty[piece.duties]
+        real = np.array([*map(bool, self.scheme.looks.values()), False])
+        return self.painted(piece.mesh, np.where(real[finishes], finishes, OWN), piece.parts)
+
+    def painted(self, mesh: Mesh, finishes: Ints, parts: Ints) -> Mesh:
+        """`mesh` with these `finishes` (F,). Its `parts` (F,) tell which way the grain runs."""
+        used = {index: self._finish(FINISHES[index]) for index in set(finishes.tolist()) - {OWN}}
+        meters = np.zeros((len(mesh.corners), 2))
+        if any(each.layout is not None for each in used.values()):
+            meter = self.source.meter * model_scale(self.source, self.target)
+            meters = projected(mesh, parts) / meter
+        for index, finish in sorted(used.items()):
+            mesh = self._coated(mesh, finishes == index, finish, meters)
+        return replace(mesh, materials=tuple(self.kit.get(each, each) for each in mesh.materials))
+
+    def _finish(self, name: str) -> Finish:
+        return Finish.given(self.given[name]) if name in self.given else self.scheme.finish(name)
+
+    def _worn(self, finish: Finish) -> Bools:
+        """(F,) the target's faces that have this finish already."""
+        mesh, material = self.target.mesh, self.kit.get(finish.material)
+        same = np.array([each is material for each in mesh.materials])[mesh.face_materials]
+        if not same.any() or (finish.layout is not None and finish.tint is None):
+            return same
+        return same & (color_gaps(face_colors(mesh), finish.color) < ALIKE / 4)
+
+    def _coated(self, mesh: Mesh, faces: Bools, finish: Finish, meters: Floats) -> Mesh:
+        corners, material = faces[mesh.corner_faces, None], finish.material
+        uvs, colors = dict(mesh.uvs), dict(mesh.colors)
+        if finish.origin is not None:
+            laid = finish.origin + (0 if finish.layout is None else meters @ finish.layout)
+            main = next(iter(uvs or self.source.mesh.uvs), "UVMap")
+            for name in dict.fromkeys([main, *(e.uv_map or main for e in material.maps.values())]):
+                uvs[name] = np.where(corners, laid, uvs.get(name, mesh.main_uvs))
+        # In a glTF file the first layer tints every material, so the target's must not show.
+        tints = {tint_layer(mesh, each): np.ones(4) for each in (material, *mesh.materials)}
+        if finish.tint is not None:
+            read = tint_layer(mesh, material) or tint_layer(self.source.mesh, material)
+            tints[read] = np.append(finish.tint, 1)
+        for layer in filter(None, tints):
+            colors[layer] = np.where(corners, tints[layer], colors.get(layer, 1.0))
+        return replace(
+            mesh,
+            materials=(*mesh.materials, material),
+            face_materials=np.where(faces, len(mesh.materials), mesh.face_materials),
+            uvs=uvs,
+            colors=colors,
+        )
 
 
-def _look_alike(one: Material, other: Material) -> bool:
-    """Exporters often give each part its own copy of one material."""
-    return one is other or (
-        np.allclose(one.color, other.color, atol=0.01)
-        and abs(one.metallic - other.metallic) + abs(one.roughness - other.roughness) < 0.1
+def _is_copy(one: Material, other: Material) -> bool:
+    """Each file of a kit has its own copy of the kit's palette."""
+    if one is other or (one.key is not None and one.key == other.key):
+        return True
+    values = np.array([(*each.color, each.metallic, each.roughness) for each in (one, other)])
+    return (
+        one.texture is not None
         and np.array_equal(one.texture, other.texture)  # type: ignore[arg-type]
+        and bool(np.ptp(values, axis=0).max() < 0.01)
     )
-
-
-def unified(remains: Mesh, assembly: Assembly, exemplar: Shape, spared: Bools) -> Mesh:
-    """A finish that was on replaced parts becomes, everywhere, the one that replaced it.
-
-    What stands on the floor speaks first, so a new cushion does not upholster wooden legs.
-    The faces `spared` (F,) stay as they are, and so does the target's upholstery.
-    """
-    target = assembly.target
-    exchanges = [
-        (target.elements[change.removed[0]], change.pieces[0].element)
-        for change in assembly.changes
-        if change.pieces and change.removed
-    ]
-    exchanges += [(each.own, each.source) for each in assembly.likenesses]
-    scale = model_scale(exemplar, target)
-    # What lies round a curve may be mostly fabric, unless it is a leg.
-    lent = [each.source for each in assembly.likenesses if not each.source.mounted]
-    original, done = remains, spared | _upholstery(remains, assembly)
-    for outgoing, incoming in sorted(exchanges, key=lambda pair: pair[0].box[0, 2]):
-        old, new = Finish.of(target, outgoing), Finish.of(exemplar, incoming, scale)
-        faces = old.shown_by(original) & ~done
-        soft = incoming.softness > 0.3 or (incoming in lent and bool(exemplar.with_job("seat")))
-        minor = outgoing.area < 0.1 * original.face_areas[faces].sum()
-        minor &= not (outgoing.mounted or outgoing.job in DECKS)
-        if faces.any() and old.opaque and new.opaque and not (soft or minor):
-            remains = painted(remains, faces, new)
-            done |= faces
-    return remains
-
-
-def _upholstery(remains: Mesh, assembly: Assembly) -> Bools:
-    """(F,) the faces with the finish of a soft part."""
-    target, faces = assembly.target, np.zeros(remains.face_count, dtype=bool)
-    for part in target.with_job("seat", "cushion", "mattress", "loose"):
-        if part.softness > 0.5 or part.job == "loose":
-            faces |= Finish.of(target, part).shown_by(remains)
-    return faces
-
-
-def painted(mesh: Mesh, faces: Bools, finish: Finish) -> Mesh:
-    corners = faces[mesh.corner_faces, None]
-    uvs = dict(mesh.uvs)
-    if finish.uv_scale is not None:
-        projected = finish.uv_scale * _box_projection(mesh)
-        name = next(iter(uvs), "UVMap")
-        uvs[name] = np.where(corners, projected, uvs.get(name, projected))
-    return replace(
-        mesh,
-        materials=(*mesh.materials, finish.for_other_faces()),
-        face_materials=np.where(faces, len(mesh.materials), mesh.face_materials),
-        uvs=uvs,
-        colors={name: np.where(corners, 1.0, layer) for name, layer in mesh.colors.items()},
-    )
-
-
-def _box_projection(mesh: Mesh) -> Floats:
-    """(C, 2) each corner as seen along the axis that its face looks down most."""
-    across = np.array([[1, 2], [0, 2], [0, 1]])[np.abs(mesh.face_normals).argmax(axis=1)]
-    return np.take_along_axis(mesh.points, across[mesh.corner_faces], axis=1)

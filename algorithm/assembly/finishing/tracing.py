@@ -29,6 +29,14 @@ def traceable(target: Shape) -> Shape:
     return replace(target, mesh=replace(target.mesh, face_tags=target.source_faces, colors=colors))
 
 
+def mesh_faces(target: Shape) -> Ints:
+    """For each face of the target's source, the face of its mesh that it is."""
+    faces = np.zeros(target.source.face_count, dtype=int)
+    sources, firsts = np.unique(target.source_faces, return_index=True)
+    faces[sources] = firsts
+    return faces
+
+
 def own_places(remains: Mesh, target: Shape) -> tuple[Mesh, Places]:
     """What came from `traceable(target)`, now with the caller's tags, and where it was."""
     colors = dict(remains.colors)

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ...geometry.errors import InputError
-from .marks import Marks, Part, Step
+from .marks import FINISH_STEP, Marks, Part, Step
 
 FORMAT_VERSION = 2
 
@@ -25,7 +25,7 @@ def parse_marks(text: str) -> Marks:
 
 def parse_steps(text: str) -> tuple[Step, ...]:
     """Raises `InputError`."""
-    return _parse(text, "steps", lambda saved: tuple(map(_step, saved["steps"])))
+    return _parse(text, "steps", _steps)
 
 
 def _parse(text: str, what: str, read: Any) -> Any:
@@ -41,7 +41,14 @@ def _parse(text: str, what: str, read: Any) -> Any:
 def _marks(saved: dict[str, Any]) -> Marks:
     corrections = tuple(map(_parts, saved["corrections"]))
     roles = tuple((_part(part), role) for part, role in saved.get("roles", ()))  # Not in format 1.
-    return Marks(corrections, _parts(saved["locks"]), _parts(saved["bans"]), roles)
+    apart = (_parts(saved.get(name, [])) for name in ("finish_locks", "shape_locks"))
+    return Marks(corrections, _parts(saved["locks"]), _parts(saved["bans"]), roles, *apart)
+
+
+def _steps(saved: dict[str, Any]) -> tuple[Step, ...]:
+    steps = tuple(map(_step, saved["steps"]))
+    # In format 1 the finish came with any step.
+    return (FINISH_STEP, *steps) if steps and saved["format_version"] == 1 else steps
 
 
 def _step(saved: dict[str, Any]) -> Step:

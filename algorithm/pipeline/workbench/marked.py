@@ -13,7 +13,7 @@ from ...parts.element import Element
 from ...parts.shape import Shape
 from ...search.trials import Solution
 from ..api import analyze
-from ..pair import Pair, pair_of
+from ..pair import Locks, Pair, pair_of
 from ..results import Progress, Settings, Transfer
 from .correcting import SLIVER, corrected
 from .locating import locator
@@ -26,7 +26,7 @@ BORROWS_A_BAN = "borrow a banned part"
 @dataclass(frozen=True, eq=False)
 class MarkedPair:
     pair: Pair
-    locks: tuple[Element, ...]
+    locks: Locks
     bans: tuple[Element, ...]
 
     @classmethod
@@ -44,7 +44,15 @@ class MarkedPair:
             bans = tuple(locator(exemplar).element(part) for part in exemplar_marks.bans)
         with blaming("the target"):
             target = corrected(target, target_marks)
-            locks = tuple(locator(target).element(part) for part in target_marks.locks)
+            both, shape, finish = (
+                tuple(map(locator(target).element, parts))
+                for parts in (
+                    target_marks.locks,
+                    target_marks.shape_locks,
+                    target_marks.finish_locks,
+                )
+            )
+        locks = Locks(both + shape, both + finish)
         return cls(pair_of(exemplar, target, find_preset(preset)), locks, bans)
 
     def obstacle(self, edit: Edit) -> str | None:
@@ -59,7 +67,7 @@ class MarkedPair:
         # A deformation may leave some of its element where it is; `veto` sees whether it does.
         for index in edit.outgoing if edit.kind != "deform" else ():
             shown = target.elements[index].mask & (target.surface.seen > 0)
-            if any(lock.mask[shown].any() for lock in self.locks):
+            if any(lock.mask[shown].any() for lock in self.locks.shape):
                 return CHANGES_A_LOCK
         return None
 
@@ -67,13 +75,17 @@ class MarkedPair:
         return self.obstacle(edit) is None
 
     def veto(self, solution: Solution) -> str | None:
-        untouched = all(is_untouched(solution.assembly, lock) for lock in self.locks)
+        untouched = all(is_untouched(solution.assembly, lock) for lock in self.locks.shape)
         return None if untouched else CHANGES_A_LOCK
 
     def transfer(self, settings: Settings, progress: Progress) -> Transfer:
         pair = self.pair
         result = pair.transfer(settings, progress, None, self.allows, self.veto, self.locks)
-        if result.alternatives or any(map(self.allows, pair.edits)):
+        if (
+            result.alternatives
+            or not self.locks.shape + self.bans
+            or any(map(self.allows, pair.edits))
+        ):
             return result
         return Transfer((), "The locks and bans leave nothing to change.") if pair.edits else result
 

@@ -47,20 +47,28 @@ class Marks:
 
     A target's `locks` never change, and an exemplar's `bans` are never borrowed.
     `roles` give parts another role, or put them in an assembly such as "back"; later ones prevail.
+    A target's `finish_locks` keep only their finish, and its `shape_locks` only their shape.
     """
 
     corrections: tuple[tuple[Part, ...], ...] = ()
     locks: tuple[Part, ...] = ()
     bans: tuple[Part, ...] = ()
     roles: tuple[tuple[Part, str], ...] = ()
+    finish_locks: tuple[Part, ...] = ()
+    shape_locks: tuple[Part, ...] = ()
 
     def __post_init__(self) -> None:
         for _, role in self.roles:
             if role not in (*ROLES, *ASSEMBLIES[1:]):
                 raise InputError(f"{role}: no such role; give one of {', '.join(ROLES)}")
 
+    @property
+    def protected(self) -> tuple[Part, ...]:
+        """The parts that are locked in any way, or banned."""
+        return *self.locks, *self.finish_locks, *self.shape_locks, *self.bans
+
     def __bool__(self) -> bool:
-        return bool(self.corrections or self.locks or self.bans or self.roles)
+        return any(vars(self).values())
 
 
 @portable
@@ -70,7 +78,7 @@ class Step:
 
     `kind` is one of `EDIT_KINDS`, and `variant` tells it from others between the same parts.
     `thickness` scales the cross-sections of a substitution. `words`, and the guard's `warning`,
-    are only for showing.
+    are only for showing. The "finish" step has no parts, and is on top of all the others.
     """
 
     outgoing: tuple[Part, ...]
@@ -85,6 +93,9 @@ class Step:
         low, high = THICKNESS_RANGE
         if not low <= self.thickness <= high:
             raise InputError(f"thickness must be from {low} to {high:g}")
+
+
+FINISH_STEP = Step((), None, "finish", words="Refinish")
 
 
 def fingerprint(mesh: Mesh) -> str:

@@ -24,7 +24,7 @@ CURVE_VIEWS = VIEWS[[0, 3]]
 @lru_cache(maxsize=4)
 def segmentation_of(shape: Shape, marks: Marks) -> Segmentation:
     """`shape` has its corrections already."""
-    count, marked = len(shape.elements), (*marks.locks, *marks.bans)
+    count, marked = len(shape.elements), marks.protected
     elements = (*shape.elements, *map(locator(shape).element, marked))
     mesh, holds = _divided(shape.surface.mesh, [each.region for each in elements])
     signatures = np.ascontiguousarray(np.packbits(holds, axis=0).T)

@@ -10,14 +10,14 @@ from ...geometry.mesh import Mesh
 from ...parts.shape import Shape
 from ...search.trials import Solution
 from ..pair import Pair
-from ..results import Alternative, Progress, Settings
+from ..results import EDIT_KINDS, SHAPE_EDITS, Alternative, Progress, Settings
 from .choosing import by_gain, choices, outcomes
 from .correcting import corrected
 from .locating import locator
 from .marked import MarkedPair, blaming, shape_of
-from .marks import Marks, Part, Step
+from .marks import FINISH_STEP, Marks, Part, Step
 from .replaying import edit_of, insisted, step_of
-from .views import Choices
+from .views import Choice, Choices
 
 _built = lru_cache(maxsize=3)(Pair.built)
 """So that stepping back, or on to what was built ahead, costs nothing."""
@@ -56,7 +56,8 @@ class Stepper:
         self.left_out: list[str] = []
         for step in steps:
             try:
-                self.apply(step)
+                if step.kind != "finish" or self._settings.materials == "unify":
+                    self.apply(step)
             except InputError as error:
                 self.left_out.append(str(error))
 
@@ -67,17 +68,24 @@ class Stepper:
     def choices(self) -> Choices:
         """The next edits by gain, and the refused ones with their reasons."""
         found = outcomes(self._marked, self._solution, self._settings, self._progress)
-        return choices(self._marked, self._solution, found)
+        listed = choices(self._marked, self._solution, found)
+        if step := self._finish_step():
+            accepted = (*listed.accepted, Choice(step, 0.0, listed.present))
+            return replace(listed, accepted=accepted, reason=None)
+        return listed
 
     def best(self) -> Step | None:
         """The first of the accepted choices, if there is any."""
         found = outcomes(self._marked, self._solution, self._settings, self._progress)
-        return next((step_of(self._pair, each.edits[-1], each) for each in by_gain(found)), None)
+        steps = (step_of(self._pair, each.edits[-1], each) for each in by_gain(found))
+        return next(steps, None) or self._finish_step()
 
     def apply(self, step: Step | None = None) -> Step:
         """Makes a step, by default the best. One that the guard objects to gets a `warning`."""
         if not (step := step or self.best()):
             raise InputError(str(self.choices().reason))
+        if step.kind == "finish":
+            return self._refinish()
         try:
             edit = edit_of(self._pair, step)
             if obstacle := self._marked.obstacle(edit):
@@ -117,20 +125,47 @@ class Stepper:
     def finish(self) -> int:
         """Lets the search go on from here. Returns how many steps it added."""
         marked, seed, settings = self._marked, self._solution, self._settings
-        one = replace(settings, alternatives=1)
+        one, before = replace(settings, alternatives=1), len(self._path)
         best, _ = self._pair.search(one, self._progress, seed, marked.allows, marked.veto)
         for edit in best[0].edits[len(seed.edits) :] if best else ():
             self.apply(step_of(self._pair, edit))
         # From the middle, the search tries fewer edits than the artist has seen listed.
         while seed.edits and not best and (step := self.best()):
             self.apply(step)
-        return len(self._path) - len(seed.edits)
+        if self._finish_step():
+            self._refinish()
+        return len(self._path) - before
 
     def result(self) -> Alternative | None:
         """The target after the steps, in full detail; None before the first."""
         if not self._path:
             return None
-        return _built(self._pair, self._solution, self._settings, self._marked.locks)
+        return self._result(self._is_refinished)
+
+    def _result(self, refinished: bool) -> Alternative:
+        edits = EDIT_KINDS if refinished else SHAPE_EDITS
+        settings = replace(self._settings, edits=edits)
+        return _built(self._pair, self._solution, settings, self._marked.locks)
+
+    @property
+    def _is_refinished(self) -> bool:
+        return FINISH_STEP in self.steps
+
+    def _finish_step(self) -> Step | None:
+        """If it is on, is yet to be made, and has something to do."""
+        if self._is_refinished or not self._settings.refinishes:
+            return None
+        words = self._result(refinished=True).changes[len(self._solution.assembly.changes) :]
+        return replace(FINISH_STEP, words=words[-1]) if words else None
+
+    def _refinish(self) -> Step:
+        if self._is_refinished:
+            raise InputError("the target has been refinished already")
+        if self._settings.materials != "unify":
+            raise InputError("the materials setting rules out refinishing")
+        made = self._finish_step() or FINISH_STEP
+        self._path.append((made, self._solution, None))
+        return made
 
     @property
     def _solution(self) -> Solution:

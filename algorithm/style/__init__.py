@@ -1,0 +1,1 @@
+"""What an exemplar offers, read once for any number of targets."""

@@ -1,0 +1,136 @@
+"""What each face of a model is for, as far as its finish goes.
+
+The labeller says what a place is, and the artist's own colors say which places are of one stuff.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from ..geometry.arrays import TINY, Bools, Floats, Ints, marked, sum_by
+from ..parts.roles import ROLES
+from ..parts.shape import Shape
+
+DUTY_ROLES = {
+    "members": (
+        *("leg", "pedestal", "plinth", "runner", "post", "rail", "stretcher", "infill", "crest"),
+        *("ornament", "stem", "mount", "unknown"),
+    ),
+    "tops": ("top", "seat"),
+    "shelves": ("shelf",),
+    "panels": ("panel", "slab", "wall", "spout", "lid"),
+    "fronts": ("front",),
+    "upholstery": ("cushion",),
+    "shades": ("shade",),
+    "hardware": ("handle",),
+    "blades": ("blade",),
+    "contents": ("pane", "bulb", "mattress", "loose", "shadow"),
+}
+"""A seat is upholstery if it is soft. Contents keep their own finish, and offer none."""
+DUTIES = tuple(DUTY_ROLES)
+BOARDS = DUTIES[1:5]
+HARD = DUTIES[:5]
+STUFFS = np.maximum(np.arange(len(DUTIES)) - len(HARD) + 1, 0)
+"""(duties,) the hard ones may well share a color, so they are one stuff."""
+AGREED = 0.7
+"""A smooth patch of one color has one duty if this much of it does, so no border is ragged."""
+FEW_FACES = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Duties:
+    """For each face of a shape's mesh (F,): its index in `DUTIES`, its part, and how much of it
+    is seen, from 0 to 1."""
+
+    kinds: Ints
+    parts: Ints
+    seen: Floats
+
+
+def serving(kinds: Ints, *duties: str) -> Bools:
+    """Which of `kinds`, as indices into `DUTIES`, are one of `duties`."""
+    return np.isin(DUTIES, duties)[kinds]
+
+
+@lru_cache(maxsize=4)
+def duties_of(shape: Shape) -> Duties:
+    cells, surface = shape.anatomy.labelling.cells, shape.surface
+    faces, count = surface.samples.faces, surface.mesh.face_count
+    weights = surface.samples.areas * (surface.seen + 0.05)
+    votes = _settled(shape, _chances(shape), weights / weights.sum()) * weights[:, None]
+    speakers = _speakers(shape)
+
+    by_face = sum_by(faces, votes, count) + TINY * votes[speakers]
+    by_patch = sum_by(cells.patches, by_face, cells.patches.max() + 1)
+    stuffs = sum_by(STUFFS, by_patch.T, STUFFS.max() + 1).T
+    agreed = stuffs.max(axis=1) > AGREED * stuffs.sum(axis=1)
+    # A patch of a few faces is one side of a board, which nobody paints in triangles.
+    whole = agreed | (np.bincount(cells.patches) <= FEW_FACES)
+    kinds = np.where(whole[cells.patches], _likeliest(by_patch)[cells.patches], _likeliest(by_face))
+
+    patches = cells.patches[faces]
+    totals = (np.bincount(patches, each, len(agreed)) for each in (surface.seen, None))
+    seen = (next(totals) / next(totals).clip(1))[cells.patches]
+    lifted = slice(None) if shape.proxy.nearest is None else shape.proxy.nearest
+    solid = np.array([each.is_solid for each in shape.mesh.materials])[shape.mesh.face_materials]
+    kinds = np.where(solid, kinds[lifted], DUTIES.index("contents"))
+    return Duties(kinds, shape.anatomy.grouping.parts[speakers][lifted], seen[lifted])
+
+
+def _chances(shape: Shape) -> Floats:
+    """(n, duties) for each sample of the surface."""
+    labelling = shape.anatomy.labelling
+    table = np.array([np.isin(ROLES, roles) for roles in DUTY_ROLES.values()], float).T
+    if shape.frame.category in ("vessel", "cutlery"):  # A grip is no fitting.
+        table[ROLES.index("handle")] = np.equal(DUTIES, "members")
+    chances = labelling.chances @ table
+    padded = labelling.chances[:, ROLES.index("seat")] * labelling.soft
+    chances[:, DUTIES.index("tops")] -= padded
+    chances[:, DUTIES.index("upholstery")] += padded
+    return chances.clip(1e-9)
+
+
+def _settled(shape: Shape, chances: Floats, weights: Floats) -> Floats:
+    """`chances` (n, duties), given that one color, and one loose part, tends to be one stuff."""
+    faces = shape.surface.samples.faces
+    looks = shape.anatomy.labelling.cells.finishes.looks[faces]
+    bodies = shape.surface.parts[faces] * (looks.max() + 1) + looks
+    stuffs = np.eye(STUFFS.max() + 1)[STUFFS]
+    colored = np.bincount(looks, weights).max() < 0.999
+    settled = chances
+    for _ in range(3):
+        mass = settled * weights[:, None]
+        by_look, by_body = (_shares(groups, mass) for groups in (looks, bodies))
+        # On a model of one color, a rare stuff is no less likely for being rare.
+        odds = (by_look @ stuffs + 0.01) / (mass.sum(axis=0) @ stuffs + 0.01) ** (1 - colored / 2)
+        settled = chances * odds[:, STUFFS] * np.sqrt(by_body + 0.1)
+        settled /= settled.sum(axis=1, keepdims=True)
+    return settled
+
+
+def _shares(groups: Ints, mass: Floats) -> Floats:
+    """(n, duties) how each sample's group divides its `mass` (n, duties)."""
+    totals = sum_by(groups, mass, groups.max() + 1)
+    return (totals / totals.sum(axis=1, keepdims=True).clip(TINY))[groups]
+
+
+def _likeliest(votes: Floats) -> Ints:
+    """(m,) the stuff with most `votes` (m, duties), and then the duty."""
+    stuffs = sum_by(STUFFS, votes.T, STUFFS.max() + 1).argmax(axis=0)
+    return np.where(stuffs[:, None] == STUFFS, votes, -1).argmax(axis=1)
+
+
+def _speakers(shape: Shape) -> Ints:
+    """A sample for each face of the sketch: on it, or the nearest of its color and loose part."""
+    surface, looks = shape.surface, shape.anatomy.labelling.cells.finishes.looks
+    faces, count = surface.samples.faces, surface.mesh.face_count
+    speakers, missed = np.zeros(count, dtype=int), ~marked(faces, count)
+    speakers[faces] = np.arange(len(faces))
+    if missed.any():
+        kin = np.column_stack([0.05 * np.sin(surface.parts[:, None] * [1, 2.7]), 0.3 * looks])
+        tree = cKDTree(np.hstack([surface.samples.points, kin[faces]]), balanced_tree=False)
+        places = np.hstack([surface.mesh.face_centers, kin])[missed]
+        speakers[missed] = tree.query(places, eps=0.5)[1]
+    return speakers
