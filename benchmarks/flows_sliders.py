@@ -20,7 +20,7 @@ from shape_style.algorithm.parts.symmetry import SYMMETRIC, asymmetry
 from shape_style.algorithm.pipeline.slider_results import SliderSettings
 from shape_style.algorithm.pipeline.sliders import find_sliders
 from shape_style.algorithm.sliders.names import HANGING
-from shape_style.algorithm.sliders.placing import place_mesh, place_points
+from shape_style.algorithm.sliders.placing import Placing, place_points, shape_as
 from shape_style.algorithm.sliders.teacher import Teacher
 from shape_style.cli.files import read_mesh
 from shape_style.training.building import oval
@@ -76,11 +76,12 @@ def quality(corpus: Path, method: str, verbose: bool) -> None:
     checks, scores = defaultdict(list), defaultdict(list)
     for row, model in zip(catalogue(corpus, True), real_models(corpus, True), strict=True):
         category = "lamp" if model.name == HANGING else model.name
-        teacher = Teacher.of(model.mesh, category)
+        teacher = model.teacher()
         if method == "teacher":
             moves = teacher.moves
         elif category == "furniture":
-            moves = find_sliders(teacher.mesh, SliderSettings(category, method)).moves
+            settings = SliderSettings(category, method, Overrides("+Z", "-Y"))
+            moves = find_sliders(teacher.mesh, settings).moves
         else:
             continue
         response = responses(teacher, moves)
@@ -112,7 +113,7 @@ def recognition(corpus: Path) -> None:
     for mesh, truth in models:
         mesh = unit_sized(mesh.bare(), np.eye(3))[0]
         inputs = {
-            "mesh": (place_mesh, mesh),
+            "mesh": (lambda *given: Placing.of(shape_as(*given)), mesh),
             "points": (place_points, sample(mesh, 4000).points),
             "scan": (place_points, depth_scan(Caster(mesh), random)),
         }

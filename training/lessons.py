@@ -13,7 +13,6 @@ from ..algorithm.geometry.rays import Caster
 from ..algorithm.geometry.sampling import sample
 from ..algorithm.sliders.anatomy import ATTRIBUTES
 from ..algorithm.sliders.names import HANGING, UNKNOWN
-from ..algorithm.sliders.teacher import Teacher
 from ..algorithm.sliders.voxels import POINTS
 from ..cli.picture.camera import Camera
 from .models import Model, generated_models, real_models
@@ -61,7 +60,8 @@ def teach(model: Model, random: Generator) -> Lesson:
     flows = np.zeros((len(points), ATTRIBUTES, 3), dtype=np.float16)
     lesson = Lesson(model.name, model.author, points.astype(np.float32), flows)
     if model.name != UNKNOWN:
-        flows[:] = Teacher.of(model.mesh, lesson.category).anatomy.flows(points)
+        teacher = model.teacher()
+        flows[:] = teacher.placing.back(teacher.anatomy.flows(teacher.placing.into(points)))
     return lesson
 
 

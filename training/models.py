@@ -8,9 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from ..algorithm.analysis.orientation.heading import unit_sized
+from ..algorithm.analysis.orientation.overrides import Overrides
 from ..algorithm.geometry.mesh import Mesh, join
 from ..algorithm.parts.frame import UPSIDE_DOWN, find_frame
 from ..algorithm.sliders.names import HANGING, UNKNOWN
+from ..algorithm.sliders.placing import shape_as
+from ..algorithm.sliders.teacher import Teacher
 from ..cli.files import read_mesh
 from . import cases, furniture, lamps, objects, seating, tableware
 from .shop import Maker
@@ -44,6 +47,12 @@ class Model:
     name: str
     author: str = GENERATED
 
+    def teacher(self) -> Teacher:
+        """Of the model as it stands, though a shadow under it may leave its frame another."""
+        if self.name == HANGING:
+            return Teacher.of(shape_as(self.mesh, Overrides("-Z", "-Y", "ceiling"), None))
+        return Teacher.of(shape_as(self.mesh, Overrides("+Z", "-Y"), self.name))
+
 
 def catalogue(corpus: Path, held_out: bool) -> list[dict[str, str]]:
     with (corpus / "catalogue.csv").open(encoding="utf-8") as file:
@@ -62,7 +71,7 @@ def real_models(corpus: Path, held_out: bool) -> Iterator[Model]:
     for row in catalogue(corpus, held_out):
         mesh, name = read_mesh(corpus / row["file"]).bare(), name_of(row)
         if name == "cutlery":
-            mesh = mesh.transformed(find_frame(mesh).matrix)
+            mesh = mesh.transformed(find_frame(mesh, Overrides(kind=name)).matrix)
         yield _placed(mesh, name, row["author"])
 
 

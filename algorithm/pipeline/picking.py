@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from ..analysis.orientation.overrides import KINDS
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..measures.parameters import find_preset
 from ..parts.frame import Frame
-from ..parts.roles import KINDS
 from ..parts.shape import Shape
 from ..search.picking import search_library
 from ..search.prospects import Prospects

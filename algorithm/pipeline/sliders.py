@@ -1,29 +1,25 @@
 """Semantic sliders for Blender, the command line and Python callers."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from typing import TypeVar, cast
 
 import numpy as np
 
-from ..analysis.orientation.overrides import Overrides
 from ..geometry.arrays import Floats
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..geometry.sampling import sample
 from ..geometry.shading import reshaped
 from ..measures.parameters import find_preset
-from ..parts.symmetry import SYMMETRIC, asymmetry
 from ..sliders.matching import function_guard, guarded, nearest_values
-from ..sliders.names import FRAMED
+from ..sliders.names import PARTLESS
 from ..sliders.network import FlowNetwork
-from ..sliders.placing import Placing, place_mesh, place_points
+from ..sliders.placing import Analyzer, Placing, place_points, shape_as
 from ..sliders.prediction import predict, scattered, shipped, without_strays
 from ..sliders.teacher import ANATOMIES, Teacher, above_floor
 from ..sliders.voxels import POINTS
-from .api import Shape, analyze
+from .api import analyze
 from .slider_results import IDLE, Match, Sliders, SliderSettings
-from .validation import validate
 
 FEWEST_POINTS = 200
 MOST_POINTS = 5_000_000
@@ -31,16 +27,18 @@ MOST_POINTS = 5_000_000
 Model = TypeVar("Model", bound=Mesh | Floats)
 
 
-def find_sliders(model: Mesh | Floats, settings: SliderSettings | None = None) -> Sliders:
+def find_sliders(
+    model: Mesh | Floats, settings: SliderSettings | None = None, shape_of: Analyzer = analyze
+) -> Sliders:
     """The sliders of a mesh, or of a point set or depth scan (n, 3). Raises `InputError`."""
     settings = settings or SliderSettings()
     if not isinstance(model, Mesh):
         return _of_points(np.asarray(model, dtype=float), settings)
-    placing, mesh = _placed(model, settings)
+    teacher = _teacher(model, settings, shape_of)
     if settings.method != "network":
-        return _taught(placing, Teacher.of(mesh, placing.category))
-    samples = sample(mesh, POINTS["mesh"])
-    return _predicted(placing, samples.points, mesh.vertices, asymmetry(samples, 0) < SYMMETRIC)
+        return _taught(teacher)
+    seen, vertices = sample(teacher.mesh, POINTS["mesh"]).points, teacher.mesh.vertices
+    return _predicted(teacher.placing, seen, vertices[teacher.merged], 0 in teacher.anatomy.mirrors)
 
 
 def deform(
@@ -62,40 +60,32 @@ def match_exemplar(
     target: Mesh,
     settings: SliderSettings | None = None,
     exemplar_settings: SliderSettings | None = None,
-    shape_of: Callable[[Mesh, Overrides], Shape] = analyze,
+    shape_of: Analyzer = analyze,
 ) -> Match:
     """The target's sliders, set to the exemplar's scores as far as the function guard allows."""
     settings = settings or SliderSettings()
     try:
-        theirs, model = _placed(exemplar, exemplar_settings or SliderSettings())
+        model = _teacher(exemplar, exemplar_settings or SliderSettings(), shape_of)
     except InputError as error:
         raise InputError(f"the exemplar cannot be matched: {error}") from error
-    placing, mesh = _placed(target, settings)
-    if theirs.category != placing.category:
-        both = f"the exemplar's category is {theirs.category} and this model's {placing.category}"
+    teacher = _teacher(target, settings, shape_of)
+    theirs, own = model.placing.category, teacher.placing.category
+    if theirs != own:
+        both = f"the exemplar's category is {theirs} and this model's {own}"
         raise InputError(f"{both}, so they share no sliders")
-    teacher = Teacher.of(mesh, placing.category)
-    wanted = nearest_values(teacher, Teacher.of(model, theirs.category))
-    objection = None
-    if placing.category in FRAMED:
-        shape = shape_of(target, placing.overrides)
-        objection = function_guard(
-            teacher, shape, find_preset(None).between(shape.frame, shape.frame)
-        )
-    values, reasons = guarded(teacher, wanted, objection)
-    sliders = _taught(placing, teacher)
+    objection = None if own in PARTLESS else function_guard(teacher, find_preset(None))
+    values, reasons = guarded(teacher, nearest_values(teacher, model), objection)
+    sliders = _taught(teacher)
     names = list(sliders.meanings)
     held_back = {names[index]: reason for index, reason in reasons.items()}
     return Match(sliders, dict(zip(names, values.tolist(), strict=True)), held_back)
 
 
-def _placed(mesh: Mesh, settings: SliderSettings) -> tuple[Placing, Mesh]:
-    validate(mesh)
-    placing = place_mesh(mesh, settings.overrides, settings.category)
-    placed = replace(mesh.bare(), vertices=np.nan_to_num(placing.into(mesh.vertices)))
-    if placed.bounds[1, 2] < IDLE:
+def _teacher(mesh: Mesh, settings: SliderSettings, shape_of: Analyzer) -> Teacher:
+    teacher = Teacher.of(shape_as(mesh, settings.overrides, settings.category, shape_of))
+    if np.ptp(teacher.mesh.bounds[:, 2]) < IDLE:
         raise InputError("the model is flat, and has no proportions to change")
-    return placing, placed
+    return teacher
 
 
 def _of_points(points: Floats, settings: SliderSettings) -> Sliders:
@@ -114,8 +104,8 @@ def _of_points(points: Floats, settings: SliderSettings) -> Sliders:
     return _predicted(placing, placing.into(kept[: POINTS[placing.kind]]), every)
 
 
-def _taught(placing: Placing, teacher: Teacher) -> Sliders:
-    return _sliders(placing, "teacher", teacher.moves[:, teacher.merged])
+def _taught(teacher: Teacher) -> Sliders:
+    return _sliders(teacher.placing, "teacher", teacher.moves[:, teacher.merged])
 
 
 def _predicted(

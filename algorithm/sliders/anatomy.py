@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats
-from ..parts.symmetry import SYMMETRIC, asymmetry
+from ..parts.shape import Shape
 from .members import Rods
 from .survey import Pose, Survey
 
@@ -27,7 +27,7 @@ class Attribute:
 
 @dataclass(frozen=True, eq=False)
 class Anatomy:
-    """One model's parts, and the edits that know them.
+    """A model's `shape`, a `survey` of it in the same frame, and the edits that know its parts.
 
     Each edit moves space rather than vertices, so parts that touch move together.
     """
@@ -35,6 +35,7 @@ class Anatomy:
     attributes: ClassVar[tuple[Attribute, ...]]
     grounded: ClassVar[bool] = True
     """Whether it rests on, or hangs from, the plane z = 0."""
+    shape: Shape
     survey: Survey
 
     def flows(self, points: Floats) -> Floats:
@@ -67,10 +68,9 @@ class Anatomy:
     def everywhere(self) -> Bools:
         return np.ones(len(self.survey.probes), dtype=bool)
 
-    @cached_property
+    @property
     def mirrors(self) -> tuple[int, ...]:
-        samples = self.survey.surface.samples
-        return tuple(axis for axis in (0, 1) if asymmetry(samples, axis) < SYMMETRIC)
+        return self.shape.mirrors
 
     @cached_property
     def rods(self) -> Rods:

@@ -5,7 +5,6 @@ from typing import Literal
 
 import numpy as np
 
-from ..analysis.segmentation.levels import Profile, find_levels
 from ..geometry.arrays import Bools, Floats
 from .anatomy import Anatomy, Attribute
 from .easing import along, arch, ease, level, ramp
@@ -18,15 +17,11 @@ class Furniture(Anatomy):
 
     @cached_property
     def deck(self) -> float:
-        return max(find_levels(self.survey.surface, "furniture").work, 0.2 * self.top)
+        return max(self.shape.work, 0.2 * self.top)
 
     @cached_property
     def hip(self) -> float:
-        """Up to here the silhouette is mostly gaps."""
-        profile = Profile(self.survey.surface)
-        girth = profile.girth[: profile.band(self.deck) + 1]
-        openness = np.clip((0.62 - girth / girth.max()) / 0.2, -1, 1)
-        return min(float(np.cumsum(np.r_[0, openness]).argmax() * profile.step), 0.97 * self.deck)
+        return min(self.shape.hip, 0.97 * self.deck)
 
     @cached_property
     def boxiness(self) -> float:

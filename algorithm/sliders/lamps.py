@@ -4,7 +4,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.segmentation.levels import find_levels
 from ..geometry.arrays import TINY, Bools, Floats
 from .anatomy import Anatomy, Attribute
 from .easing import along, arch, ease, level, ramp
@@ -16,8 +15,7 @@ class Lamp(Anatomy):
 
     @cached_property
     def neck(self) -> float:
-        found = find_levels(self.survey.surface, "lamp").work
-        return float(np.clip(found, 0.2 * self.top, 0.9 * self.top))
+        return float(np.clip(self.shape.work, 0.2 * self.top, 0.9 * self.top))
 
     @cached_property
     def head(self) -> Bools:

@@ -10,8 +10,7 @@ from ..assembly.assembly import Assembly, Change
 from ..assembly.warps.basic import PointWarp
 from ..geometry.arrays import Floats
 from ..measures.guard import Guard
-from ..measures.parameters import KernelParameters
-from ..parts.shape import Shape
+from ..measures.parameters import Preset
 from .anatomy import ATTRIBUTES
 from .teacher import Teacher
 
@@ -60,8 +59,10 @@ def _fault(teacher: Teacher, moves: Floats, objection: Objection | None) -> str 
     return objection(moves) if objection else None
 
 
-def function_guard(teacher: Teacher, shape: Shape, kernel: KernelParameters) -> Objection:
-    """The guard of a transfer. `shape` is the teacher's mesh, in the same frame."""
+def function_guard(teacher: Teacher, preset: Preset) -> Objection:
+    """The guard of a transfer."""
+    shape = teacher.anatomy.shape
+    kernel = preset.between(shape.frame, shape.frame)
     guard, tree = Guard(shape, kernel), cKDTree(teacher.mesh.vertices, balanced_tree=False)
 
     def objection(moves: Floats) -> str | None:

@@ -1,9 +1,9 @@
 """The categories that have sliders, in the order of the network's outputs. Needs no SciPy."""
 
-CATEGORIES = ("furniture", "lamp", "vessel", "cutlery", "car", "shoe", "airplane")
-FRAMED = {"furniture": "table", "lamp": "standing", "vessel": "vessel", "cutlery": "cutlery"}
-"""The categories that `find_frame` knows, each with one of its kinds."""
+PARTLESS = ("car", "shoe", "airplane")
+"""Kinds whose parts have no roles. Each is a category of its own."""
+CATEGORIES = ("furniture", "lamp", "vessel", "cutlery", *PARTLESS)
 HANGING = "ceiling lamp"
 UNKNOWN = "unknown"
 NAMES = (*CATEGORIES, HANGING, UNKNOWN)
-"""What the recognizer tells apart."""
+"""What the recognizer of points tells apart."""

@@ -1,36 +1,46 @@
 """Which category a mesh or a cloud of points is, and the frame that its sliders work in."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..analysis.orientation.heading import QUARTER, about_z, find_heading, unit_sized, unit_sizing
+from ..analysis.orientation.heading import QUARTER, UPRIGHT, about_z
 from ..analysis.orientation.overrides import Overrides, direction
 from ..geometry.arrays import Floats
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
-from ..geometry.sampling import box_of, sample
-from ..parts.frame import MEANINGS, UPRIGHT, UPSIDE_DOWN, find_frame
-from .names import CATEGORIES, FRAMED, HANGING, UNKNOWN
+from ..geometry.sampling import box_of
+from ..parts.frame import MEANINGS, UPSIDE_DOWN
+from ..parts.shape import Shape, find_shape
+from .names import CATEGORIES, HANGING, PARTLESS, UNKNOWN
 from .recognition import Impression, recognize
-from .voxels import POINTS
 
 SURELY_UNKNOWN = 0.8
-SURELY_UNFRAMED = 0.6
-"""How sure the recognizer must be to overrule `find_frame`, which knows no cars."""
+USUAL_KINDS = {"furniture": "table", "lamp": "standing"}
+"""For the categories that have several. Each of the others is a kind's name too."""
+UNLIKE_ANY = (
+    f"the shape is unlike any category that has sliders ({', '.join(CATEGORIES)});"
+    " name one to go on anyway"
+)
+
+Analyzer = Callable[[Mesh, Overrides], Shape]
 
 
 @dataclass(frozen=True, eq=False)
 class Placing:
-    """`matrix` (4, 4) turns, moves and evenly scales a model. `kind` is among `voxels.POINTS`.
-
-    With `overrides`, `find_frame` gives the same matrix, for a category that it knows.
-    """
+    """`matrix` (4, 4) turns, moves and evenly scales a model. `kind` is among `voxels.POINTS`."""
 
     category: str
     matrix: Floats
     kind: str
-    overrides: Overrides
+
+    @classmethod
+    def of(cls, shape: Shape) -> "Placing":
+        """Raises `InputError` for a shape that is unlike any category."""
+        if (category := _category(shape.frame.kind)) == UNKNOWN:
+            raise InputError(UNLIKE_ANY)
+        return cls(category, shape.frame.matrix, "mesh")
 
     def into(self, points: Floats) -> Floats:
         return points @ self.matrix[:3, :3].T + self.matrix[:3, 3]
@@ -40,25 +50,21 @@ class Placing:
         return moves @ np.linalg.inv(self.matrix[:3, :3]).T
 
 
-def place_mesh(mesh: Mesh, said: Overrides, category: str | None) -> Placing:
-    """Raises `InputError` for a shape that is unlike any category."""
-    mesh, upright = mesh.bare(), UPRIGHT[said.up or "+Z"]
-    small, _ = unit_sized(mesh, upright)
-    points = sample(small, POINTS["mesh"]).points
-    if category is None and said.kind is None:
-        impression = recognize(points)
-        name = _known(impression)
-        if name in CATEGORIES and name not in FRAMED and impression.chances[name] > SURELY_UNFRAMED:
-            category = name
-    if category is None or category in FRAMED:
-        frame = find_frame(mesh, overrides=said)
-        if category not in (None, frame.category):
-            said = replace(said, kind=FRAMED[str(category)])
-            frame = find_frame(mesh, overrides=said)
-        return Placing(frame.category, frame.matrix, "mesh", said)
-    heading = about_z(find_heading(small, points))
-    turn = _to_front(points @ heading.T, category, said) @ heading @ upright
-    return Placing(category, unit_sizing(mesh, turn), "mesh", said)
+def shape_as(
+    mesh: Mesh, said: Overrides, category: str | None, shape_of: Analyzer = find_shape
+) -> Shape:
+    """A mesh's analysis, as one of this category if there is one.
+
+    It takes a second analysis only to overrule the first about furniture or a lamp.
+    """
+    if category is None:
+        return shape_of(mesh, said)
+    if (
+        category in USUAL_KINDS
+        and _category((shape := shape_of(mesh, said)).frame.kind) == category
+    ):
+        return shape
+    return shape_of(mesh, replace(said, kind=USUAL_KINDS.get(category, category)))
 
 
 def place_points(points: Floats, said: Overrides, category: str | None) -> Placing:
@@ -67,7 +73,7 @@ def place_points(points: Floats, said: Overrides, category: str | None) -> Placi
     few = points @ turn.T
     impression = recognize(few)
     if said.kind:
-        name = HANGING if said.kind == "ceiling" else MEANINGS.get(said.kind, (said.kind,))[0]
+        name = HANGING if said.kind == "ceiling" else _category(said.kind)
     elif category == "lamp":
         name = max(category, HANGING, key=impression.chances.__getitem__)
     else:
@@ -79,15 +85,18 @@ def place_points(points: Floats, said: Overrides, category: str | None) -> Placi
     matrix[:3, 3] = -np.r_[(low + high)[:2] / 2, low[2]]
     matrix[:3] /= np.linalg.norm(high - low)
     kind = "scan" if impression.scanned else "points"
-    return Placing("lamp" if name == HANGING else name, matrix, kind, said)
+    return Placing("lamp" if name == HANGING else name, matrix, kind)
+
+
+def _category(kind: str) -> str:
+    if kind == "shapeless":
+        return UNKNOWN
+    return kind if kind in PARTLESS else MEANINGS[kind][0]
 
 
 def _known(impression: Impression) -> str:
     if impression.chances[UNKNOWN] > SURELY_UNKNOWN:
-        raise InputError(
-            f"the shape is unlike any category that has sliders ({', '.join(CATEGORIES)});"
-            " name one to go on anyway"
-        )
+        raise InputError(UNLIKE_ANY)
     return impression.likeliest
 
 
@@ -96,7 +105,7 @@ def _to_front(points: Floats, name: str, said: Overrides) -> Floats:
     rear = np.array([0.0, 1])
     if said.front:
         rear = -(UPRIGHT[said.up or "+Z"] @ direction(said.front))[:2]
-    elif name in CATEGORIES and name not in FRAMED:
+    elif name in PARTLESS:
         low, high = box_of(points)
         top = points[points[:, 2] > 0.8 * high[2] + 0.2 * low[2]].mean(axis=0)
         offset = ((2 * top - low - high) / (high - low + 1e-9))[:2]

@@ -1,4 +1,7 @@
-"""Which category a cloud of points belongs to, if any, as it stands in the room."""
+"""Which category a cloud of points belongs to, if any, as it stands in the room.
+
+Points have no faces, and so no parts to tell it by.
+"""
 
 from dataclasses import dataclass
 

@@ -4,7 +4,6 @@ from functools import cached_property
 
 import numpy as np
 
-from ..analysis.segmentation.levels import find_levels
 from ..curves.bodies import Body, find_body
 from ..geometry.arrays import TINY, Floats
 from .anatomy import Anatomy, Attribute
@@ -88,8 +87,7 @@ class Cutlery(Anatomy):
 
     @cached_property
     def neck(self) -> float:
-        found = find_levels(self.survey.surface, "cutlery").work
-        return float(np.clip(found, 0.3 * self.top, 0.8 * self.top))
+        return float(np.clip(self.shape.work, 0.3 * self.top, 0.8 * self.top))
 
     @cached_property
     def _spine(self) -> Floats:

@@ -11,11 +11,13 @@ from ..geometry.arrays import Floats, Ints, rows
 from ..geometry.mesh import Mesh
 from ..geometry.topology import WELD, grid_cells
 from ..measures.soundness import footing
+from ..parts.shape import Shape
 from .anatomy import Anatomy
 from .folds import Folds
 from .furniture import Furniture
 from .lamps import Lamp
 from .names import CATEGORIES
+from .placing import Placing
 from .settling import settled
 from .shoes import Shoe
 from .survey import Survey
@@ -32,20 +34,24 @@ TRAVELS = (1.0, 0.75, 0.5)
 
 @dataclass(frozen=True, eq=False)
 class Teacher:
-    """`merged` (V,) is each of a mesh's vertices in the anatomy's welded copy of it."""
+    """`merged` (V,) is each of the source's vertices in the anatomy's welded copy of it."""
 
+    placing: Placing
     anatomy: Anatomy
     merged: Ints
 
     @classmethod
-    def of(cls, mesh: Mesh, category: str) -> "Teacher":
-        """`mesh` is in its canonical frame. Coinciding vertices move as one, so no seam opens."""
-        cells = grid_cells(mesh.vertices.clip(-2, 2), WELD)
+    def of(cls, shape: Shape) -> "Teacher":
+        """Coinciding vertices move as one, so no seam opens. Raises `InputError`."""
+        placing, source = Placing.of(shape), shape.source
+        vertices = np.nan_to_num(placing.into(source.vertices))
+        cells = grid_cells(vertices.clip(-2, 2), WELD)
         _, firsts, merged = np.unique(cells, return_index=True, return_inverse=True)
-        corners = merged[mesh.triangles].ravel()
+        solid = ~np.isin(source.triangle_faces, shape.shadows)
+        corners = merged[source.triangles[solid]].ravel()
         sizes = np.full(len(corners) // 3, 3)
-        welded = Mesh(mesh.vertices[firsts], corners, sizes, 0 * sizes)
-        return cls(ANATOMIES[category](Survey(Surface(welded))), merged)
+        survey = Survey(Surface(Mesh(vertices[firsts], corners, sizes, 0 * sizes)))
+        return cls(placing, ANATOMIES[placing.category](shape, survey), merged)
 
     @property
     def mesh(self) -> Mesh:

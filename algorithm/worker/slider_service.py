@@ -14,7 +14,7 @@ REQUESTS: tuple[type, ...] = (SlidersRequest,)
 def answer(request: SlidersRequest, cache: ShapeCache, client: Client) -> object:
     client.send(Status("Measuring the model", 0.2))
     if request.exemplar is None:
-        return find_sliders(request.model, request.settings)
+        return find_sliders(request.model, request.settings, cache.shape)
     if not isinstance(request.model, Mesh):
         raise InputError("matching needs faces to measure, and the model has only points")
     settings = request.settings, request.exemplar_settings

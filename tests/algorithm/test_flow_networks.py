@@ -14,9 +14,9 @@ from shape_style.algorithm.pipeline.slider_results import SliderSettings
 from shape_style.algorithm.pipeline.sliders import find_sliders
 from shape_style.algorithm.sliders.lattice import DEGREE, Lattice, bernstein
 from shape_style.algorithm.sliders.network import FlowNetwork
-from shape_style.algorithm.sliders.teacher import Teacher
 from shape_style.algorithm.sliders.voxels import voxelize
 from shape_style.training.lessons import depth_scan
+from shape_style.training.models import Model
 
 
 @pytest.fixture
@@ -85,7 +85,7 @@ def test_the_shipped_networks_follow_the_teacher(kind, bench, random):
     sliders = find_sliders(given, SliderSettings(method="network"))
     assert (sliders.category, sliders.kind) == ("furniture", kind)
     points = bench.vertices if kind == "mesh" else given
-    wanted = Teacher.of(bench, "furniture").anatomy.flows(points).swapaxes(0, 1)
+    wanted = Model(bench, "furniture").teacher().anatomy.flows(points).swapaxes(0, 1)
     missed, whole = (np.linalg.norm(e, axis=2).mean() for e in (sliders.moves - wanted, wanted))
     assert missed < 0.45 * whole
     if kind == "mesh":

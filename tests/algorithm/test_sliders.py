@@ -14,16 +14,17 @@ from shape_style.algorithm.pipeline.slider_results import SliderSettings
 from shape_style.algorithm.pipeline.sliders import deform, find_sliders, match_exemplar
 from shape_style.algorithm.sliders.folds import Folds
 from shape_style.algorithm.sliders.matching import guarded
-from shape_style.algorithm.sliders.teacher import ANATOMIES, Teacher
+from shape_style.algorithm.sliders.teacher import ANATOMIES
 from shape_style.training import furniture, objects, seating, tableware
 from shape_style.training.building import block, oval, sweep
+from shape_style.training.models import Model
 
 WOOD = Material()
 MAKERS = {"car": objects.car, "shoe": objects.shoe, "airplane": objects.airplane}
 
 
 def teacher_of(mesh, category="furniture"):
-    return Teacher.of(unit_sized(mesh, np.eye(3))[0], category)
+    return Model(mesh, category).teacher()
 
 
 @cache

@@ -11,7 +11,9 @@ AXES = ("+X", "-X", "+Y", "-Y", "+Z", "-Z")
 KINDS = (
     *("table", "chair", "sofa", "cabinet", "bed"),
     *("standing", "ceiling", "wall", "cutlery", "vessel"),
+    *("other", "car", "shoe", "airplane"),
 )
+"""Those that a user may name. Blender saves a choice by its place here, so new ones go last."""
 
 
 @dataclass(frozen=True)
