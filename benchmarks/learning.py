@@ -8,13 +8,12 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from learning_roles import KernelChoice, Labelled, Row, answers, read_labelled
 from shape_style.algorithm import Shape, analyze
 from shape_style.algorithm.geometry.topology import components
 from shape_style.algorithm.learning import kernels
@@ -26,14 +25,19 @@ from shape_style.algorithm.learning.style_weights import style_triplets
 from shape_style.algorithm.learning.training import mine_sets, train
 from shape_style.algorithm.measures.compatibility import similarities
 from shape_style.algorithm.measures.curve_kernel import curve_distances
-from shape_style.algorithm.measures.parameters import Preset, find_preset
+from shape_style.algorithm.measures.parameters import KernelParameters, Preset, find_preset
 from shape_style.algorithm.measures.style import StyleMeasure
 from shape_style.algorithm.measures.style_features import StyleFeatures
+from shape_style.algorithm.parts.frame import Frame
 from shape_style.cli.files import read_mesh
 
 FOLDS = 3
+LONERS = 70
+"""Models of no set, which serve as strangers."""
 UNTRAINED = find_preset("untrained")
 
+Row = dict[str, str]
+KernelChoice = Callable[[Frame, Frame], KernelParameters]
 Case = tuple[str, str, bool]
 """A figure, the variant that it is for, and whether one case counts toward it."""
 
@@ -42,14 +46,20 @@ class Corpus:
     def __init__(self, folder: Path) -> None:
         with (folder / "catalogue.csv").open(encoding="utf-8") as file:
             catalogue = list(csv.DictReader(file))
-        self.labelled = read_labelled(folder, catalogue)
-        self.artists = {each.shape: artists_of(each.row) for each in self.labelled}
+        self.artists: dict[Shape, set[str]] = {}
         self.sets: dict[str, list[Shape]] = defaultdict(list)
         for row in catalogue:
             if row["set"]:
-                self.sets[row["set"]].append(analyze(read_mesh(folder / row["file"]).bare()))
-                self.artists[self.sets[row["set"]][-1]] = artists_of(row)
+                self.sets[row["set"]].append(self._analyzed(folder, row))
+        others = [row for row in catalogue if not row["set"] and row["category"] != "other"]
+        few = others[:: max(len(others) // LONERS, 1)]
+        self.loners = {row["file"]: self._analyzed(folder, row) for row in few}
         self.evidence = mine_sets(self.sets, quiet)
+
+    def _analyzed(self, folder: Path, row: Row) -> Shape:
+        shape = analyze(read_mesh(folder / row["file"]))
+        self.artists[shape] = set(row["author"].split(" & "))
+        return shape
 
     def artists_in(self, shapes: Iterable[Shape]) -> set[str]:
         return {artist for shape in shapes for artist in self.artists[shape]}
@@ -68,10 +78,6 @@ class Corpus:
             members = (names[each] for each in np.flatnonzero(circles == circle))
             min(folds, key=len).update({name: self.sets[name] for name in members})
         return folds
-
-
-def artists_of(row: Row) -> set[str]:
-    return set(row["author"].split(" & "))
 
 
 def quiet(stage: str, done: float) -> None:
@@ -98,12 +104,11 @@ def mined_cases(corpus: Corpus, fold: Iterable[str], preset: Preset) -> Iterator
 
 
 def style_cases(corpus: Corpus, fold: dict[str, list[Shape]], preset: Preset) -> Iterator[Case]:
-    """Strangers are from the fold's other sets, or are labelled models of unseen artists."""
+    """Strangers are from the fold's other sets, or are loners by unseen artists."""
     seen = corpus.artists_in(s for name in corpus.sets.keys() - fold for s in corpus.sets[name])
-    loners = [each for each in corpus.labelled if not each.row["set"]]
-    loners = [each for each in loners if not artists_of(each.row) & seen]
+    loners = {name: [s] for name, s in corpus.loners.items() if not corpus.artists[s] & seen}
     looks = cache(StyleFeatures)
-    for one, kin, stranger in style_triplets(fold | {e.row["file"]: [e.shape] for e in loners}):
+    for one, kin, stranger in style_triplets(fold | loners):
         for variant, style in (("learned", preset.style), ("untrained", UNTRAINED.style)):
             near, far = (
                 StyleMeasure(looks(one), looks(s), style).distance for s in (kin, stranger)
@@ -111,11 +116,6 @@ def style_cases(corpus: Corpus, fold: dict[str, list[Shape]], preset: Preset) ->
             yield "style triplets", variant, near < far
             if corpus.artists[one] & corpus.artists[stranger]:
                 yield "  those of one artist", variant, near < far
-
-
-def role_cases(models: Sequence[Labelled], preset: Preset) -> Iterator[Case]:
-    for variant, choose in variants(preset).items():
-        yield from ((figure, variant, right) for figure, right in answers(models, choose))
 
 
 def report(title: str, cases: Iterable[Case]) -> None:
@@ -155,13 +155,6 @@ def curves(corpus: Corpus) -> None:
     report(f"Triplets of curves, in {FOLDS} folds by artist", cases)
 
 
-def roles(corpus: Corpus) -> None:
-    preset = corpus.trained_without(corpus.artists_in(each.shape for each in corpus.labelled))
-    for half in ("test", "development"):
-        models = [each for each in corpus.labelled if each.half == half]
-        report(f"Roles, on the {len(models)} {half} models", role_cases(models, preset))
-
-
 def class_pair(corpus: Corpus) -> None:
     pairs = [(s, own) for s, _, own in kernels.special_scopes(corpus.evidence) if "+" in s]
     scope, own = max(pairs, key=lambda pair: kernels.pair_count(pair[1]))
@@ -187,7 +180,7 @@ def whole_command(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {"triplets": triplets, "curves": curves, "roles": roles, "pair": class_pair}
+    parts = {"triplets": triplets, "curves": curves, "pair": class_pair}
     everything = ["command", *parts]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder with catalogue.csv and its models")
