@@ -13,7 +13,7 @@ __all__ = ["Stepper", "compatibility", "marked_transfer", "segment"]
 
 
 def segment(model: Mesh | Shape, marks: Marks | None = None) -> Segmentation:
-    """A model's elements, with its corrections."""
+    """A model's parts and assemblies, with the roles and corrections of its marks."""
     marks = marks or Marks()
     return segmentation_of(corrected(shape_of(model), marks), marks)
 

@@ -1,6 +1,7 @@
 """The colors of cells, as sRGB from 0 to 1, for the viewport and for pictures alike."""
 
 import colorsys
+from collections import defaultdict
 
 import numpy as np
 
@@ -16,6 +17,18 @@ HEAT = np.array(
 ) / 255  # fmt: skip
 JUMP = 0.3
 GOLDEN = 0.381966
+# Roles that meet in one model differ most. None is orange, which is for what is picked.
+ROLE_COLORS = {
+    "leg": "3f7fe0", "pedestal": "5a54d6", "plinth": "31508f", "runner": "8fb8f0", "slab": "6f8fc4",
+    "post": "9a5fd0", "rail": "3fb56b", "stretcher": "35c4d0", "infill": "b9d44a",
+    "crest": "d6455d", "top": "ecd04e", "shelf": "a5d98a", "seat": "f2df86", "panel": "3a9c98",
+    "front": "d873b8", "pane": "bfeaf5", "cushion": "f09aa8", "mattress": "c9b8f0",
+    "handle": "c2283c", "ornament": "e23fd0", "stem": "2f8f52", "mount": "2850c0",
+    "shade": "f7f2a8", "bulb": "ff6f9f", "wall": "5aa9e0", "spout": "62c462", "lid": "cfae3a",
+    "blade": "7fd0d6", "loose": "8c7a66", "shadow": "3c3c46", "unknown": "8a8f99",
+}  # fmt: skip
+SHADES = 0.25
+"""How far toward black or white the parts that share a role may be."""
 
 
 def heat_colors(scores: Floats) -> Floats:
@@ -26,15 +39,28 @@ def heat_colors(scores: Floats) -> Floats:
 
 
 def element_colors(model: Segmentation, by_group: bool) -> Floats:
-    """(n, 3) an element keeps its color from level to level, and those of one level differ most."""
-    keys = model.groups if by_group else np.arange(len(model.groups))
-    order = list(dict.fromkeys(keys[np.argsort(model.levels, kind="stable")].tolist()))
-    return np.array([_color(order.index(key)) for key in keys.tolist()])
+    """(n, 3) a shade of its role's color for each part, and a pale color for each assembly."""
+    keys = (model.groups if by_group else np.arange(len(model.groups))).tolist()
+    ranks: defaultdict[str, dict[int, int]] = defaultdict(dict)
+    for index in np.argsort(model.levels, kind="stable"):
+        alike = ranks[model.roles[index]]
+        alike.setdefault(keys[index], len(alike))
+    owned = zip(model.roles, keys, strict=True)
+    return np.array([_color(role, ranks[role][key]) for role, key in owned])
 
 
-def _color(rank: int) -> tuple[float, float, float]:
-    hue = 0.15 + 0.82 * ((0.52 + GOLDEN * rank) % 1)  # Orange is for what is picked.
-    return colorsys.hsv_to_rgb(hue, (0.5, 0.65, 0.4)[rank % 3], 1 - rank % 2 / 6)
+def role_color(role: str) -> Floats:
+    """(3,) the same in every model."""
+    return np.array(list(bytes.fromhex(ROLE_COLORS[role]))) / 255
+
+
+def _color(role: str, rank: int) -> Floats:
+    """Each rank is far from the one before it."""
+    place = (0.5 + GOLDEN * rank) % 1
+    if not role:
+        return np.array(colorsys.hsv_to_rgb(0.15 + 0.82 * place, 0.3, 0.95 - rank % 2 / 6))
+    color, shade = role_color(role), SHADES * (2 * place - 1)
+    return color + shade * (1 - color if shade > 0 else color)
 
 
 def cell_colors(owners: Ints, colors: Floats) -> Floats:

@@ -12,7 +12,7 @@ from ...geometry.mesh import Mesh
 from ...geometry.topology import renumbered
 from ...parts.element import Element
 from ...parts.grouping import LEAST_SAMPLES
-from ...parts.roles import ROLES
+from ...parts.roles import DECKS, NOT_BUILT_IN, ROLES, SUPPORTS
 from ...parts.shape import Shape
 from ...parts.symmetry import symmetry_groups
 from .locating import locator
@@ -38,6 +38,8 @@ def _with_roles(shape: Shape, roles: tuple[tuple[Part, str], ...]) -> Shape:
     for part, role in roles:
         for each in _with_images(shape, locator(shape).element(part)):
             labelling = labelling.told(each.mask, role)
+            if role in (*SUPPORTS, *DECKS, *NOT_BUILT_IN):  # These belong to no back or arm.
+                labelling = labelling.told(each.mask, "")
     return shape.relabelled(labelling) if roles else shape
 
 

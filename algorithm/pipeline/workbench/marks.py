@@ -46,7 +46,8 @@ class Marks:
     """Each of `corrections` lists the parts that together are one element; later ones prevail.
 
     A target's `locks` never change, and an exemplar's `bans` are never borrowed.
-    `roles` give parts another role, or put them in an assembly such as "back"; later ones prevail.
+    `roles` give parts another role, or put them in an assembly such as "back", or in none ("");
+    later ones prevail.
     A target's `finish_locks` keep only their finish, and its `shape_locks` only their shape.
     """
 
@@ -59,7 +60,7 @@ class Marks:
 
     def __post_init__(self) -> None:
         for _, role in self.roles:
-            if role not in (*ROLES, *ASSEMBLIES[1:]):
+            if role not in (*ROLES, *ASSEMBLIES):
                 raise InputError(f"{role}: no such role; give one of {', '.join(ROLES)}")
 
     @property

@@ -10,6 +10,7 @@ from ...geometry.cutting import Region, split
 from ...geometry.mesh import Mesh
 from ...measures.compatibility import element_distances
 from ...parts.naming import placed_names
+from ...parts.roles import ROLES
 from ...parts.shape import Shape
 from ..pair import Pair
 from .correcting import SLIVER
@@ -19,6 +20,9 @@ from .views import Compatibility, Painted, Segmentation
 
 CURVE_VIEWS = VIEWS[[0, 3]]
 """Contours from the front and the side; those of every view would be a thicket."""
+ROLE_OF_JOB = {role: role for role in ROLES}
+ROLE_OF_JOB |= {"ear": "handle", "grip": "handle", "finial": "ornament", "carving": "ornament"}
+"""Any other job is an assembly's."""
 
 
 @lru_cache(maxsize=4)
@@ -31,14 +35,18 @@ def segmentation_of(shape: Shape, marks: Marks) -> Segmentation:
     rows = signatures.view(f"V{signatures.shape[1]}").ravel()
     _, firsts, cells = np.unique(rows, return_index=True, return_inverse=True)
     slot_points, slot_labels = _slots(shape)
+    roles = tuple(ROLE_OF_JOB.get(each.job, "") for each in shape.elements)
     return Segmentation(
         shape.frame.kind,
         painted(shape, mesh, cells),
         holds[:count, firsts],
         tuple(placed_names(shape)),
+        roles,
+        np.array([each.certainty for each in shape.elements]),
+        tuple(each.assembly for each in shape.elements),
         tuple(map(locator(shape).part, range(count))),
         shape.groups,
-        _levels(shape),
+        _levels(shape, roles),
         shape.graph.links,
         _restored(shape, slot_points),
         slot_labels,
@@ -79,11 +87,11 @@ def _divided(mesh: Mesh, regions: list[Region]) -> tuple[Mesh, Bools]:
     return mesh, np.array([r.holds(parents, mesh.face_centers, mesh.face_normals) for r in regions])
 
 
-def _levels(shape: Shape) -> Ints:
-    """Large groups first, each below all that it would hide, so that every one shows somewhere."""
+def _levels(shape: Shape, roles: tuple[str, ...]) -> Ints:
+    """Assemblies and large groups first, each below all that it would hide, so that all show."""
     clashes = np.maximum(shape.overlap, shape.overlap.T) > SLIVER
     levels = np.full(len(shape.elements), -1)
-    for index in np.argsort([-element.area for element in shape.elements], kind="stable"):
+    for index in np.lexsort(([-e.area for e in shape.elements], np.not_equal(roles, ""))):
         if levels[index] < 0:
             members = shape.groups == shape.groups[index]
             levels[members] = levels[clashes[members].any(axis=0)].max() + 1

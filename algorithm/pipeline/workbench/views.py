@@ -35,7 +35,10 @@ class Painted:
 @portable
 @dataclass(frozen=True, eq=False)
 class Segmentation:
-    """A model's n elements (section 4). They overlap, and element 0 is the whole.
+    """A model's n elements (section 4): its parts, and the assemblies that they make up.
+
+    Element 0 is the whole. `roles` has each part's role, and "" for an assembly; `certainties` (n,)
+    are the chances that these are right. `assemblies` has what each part belongs to, or "".
 
     `surface` is cut wherever an element ends, and labelled with K cells. members: (n, K) the cells
     of each element. groups: (n,) equal for symmetric twins. levels: (n,) an element is one level
@@ -48,6 +51,9 @@ class Segmentation:
     surface: Painted
     members: Bools
     names: tuple[str, ...]
+    roles: tuple[str, ...]
+    certainties: Floats
+    assemblies: tuple[str, ...]
     parts: tuple[Part, ...]
     groups: Ints
     levels: Ints
@@ -86,10 +92,11 @@ class Segmentation:
 
     @property
     def depth(self) -> int:
+        """The last level, which is that of single parts."""
         return int(self.levels.max())
 
     def owners(self, level: int) -> Ints:
-        """(K,) the finest element of each cell, down to `level`; `NONE` for table dressing."""
+        """(K,) the finest element of each cell, down to `level`; `NONE` if it has none."""
         ranks = np.where(self.members & (self.levels <= level)[:, None], self.levels[:, None], -1)
         return np.where(ranks.max(axis=0) < 0, NONE, ranks.argmax(axis=0))
 
