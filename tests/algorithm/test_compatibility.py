@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from shape_style.algorithm.assembly.assembly import Assembly
-from shape_style.algorithm.demo.modelling import assembled, board, mirrored
+from shape_style.algorithm.demo.modelling import board, mirrored
 from shape_style.algorithm.demo.plain import PINE
 from shape_style.algorithm.geometry.sampling import sample
 from shape_style.algorithm.learning.gradient import ProductGraphs, as_vector, with_vector
 from shape_style.algorithm.measures.compatibility import (
+    affinities,
     best_pair,
     drift,
     kernel,
@@ -18,14 +19,9 @@ from shape_style.algorithm.measures.compatibility import (
     to_distance,
 )
 from shape_style.algorithm.measures.parameters import SHIPPED, find_preset
-from shape_style.algorithm.parts.descriptors import (
-    COLUMNS,
-    WIDTHS,
-    describe,
-    describe_edges,
-    find_clearance,
-)
+from shape_style.algorithm.parts.descriptors import COLUMNS, WIDTHS, describe, describe_edges
 from shape_style.algorithm.parts.graph import Graph
+from shape_style.algorithm.parts.roles import ROLES
 
 UNTRAINED = find_preset("untrained").kernel
 
@@ -34,11 +30,12 @@ def random_graph(random, count):
     links = np.triu(random.random((3, count, count)) < 0.35, 1)
     features = random.uniform(0, 0.3, (count, sum(WIDTHS.values())))
     features[:, COLUMNS["histogram"]] /= 4
+    features[:, COLUMNS["roles"]] /= 2
     return Graph(features, links | links.transpose(0, 2, 1))
 
 
 def random_parameters(random):
-    return with_vector(UNTRAINED, as_vector(UNTRAINED) * random.uniform(0.5, 2, 58))
+    return with_vector(UNTRAINED, as_vector(UNTRAINED) * random.uniform(0.5, 2, 62))
 
 
 def by_the_paper(one, other, parameters):
@@ -93,7 +90,7 @@ def test_the_kernel_is_symmetric_definite_and_blind_to_numbering(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_all_58_derivatives_agree_with_finite_differences(seed):
+def test_all_62_derivatives_agree_with_finite_differences(seed):
     random = np.random.default_rng(seed)
     one, other = random_graph(random, 6), random_graph(random, 4)
     product, parameters = ProductGraphs([(one, other), (one, one)]), random_parameters(random)
@@ -115,6 +112,13 @@ def test_a_graph_without_nodes_has_no_similarities():
 def test_groups_are_as_compatible_as_their_best_members():
     distances = np.array([[0.0, 0.9, 0.8], [0.7, 0.6, 0.2], [0.1, 0.3, 0.5]])
     assert best_pair(distances, np.array([1, 2]), np.array([1, 2])) == (1, 2)
+
+
+def test_only_the_table_of_roles_lets_one_part_stand_in_for_another_and_doubt_weakens_it():
+    ours = [("leg", 1.0), ("plinth", 0.9), ("leg", 0.4), ("mattress", 1.0)]
+    found = affinities(ours, [("leg", 1.0), ("mattress", 1.0)])
+    assert found[:2, 0].tolist() == [1, 1] and 0 < found[2, 0] < 0.5
+    assert not found[3].any() and not found[:, 1].any()
 
 
 def test_a_changed_neighbor_is_felt_only_through_walks():
@@ -139,10 +143,8 @@ def test_an_untouched_target_has_not_drifted(shapes):
 def test_feet_are_described_as_legs_are():
     def underframe(height):
         legs = mirrored(board((0.4, 0.2, 0), (0.45, 0.25, height), PINE), "xy")
-        model = assembled([legs, board((-0.5, -0.3, height), (0.5, 0.3, 1), PINE)])
-        clearance = find_clearance(sample(model, 5000).points)
-        assert clearance == pytest.approx(height, abs=0.005)
-        return describe(sample(legs, 256).points, np.array([1, 0.6, 1]), 1, True, clearance)
+        points, roles = sample(legs, 256).points, np.equal(ROLES, "leg").astype(float)
+        return describe(points, roles, np.array([1, 0.6, 1]), 1, True, height)
 
     feet, legs = underframe(0.15), underframe(0.9)
     for name in ("lowest", "highest", "size_z"):
@@ -157,9 +159,9 @@ def test_what_stands_on_the_floor_finds_a_chairs_legs_before_its_back(shapes, pr
     distances = to_distance(similarities(target.graph, chair.graph, parameters))
 
     def legs(shape):
-        return np.array([e.mounted and e.box[1, 2] < shape.levels.work for e in shape.elements])
+        return np.array([e.job in ("leg", "legs") for e in shape.elements])
 
-    back = np.array([each.box[0, 2] > chair.levels.work + 0.05 for each in chair.elements])
+    back = np.array([each.box[0, 2] > chair.work + 0.05 for each in chair.elements])
     to_legs, to_back = (distances[legs(target)][:, each] for each in (legs(chair), back))
     assert to_legs.min() < parameters.element_threshold
     assert (to_legs.min(axis=1) < to_back.min(axis=1)).all()

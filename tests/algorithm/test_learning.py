@@ -103,7 +103,7 @@ def test_a_large_set_costs_linear_time():
 def test_the_gradient_of_the_loss_agrees_with_finite_differences(likelihoods):
     vector, random = as_vector(UNTRAINED.kernel), np.random.default_rng(0)
     _, gradient = likelihoods[0].loss(UNTRAINED.kernel)
-    for step in 0.01 * vector * random.uniform(0, 1, (5, 58)):
+    for step in 0.01 * vector * random.uniform(0, 1, (5, len(vector))):
         up, down = (
             likelihoods[0].loss(with_vector(UNTRAINED.kernel, vector + s))[0] for s in (step, -step)
         )
@@ -148,7 +148,7 @@ def test_cross_validation_rejects_a_lambda_that_wipes_out_the_weights(likelihood
 
 def test_a_special_kernel_is_kept_only_if_it_does_better_on_unseen_sets(likelihoods):
     folds = dict(zip(likelihoods, range(3), strict=True))
-    lopsided = replace(UNTRAINED.kernel, node_weights=np.eye(13)[1] + 0.001)
+    lopsided = replace(UNTRAINED.kernel, node_weights=np.eye(14)[1] + 0.001)
     poor = Fit.untrained(lopsided)
     good = cross_validated_fit(folds, poor, 0.05, lambda: None)
     assert kernels.helps(good, poor, folds)

@@ -6,10 +6,17 @@ from itertools import combinations
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
-from shape_style.algorithm import Alternative, Entry, InputError, Transfer, analyze, pick, transfer
+from shape_style.algorithm import (
+    Alternative,
+    Entry,
+    InputError,
+    Overrides,
+    Transfer,
+    analyze,
+    pick,
+    transfer,
+)
 from shape_style.algorithm.demo import furniture_set
-from shape_style.algorithm.demo.modelling import board
-from shape_style.algorithm.demo.plain import PINE
 from shape_style.algorithm.measures.compatibility import similarities
 from shape_style.algorithm.measures.parameters import find_preset
 from shape_style.algorithm.search import picking
@@ -17,7 +24,10 @@ from shape_style.algorithm.search.affinity import representatives
 from shape_style.algorithm.search.prospects import Prospects
 from shape_style.algorithm.search.summary import summarize
 
-MODELS = {**furniture_set(), "Block": board((0, 0, 0), (1, 0.5, 0.8), PINE)}
+from . import solids
+
+MODELS = {**furniture_set(), "Chest": solids.chest(), "Plain Chair": solids.chair()}
+MODELS["Long Table"] = MODELS["Table"].transformed(np.diag([1.3, 1, 1, 1]))
 
 
 def entries(*names):
@@ -102,7 +112,7 @@ def test_a_look_that_the_target_has_already_counts_for_nothing(chair):
 
 
 def test_another_category_is_never_picked(chair, monkeypatch):
-    lamp = replace(chair, frame=replace(chair.frame, category="lamp", kind="standing"))
+    lamp = analyze(MODELS["Chair"], Overrides(kind="standing"))
     monkeypatch.setattr("shape_style.algorithm.pipeline.library.analyze", lambda mesh: lamp)
     assert pick(chair, entries("Chair")).candidates == 0
     assert pick(chair, entries("Chair"), kind="standing").candidates == 0
@@ -117,21 +127,21 @@ def test_the_kernel_is_the_transfers_own(chair):
         np.testing.assert_allclose(prospects.similarities(graph, kernel), expected, atol=1e-3)
 
 
-def test_only_what_the_guard_lets_go_counts(chair):
+def test_only_what_can_be_exchanged_counts(chair):
     prospects, table = (
         Prospects(summarize(chair), find_preset()),
         summarize(analyze(MODELS["Table"])),
     )
     parts = table.parts.copy()
-    parts["spare"] = False
+    parts["job"] = "mattress"
     assert prospects.score(replace(table, parts=parts)) == 0 < prospects.score(table) <= 1
 
 
 def test_the_pick_gains_more_than_the_last_in_a_real_transfer(chair, cache):
-    first, last = pick(chair, entries("Block", "Table"), cache, trials=2).best
-    assert [each.name for each in pick(chair, entries("Block", "Table"), cache).best] == [
+    first, last = pick(chair, entries("Chest", "Table"), cache, trials=2).best
+    assert [each.name for each in pick(chair, entries("Chest", "Table"), cache).best] == [
         "Table",
-        "Block",
+        "Chest",
     ]
     assert (first.name, first.place) == ("Table", 1)
     assert first.gain == pytest.approx(
@@ -149,11 +159,14 @@ def test_scores_depend_on_neither_cache_nor_order_nor_unit(chair, cache):
 
 
 def test_the_count_the_class_and_the_exemplar_itself(cache):
-    exemplar, *_ = library = entries("Chair", "Table", "Bench", "Stool")
+    exemplar, *_ = library = entries("Chair", "Table", "Plain Chair", "Long Table")
     picks = pick(exemplar, library, cache, count=2)
     assert (len(picks.best), picks.candidates) == (2, 3)
     tables = pick(exemplar, library, cache, kind="table").best
-    assert {(each.name, each.kind) for each in tables} == {("Table", "table"), ("Stool", "table")}
+    assert {(each.name, each.kind) for each in tables} == {
+        ("Table", "table"),
+        ("Long Table", "table"),
+    }
     assert pick(exemplar, [], cache, trials=1).best == ()
 
 
@@ -173,8 +186,8 @@ def test_trials_put_gains_first_and_failures_last(chair, cache, monkeypatch):
 
 
 def test_bad_entries_are_skipped_but_a_bad_exemplar_is_refused(chair, cache):
-    block = MODELS["Block"]
-    flat = Entry("Flat", "flat", lambda: replace(block, vertices=block.vertices * (1, 0, 0)))
+    chest = MODELS["Chest"]
+    flat = Entry("Flat", "flat", lambda: replace(chest, vertices=chest.vertices * (1, 0, 0)))
     picks = pick(chair, [flat, Entry("Faulty", "faulty", lambda: 1 / 0), *entries("Table")], cache)
     assert [each.place for each in picks.best] == [2]
     assert [each.name for each in picks.skipped] == ["Flat", "Faulty"]

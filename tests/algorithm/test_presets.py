@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from shape_style.algorithm import InputError, Settings, transfer
 from shape_style.algorithm.learning.gradient import as_vector
 from shape_style.algorithm.measures.parameters import (
     DEFAULT,
+    FORMAT,
     MOST_BYTES,
     SHIPPED,
     find_preset,
@@ -21,10 +23,11 @@ from shape_style.algorithm.measures.parameters import (
 from shape_style.algorithm.parts.frame import Frame
 
 UNTRAINED = find_preset("untrained")
+FORMAT_2 = Path(__file__).with_name("released") / "preset.json"
 
 
-def frame(kind, category="furniture"):
-    return Frame(np.eye(4), category, "floor", kind)
+def frame(kind):
+    return Frame(np.eye(4), kind)
 
 
 def marked(threshold):
@@ -46,7 +49,7 @@ def test_the_learned_preset_says_where_it_came_from():
 def test_classes_come_before_the_category_and_that_before_the_general_kernel():
     special = {"chair+table": marked(0.1), "furniture": marked(0.2)}
     preset = replace(UNTRAINED, kernel=marked(0.3), special=special)
-    chair, table, bed, lamp = *map(frame, ("chair", "table", "bed")), frame("standing", "lamp")
+    chair, table, bed, lamp = map(frame, ("chair", "table", "bed", "standing"))
     pairs = (chair, table), (table, chair), (chair, bed), (lamp, lamp), (chair, lamp)
     assert [preset.between(*p).element_threshold for p in pairs] == [0.1, 0.1, 0.2, 0.3, 0.3]
 
@@ -81,13 +84,21 @@ def test_a_saved_preset_comes_back_and_a_rewritten_one_is_read_anew(tmp_path):
     assert list(path.parent.iterdir()) == [path]
 
 
-def test_a_preset_of_format_1_opens_whole_with_the_untrained_curves(tmp_path):
-    old = json.loads(preset_text(replace(find_preset(), special={"lamp": marked(0.2)})))
-    del old["curves"]
-    (tmp_path / "old.json").write_text(text := json.dumps(old | {"format": 1}))
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_preset_opens_whole_and_gives_the_roles_no_weight(tmp_path, version):
+    old = json.loads(FORMAT_2.read_text(encoding="utf-8")) | {"format": version}
+    kernels = old["compatibility"]
+    kernels["lamp"] = kernels["general"] | {"element_threshold": 0.2}
+    curves = old["curves"] if version == 2 else json.loads(preset_text(UNTRAINED))["curves"]
+    text = json.dumps({key: each for key, each in old.items() if (key, version) != ("curves", 1)})
+    (tmp_path / "old.json").write_text(text)
     migrated = json.loads(preset_text(load_preset(tmp_path / "old.json")))
-    assert migrated.pop("curves") == json.loads(preset_text(UNTRAINED))["curves"]
-    assert migrated == old
+    for kernel in migrated["compatibility"].values():
+        for side in ("node", "edge"):
+            assert (
+                kernel[f"{side}_weights"].pop("roles") == 0 < kernel[f"{side}_sigmas"].pop("roles")
+            )
+    assert migrated == old | {"format": FORMAT, "curves": curves}
     assert (tmp_path / "old.json").read_text() == text
 
 
@@ -102,8 +113,10 @@ def test_a_folder_a_huge_file_and_endless_brackets_are_refused(tmp_path):
 
 
 def test_a_newer_format_is_told_from_damage(tmp_path):
-    (tmp_path / "next.json").write_text('{"format": 3}')
-    with pytest.raises(InputError, match=r"next\.json: the preset has format 3.*upgrade"):
+    (tmp_path / "next.json").write_text(json.dumps({"format": FORMAT + 1}))
+    with pytest.raises(
+        InputError, match=rf"next\.json: the preset has format {FORMAT + 1}.*upgrade"
+    ):
         load_preset(tmp_path / "next.json")
 
 
@@ -128,7 +141,7 @@ def test_no_number_can_be_damaged_unnoticed(bad):
 
 
 def test_a_kernel_of_zeros_is_refused():
-    empty = replace(UNTRAINED, kernel=replace(UNTRAINED.kernel, node_weights=np.zeros(13)))
+    empty = replace(UNTRAINED, kernel=replace(UNTRAINED.kernel, node_weights=np.zeros(14)))
     with pytest.raises(InputError, match="zero"):
         parse_preset(preset_text(empty))
 

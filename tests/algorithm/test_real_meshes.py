@@ -8,9 +8,6 @@ from shape_style.algorithm import Mesh, Overrides, analyze
 from shape_style.algorithm.analysis.orientation.heading import UPRIGHT
 from shape_style.algorithm.analysis.orientation.overrides import KINDS
 from shape_style.algorithm.analysis.repair.mending import face_outward
-from shape_style.algorithm.analysis.segmentation.fragments import Fragments
-from shape_style.algorithm.analysis.surface import Surface
-from shape_style.algorithm.geometry.cutting import Region, extract, slab
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.topology import unpaired
 from shape_style.algorithm.parts.frame import find_frame
@@ -141,15 +138,7 @@ def test_a_sliver_that_seals_a_crack_stays():
     assert not unpaired(face_outward(Mesh.from_faces(vertices, faces))).any()
 
 
-def test_a_face_that_all_but_lies_on_a_cut_is_no_fragment_of_its_own():
-    sagging = Mesh.from_faces([(0, 0, 0.5), (0, 0.5, 0.5), (0.5, 0, 0.4995)], [range(3)])
-    mesh = join([sagging, block((0.6, 0, 0), (0.62, 0.02, 0.6))])
-    surface, region = Surface(mesh), Region.in_box(mesh, slab(high=0.5))
-    assert surface.mask(region)[surface.samples.faces == 0].any()
-    bodies = Fragments(surface, region).bodies()
-    assert [extract(mesh, [body], keep_inside=True).face_count for body in bodies] == [6]
-
-
+@cache
 def repaired(mesh, overrides):
     return face_outward(mesh.transformed(find_frame(mesh, overrides=overrides).matrix))
 

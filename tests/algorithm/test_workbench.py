@@ -1,10 +1,13 @@
 """Segmentations, compatibility and marks."""
 
 import json
+import re
+from colorsys import rgb_to_hsv
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 from scipy.spatial.transform import Rotation
 from shape_style.algorithm import (
     InputError,
@@ -23,13 +26,29 @@ from shape_style.algorithm import (
 from shape_style.algorithm.analysis.repair import proxy
 from shape_style.algorithm.assembly.finishing.locks import lies_on
 from shape_style.algorithm.geometry.rays import Caster
-from shape_style.algorithm.pipeline.workbench.coloring import heat_colors
+from shape_style.algorithm.parts.roles import ROLES
+from shape_style.algorithm.parts.table import row
+from shape_style.algorithm.pipeline.workbench.coloring import (
+    NEUTRAL,
+    PICKED,
+    element_colors,
+    heat_colors,
+    role_color,
+)
 from shape_style.algorithm.pipeline.workbench.locating import locator
 from shape_style.algorithm.pipeline.workbench.marks import packed, unpacked
 
+from .solids import fused_table
+
 
 def named(view, name):
-    return [index for index, each in enumerate(view.names) if each == name]
+    return [index for index, each in enumerate(view.names) if each.endswith(name)]
+
+
+@pytest.fixture(scope="module")
+def fused():
+    """A table whose long faces are each both a leg's and the top's, so that parts need cuts."""
+    return analyze(fused_table())
 
 
 def surface_of(view, element):
@@ -54,11 +73,11 @@ def test_faces_survive_packing(seed):
 
 
 @pytest.mark.parametrize("mirror", [1, -1])
-def test_a_part_is_the_same_after_its_model_is_moved_turned_and_scaled(shapes, models, mirror):
+def test_a_part_is_the_same_after_its_model_is_moved_turned_and_scaled(fused, mirror):
     matrix = np.eye(4)
     matrix[:3, :3] = Rotation.from_euler("z", 90, degrees=True).as_matrix() * (40 * mirror, 40, 40)
     matrix[:3, 3] = 7, -3, 100
-    moved, view = analyze(models["Table"].transformed(matrix)), segment(shapes["Table"])
+    moved, view = analyze(fused.source.transformed(matrix)), segment(fused)
     assert any(part.cuts for part in view.parts)
     marked = segment(moved, Marks(locks=view.parts))
     for index, (_, cells) in enumerate(marked.marked):
@@ -85,7 +104,7 @@ def test_marks_on_other_faces_are_refused(shapes):
 
 def test_marks_are_saved_with_a_version(shapes):
     parts = segment(shapes["Table"]).parts
-    marks = Marks((parts[1:3],), parts[3:5], parts[5:6])
+    marks = Marks((parts[1:3],), parts[3:5], parts[5:6], ((parts[6], "post"), (parts[7], "back")))
     saved = json.loads(marks_text(marks))
     assert parse_marks(json.dumps(saved)) == marks
     with pytest.raises(InputError, match="newer version"):
@@ -166,13 +185,75 @@ def test_banning_everything_changes_nothing_and_says_why(shapes):
 def test_a_leg_matches_a_leg_best_and_twins_alike(shapes):
     found = compatibility(shapes["Chair"], shapes["Table"])
     leg = named(found.target, "leg")[0]
-    assert found.exemplar.names[found.scores[leg].argmax()] == "leg"
+    assert found.exemplar.roles[found.scores[leg].argmax()] == "leg"
     assert np.ptp(found.scores[found.target.twins(leg)], axis=0).max() == 0
     assert np.array_equal(found.scores > 0.5, found.distances < found.threshold)
 
 
-def test_a_model_matches_itself(shapes):
-    assert compatibility(shapes["Table"], shapes["Table"]).scores.diagonal().min() > 0.99
+def test_whatever_can_be_exchanged_matches_itself(shapes):
+    table = shapes["Table"]
+    scores = compatibility(table, table).scores.diagonal()
+    exchanged = np.array([bool(row(each.job).takes) for each in table.elements])
+    assert exchanged.sum() > 5 and scores[exchanged].min() > 0.99 and not scores[~exchanged].any()
+
+
+@pytest.mark.parametrize("name", ["Chair", "Table", "Mug", "Beaded Lamp"])
+def test_the_last_level_shows_single_parts_each_in_a_shade_of_its_role(shapes, name):
+    view = segment(shapes[name])
+    parts = np.flatnonzero(np.not_equal(view.roles, ""))
+    assert view.shown(view.depth).tolist() == parts.tolist()
+    assert len(set(view.names)) == len(view.names) and (view.certainties <= 1 + 1e-6).all()
+    apart, twinned = (element_colors(view, by_group) for by_group in (False, True))
+    assert len(np.unique(apart, axis=0)) == len(apart)
+    assert len(np.unique(twinned, axis=0)) == view.groups.max() + 1
+    for part in parts:
+        hues = (rgb_to_hsv(*each)[0] for each in (apart[part], role_color(view.roles[part])))
+        assert next(hues) == pytest.approx(next(hues))
+
+
+def test_every_role_has_a_color_of_its_own():
+    colors = [PICKED, NEUTRAL, *map(role_color, ROLES)]
+    assert pdist(colors).min() > 0.08
+
+
+def test_a_leg_that_is_given_another_role_takes_its_mirror_images_along(shapes):
+    view = segment(shapes["Table"])
+    marks = Marks(roles=((view.parts[view.names.index("front left leg")], "slab"),))
+    after = segment(shapes["Table"], marks)
+    slabs = np.equal(after.roles, "slab")
+    assert slabs.sum() == 4 and "leg" not in after.roles and "rear right slab side" in after.names
+    assert after.certainties[slabs] == pytest.approx(1, abs=0.01)
+    assert segment(shapes["Table"]).names == view.names
+
+
+def test_a_later_role_prevails_and_a_support_leaves_its_assembly(shapes):
+    view = segment(shapes["Table"])
+    top = view.parts[view.names.index("top")]
+
+    def told(*roles):
+        after = segment(shapes["Table"], Marks(roles=tuple((top, each) for each in roles)))
+        at = next(n for n, each in enumerate(after.parts) if each == top and after.roles[n])
+        return after.roles[at], after.assemblies[at]
+
+    assert told("shelf", "pane") == told("pane", "footboard", "") == ("pane", "")
+    assert told("panel", "footboard") == ("panel", "footboard")
+    assert told("footboard", "slab") == ("slab", "")
+    with pytest.raises(InputError, match="wing: no such role"):
+        told("wing")
+
+
+@pytest.mark.parametrize("whose", ["exemplar", "target"])
+def test_a_transfer_obeys_roles(shapes, whose):
+    pair = {"exemplar": shapes["Chair"], "target": shapes["Table"]}
+
+    def changes(**marks):
+        result = marked_transfer(*pair.values(), Settings(4, edits=("substitute",)), **marks)
+        return " ".join(words for each in result.alternatives for words in each.changes)
+
+    view = segment(pair[whose])
+    legs = (view.parts[each] for each in np.flatnonzero(np.equal(view.roles, "leg")))
+    told = changes(**{f"{whose}_marks": Marks(roles=tuple((each, "loose") for each in legs))})
+    assert re.search("legs|base", changes()) and not re.search("legs|base", told)
 
 
 def test_the_heat_scale_reads_without_color():
