@@ -47,7 +47,8 @@ def test_marks_open_whole_and_lie_where_they_were_made(shapes):
 def test_steps_open_whole_and_replay(shapes, name, target):
     text = saved(f"steps-{name}")
     steps = parse_steps(text)
-    assert json.loads(steps_text(steps))["steps"] == json.loads(text)["steps"]
+    assert steps[0].kind == "finish", "it used to come with any step"
+    assert json.loads(steps_text(steps[1:]))["steps"] == json.loads(text)["steps"]
     stepper = Stepper(shapes["Chair"], shapes[target], steps=steps)
     assert stepper.left_out == []
     assert [(e.kind, e.thickness) for e in stepper.steps] == [(e.kind, e.thickness) for e in steps]

@@ -28,6 +28,7 @@ from shape_style.algorithm.assembly.finishing.locks import lies_on
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.parts.roles import ROLES
 from shape_style.algorithm.parts.table import row
+from shape_style.algorithm.pipeline.results import SHAPE_EDITS
 from shape_style.algorithm.pipeline.workbench.coloring import (
     NEUTRAL,
     PICKED,
@@ -176,9 +177,11 @@ def test_a_lock_holds_against_a_deformation(shapes):
     assert "Reshape the body" in changes(Marks()) - changes(locked)
 
 
-def test_banning_everything_changes_nothing_and_says_why(shapes):
+def test_banning_everything_changes_no_shape_and_says_why(shapes):
     marks = Marks(bans=segment(shapes["Chair"]).parts[:1])
-    result = marked_transfer(shapes["Chair"], shapes["Table"], exemplar_marks=marks)
+    result = marked_transfer(
+        shapes["Chair"], shapes["Table"], Settings(edits=SHAPE_EDITS), exemplar_marks=marks
+    )
     assert not result.alternatives and "bans" in result.reason
 
 

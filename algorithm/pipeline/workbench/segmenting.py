@@ -91,7 +91,7 @@ def _levels(shape: Shape, roles: tuple[str, ...]) -> Ints:
     """Assemblies and large groups first, each below all that it would hide, so that all show."""
     clashes = np.maximum(shape.overlap, shape.overlap.T) > SLIVER
     levels = np.full(len(shape.elements), -1)
-    for index in np.lexsort(([-e.area for e in shape.elements], np.not_equal(roles, ""))):
+    for index in sorted(range(len(roles)), key=lambda n: (bool(roles[n]), -shape.elements[n].area)):
         if levels[index] < 0:
             members = shape.groups == shape.groups[index]
             levels[members] = levels[clashes[members].any(axis=0)].max() + 1
