@@ -7,6 +7,7 @@ import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints, sum_by
 from ...geometry.mesh import Mesh
+from ...parts.roles import ROLES
 from ..portable import portable
 from .marks import Part, Step
 
@@ -104,6 +105,15 @@ class Segmentation:
         """The elements that own more than a sliver at `level`."""
         owned = np.bincount(self.owners(level) + 1, self.cell_areas, len(self.names) + 1)[1:]
         return np.flatnonzero(owned > 0.25 * self.areas)
+
+    def roles_shown(self, level: int) -> list[str]:
+        """Those of the parts that show at `level`, for a key to the colors."""
+        shown = {self.roles[each] for each in self.shown(level)}
+        return [role for role in ROLES if role in shown]
+
+    def role_words(self, part: int) -> str:
+        """Such as "leg, 97% certain"."""
+        return f"{self.roles[part]}, {self.certainties[part]:.0%} certain"
 
     def twins(self, element: int) -> Ints:
         """Its symmetry group, itself included."""
