@@ -9,6 +9,7 @@ from ...geometry.arrays import Bools, Floats, Ints
 from ...geometry.cutting import Region, split
 from ...geometry.mesh import Mesh
 from ...measures.compatibility import element_distances
+from ...parts.element import Element
 from ...parts.naming import placed_names
 from ...parts.roles import ROLES
 from ...parts.shape import Shape
@@ -20,9 +21,6 @@ from .views import Compatibility, Painted, Segmentation
 
 CURVE_VIEWS = VIEWS[[0, 3]]
 """Contours from the front and the side; those of every view would be a thicket."""
-ROLE_OF_JOB = {role: role for role in ROLES}
-ROLE_OF_JOB |= {"ear": "handle", "grip": "handle", "finial": "ornament", "carving": "ornament"}
-"""Any other job is an assembly's."""
 
 
 @lru_cache(maxsize=4)
@@ -35,7 +33,7 @@ def segmentation_of(shape: Shape, marks: Marks) -> Segmentation:
     rows = signatures.view(f"V{signatures.shape[1]}").ravel()
     _, firsts, cells = np.unique(rows, return_index=True, return_inverse=True)
     slot_points, slot_labels = _slots(shape)
-    roles = tuple(ROLE_OF_JOB.get(each.job, "") for each in shape.elements)
+    roles = tuple(_role(shape, each) for each in shape.elements)
     return Segmentation(
         shape.frame.kind,
         painted(shape, mesh, cells),
@@ -85,6 +83,14 @@ def _divided(mesh: Mesh, regions: list[Region]) -> tuple[Mesh, Bools]:
         mesh, halves = split(mesh, plane, among[parents])
         parents = parents[halves]
     return mesh, np.array([r.holds(parents, mesh.face_centers, mesh.face_normals) for r in regions])
+
+
+def _role(shape: Shape, element: Element) -> str:
+    """A part's job is its role, or a finer word for it. An assembly has no role."""
+    if element.job in ROLES:
+        return element.job
+    is_part = shape.anatomy.element(element.region).job == element.job
+    return ROLES[np.bincount(shape.anatomy.roles[element.mask]).argmax()] if is_part else ""
 
 
 def _levels(shape: Shape, roles: tuple[str, ...]) -> Ints:
