@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from .analysis.orientation.overrides import Overrides
 from .geometry.errors import InputError
-from .geometry.material import Material
+from .geometry.material import Map, Material
 from .geometry.mesh import Mesh
 from .pipeline.picks import Entry, Pick, Picks, Skip
 from .pipeline.results import Alternative, Motif, Progress, Settings, Transfer
@@ -27,6 +27,7 @@ __all__ = [
     "Compatibility",
     "Entry",
     "InputError",
+    "Map",
     "Marks",
     "Match",
     "Material",

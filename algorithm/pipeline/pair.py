@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..assembly.finishing.finish import Options, estimated_triangles, finish
+from ..assembly.finishing.locks import NO_LOCKS, Locks
 from ..edits.edit import Edit
 from ..edits.proposals import proposals
 from ..measures.guard import Guard
 from ..measures.parameters import Preset, preset_text
 from ..measures.style import StyleMeasure
 from ..measures.style_features import StyleFeatures
-from ..parts.element import Element
 from ..parts.naming import name_of
 from ..parts.shape import Shape
 from ..search.motifs import as_thick, follows, motifs_of
@@ -24,17 +24,6 @@ from .results import SHAPE_EDITS, Alternative, Progress, Settings, Transfer
 NOTHING_TO_FINISH = "No part of the target can take a finish that it does not have already."
 FINISH_IS_OFF = "Finish is the only edit, and the materials setting rules it out."
 FINISH_WORDS = {"frame": "frame", "surface": "surfaces", "soft": "fabric", "metal": "hardware"}
-
-
-@dataclass(frozen=True)
-class Locks:
-    """The target's elements that keep their shape, and those that keep their finish."""
-
-    shape: tuple[Element, ...] = ()
-    finish: tuple[Element, ...] = ()
-
-
-NO_LOCKS = Locks()
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,7 +118,7 @@ class Pair:
         assembly, exemplar = solution.assembly, self.exemplar
         off = settings.materials == "unify" and not settings.refinishes
         materials, given = "own" if off else settings.materials, dict(settings.finishes)
-        options = Options(materials, given, settings.keep_dimensions, locks.shape, locks.finish)
+        options = Options(materials, given, settings.keep_dimensions, locks)
         made = finish(assembly, exemplar, options)
         names = (name_of(exemplar, piece.element) for piece in assembly.pieces)
         changes = tuple(change.words for change in assembly.changes)

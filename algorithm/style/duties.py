@@ -10,6 +10,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from ..geometry.arrays import TINY, Bools, Floats, Ints, marked, sum_by
+from ..geometry.topology import grid_cells, pair_numbers, renumbered
 from ..parts.roles import ROLES
 from ..parts.shape import Shape
 
@@ -96,7 +97,7 @@ def _settled(shape: Shape, chances: Floats, weights: Floats) -> Floats:
     """`chances` (n, duties), given that one color, and one loose part, tends to be one stuff."""
     faces = shape.surface.samples.faces
     looks = shape.anatomy.labelling.cells.finishes.looks[faces]
-    bodies = shape.surface.parts[faces] * (looks.max() + 1) + looks
+    bodies = _copies(shape)[faces] * (looks.max() + 1) + looks
     stuffs = np.eye(STUFFS.max() + 1)[STUFFS]
     colored = np.bincount(looks, weights).max() < 0.999
     settled = chances
@@ -108,6 +109,14 @@ def _settled(shape: Shape, chances: Floats, weights: Floats) -> Floats:
         settled = chances * odds[:, STUFFS] * np.sqrt(by_body + 0.1)
         settled /= settled.sum(axis=1, keepdims=True)
     return settled
+
+
+def _copies(shape: Shape) -> Ints:
+    """A label for each face of the sketch, equal on loose parts of one size, such as all knobs."""
+    surface = shape.surface
+    sizes = np.sort(surface.part_boxes[1] - surface.part_boxes[0], axis=1)
+    counts = np.bincount(surface.parts)
+    return pair_numbers(renumbered(counts), renumbered(grid_cells(sizes, 2e-3)))[surface.parts]
 
 
 def _shares(groups: Ints, mass: Floats) -> Floats:

@@ -3,13 +3,13 @@
 import numpy as np
 
 from ..analysis.segmentation.patches import find_bends, find_patches
-from ..geometry.arrays import TINY, Floats, Ints, norms, sum_by
+from ..geometry.arrays import TINY, Floats, Ints, crosses, norms, sum_by, unit
 from ..geometry.mesh import Mesh
 from ..geometry.topology import loose_parts, renumbered
 
 SLENDER = 0.35
 """A member is less than this wide for its length."""
-LEANING = np.diag([0.1, 0.0, 0.2])
+LEANING = np.array([1.1, 1.0, 1.2])
 """A square or a disc has no long way, so its grain is upright, or else from side to side."""
 
 
@@ -27,10 +27,21 @@ def grain_frames(mesh: Mesh, parts: Ints) -> tuple[Ints, Floats]:
         patches, mesh.face_areas + TINY
     )
     pieces = renumbered(np.where(counts[patches] > 0.99, members + patches.max() + 1, patches))
-    moments = _covariances(mesh, pieces)
-    # Scaled by each axis's own spread, the leaning never tips a frame out of a board's plane.
-    moments += LEANING * moments * np.eye(3)
-    return pieces, np.linalg.eigh(moments)[1].transpose(0, 2, 1)[:, ::-1]
+    return pieces, _frames(_covariances(mesh, pieces))
+
+
+def _frames(moments: Floats) -> Floats:
+    """(n, 3, 3) from covariances. Only what is long, or flat, may lie at an angle of its own."""
+    spreads, axes = np.linalg.eigh(moments)
+    normals, _, longest = axes.transpose(2, 0, 1)
+    upright = np.argsort(-np.einsum("nkk->nk", moments) * LEANING, axis=1, kind="stable")
+    square = np.eye(3)[upright]
+    is_long = spreads[:, 1:2] < SLENDER**2 * spreads[:, 2:]
+    is_flat = spreads[:, :1] < 1e-3 * spreads[:, 1:2]
+    third = np.where(is_flat, normals, square[:, 2])
+    across = unit(crosses(third, np.where(is_long, longest, square[:, 0])))
+    along = np.where(is_long, longest, crosses(across, third))
+    return np.stack([along, across, crosses(along, across)], axis=1)
 
 
 def projected(mesh: Mesh, parts: Ints) -> Floats:

@@ -26,5 +26,5 @@ def quiet(name: str, beside: Finish) -> Finish:
 
 def _toward(color: Floats, beside: Finish) -> Floats:
     """With a trace of the other's hue."""
-    hue = beside.color / (beside.color.mean() + TINY)
+    hue = np.sqrt(beside.color) / (np.sqrt(beside.color).mean() + TINY)
     return color * (0.94 + 0.06 * hue)

@@ -7,6 +7,7 @@ from ..parts.shape import Shape
 from .finish import Finish
 from .looks import Look, tint_layer
 from .spots import Spots, gradients
+from .swatch import swatch_of
 from .texels import maps_of, uvs_of
 from .tiling import tiles
 
@@ -27,7 +28,7 @@ def finish_of(shape: Shape, look: Look, name: str) -> Finish:
         uvs = mesh.uvs.get(maps["color"].uv_map, mesh.main_uvs)
         gaps = norms(look.paintwork.values[look.own] - look.values)
         return Finish(material, look.color, spots.blend(uvs)[gaps.argmin()], None, tint)
-    return Finish.plain(f"{material.name} {name.title()}", look.color, *look.values[3:])
+    return swatch_of(shape, look, f"{material.name} {name.title()}", name != "soft")
 
 
 def _layout(look: Look, spots: Spots) -> Floats:

@@ -5,7 +5,9 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..geometry.arrays import Bools
+from ..geometry.arrays import Bools, Ints
+from ..parts.element import Element
+from ..parts.roles import among
 from ..parts.shape import Shape
 from .duties import BOARDS, DUTIES, HARD, duties_of, serving
 from .finish import Finish
@@ -19,13 +21,17 @@ SPOTS = 3000
 LEAST_UPHOLSTERY = 0.03
 """Less of the seen surface than this is a slip of the labeller's, or a pad under a foot."""
 LEAST_FRAME = 0.003
+DISTINCT = 1.3
 LEAST_SECOND = 0.25
 """The share of a model's boards that makes a second hard look its surface."""
 
 
 @dataclass(frozen=True, eq=False)
 class Scheme:
+    """No finish is read from the `banned` elements."""
+
     shape: Shape
+    banned: tuple[Element, ...] = ()
     _made: dict[Look | str, Finish] = field(default_factory=dict, init=False)
 
     def finish(self, name: str) -> Finish:
@@ -55,14 +61,14 @@ class Scheme:
         hard = self._serving(*HARD)
         if soft and (soft.shown & hard).sum() > (soft.shown & soft.among).sum():
             soft = None  # A seat of the frame's wood is not padded, whatever its form.
-        # Fabric that runs on over a rail is no frame, unless the model has just the one color.
-        if soft and (hard & ~soft.shown).mean() > LEAST_FRAME:
-            hard &= ~soft.shown
-        elif soft and (soft.material.texture is not None or hard.mean() < 0.1):
-            hard &= False
+        if soft:  # Fabric that runs on over a rail is no frame, but legs may be of its color.
+            bare = hard & ~soft.shown
+            hard = bare if bare.mean() > LEAST_FRAME else hard & self._on_legs
         members, boards = hard & self._serving("members"), hard & self._serving(*BOARDS)
         frame = self._paintwork.commonest(members if members.mean() > LEAST_FRAME else hard)
         surface = frame and self._surface(frame, boards)
+        if frame and surface is frame:  # One wood, which is best read where it is widest.
+            frame = surface = self._paintwork.commonest(hard & (frame.gaps <= DISTINCT))
         found = frame, surface, soft, self._metal(frame, surface)
         return dict(zip(FINISHES, found, strict=True))
 
@@ -70,19 +76,35 @@ class Scheme:
     def _paintwork(self) -> Paintwork:
         return Paintwork.at(Spots.on(self.shape.mesh, duties_of(self.shape).seen + 0.01, SPOTS))
 
+    @property
+    def _on_legs(self) -> Bools:
+        parts = duties_of(self.shape).parts[self._paintwork.spots.faces]
+        return among(self.shape.anatomy.grouping.roles[parts], "leg", "pedestal", "stem", "mount")
+
     def _serving(self, *duties: str) -> Bools:
-        return serving(duties_of(self.shape).kinds[self._paintwork.spots.faces], *duties)
+        return serving(self._kinds, *duties)
+
+    @cached_property
+    def _kinds(self) -> Ints:
+        """(n,) each spot's index in `DUTIES`."""
+        shape, spots = self.shape, self._paintwork.spots
+        kinds, points = duties_of(shape).kinds[spots.faces], spots.blend(shape.mesh.points)
+        for each in self.banned:
+            inside = shape.proxy.lifted(each.region).holds(spots.faces, points, spots.normals)
+            kinds[inside] = DUTIES.index("contents")
+        return kinds
 
     def _look_on(self, *duties: str, least: float = 0.0) -> Look | None:
-        among = self._serving(*duties)
-        return self._paintwork.commonest(among) if among.mean() > least else None
+        own = self._serving(*duties)
+        return self._paintwork.commonest(own) if own.mean() > least else None
 
     def _surface(self, frame: Look, boards: Bools) -> Look | None:
-        other = self._paintwork.commonest(boards & (frame.gaps > 1.3))
-        least = max(LEAST_SECOND * boards.sum(), LEAST_UPHOLSTERY * SPOTS)
-        if other and (other.shown & other.among).sum() > least:
-            return other
-        if frame.is_metal and (frame.shown & boards).sum() < least:
+        """A second look that is on many of its boards, or on most of its top."""
+        for own, share in ((boards, LEAST_SECOND), (boards & self._serving("tops"), 0.6)):
+            other = self._paintwork.commonest(own & (frame.gaps > DISTINCT))
+            if other and other.own.sum() > max(share * own.sum(), LEAST_UPHOLSTERY * SPOTS):
+                return other
+        if frame.is_metal and (frame.shown & boards).mean() < LEAST_SECOND:
             return None
         return frame
 
@@ -127,5 +149,5 @@ class Scheme:
 
 
 @lru_cache(maxsize=3)
-def scheme_of(shape: Shape) -> Scheme:
-    return Scheme(shape)
+def scheme_of(shape: Shape, banned: tuple[Element, ...], /) -> Scheme:
+    return Scheme(shape, banned)

@@ -59,8 +59,20 @@ class Texels:
         self.load(image)
         return np.array(next(iter(self._tiles[image].values())).shape[1::-1], float)
 
-    def at(self, image: Map, places: Floats) -> Floats:
-        """(..., 3) the values seen at `places` (..., 2) in the image. A missing tile is black."""
+    def at(self, image: Map, places: Floats, smooth: bool = False) -> Floats:
+        """(..., 3) the values seen at `places` (..., 2) in the image. A missing tile is black.
+
+        They are the nearest texel's, or if `smooth`, a blend of the four nearest.
+        """
+        if smooth:
+            size = self.size(image)
+            lows, shares = np.divmod(places * size - 0.5, 1)
+            corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
+            return sum(  # type: ignore[return-value]
+                self.at(image, (lows + corner + 0.5) / size)
+                * np.abs(1 - corner - shares).prod(axis=-1, keepdims=True)
+                for corner in corners
+            )
         self.load(image)
         tiles = self._tiles[image]
         if REPEATING in tiles:

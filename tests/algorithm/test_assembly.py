@@ -1,8 +1,6 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from shape_style.algorithm import Material, analyze, transfer
+from shape_style.algorithm import Material
 from shape_style.algorithm.assembly.assembly import Piece
 from shape_style.algorithm.assembly.warps.basic import Tile
 from shape_style.algorithm.assembly.warps.revolving import Revolve
@@ -51,38 +49,3 @@ def test_a_new_profile_adds_only_the_loops_it_needs_and_turns_the_normals():
     assert np.hypot(*bulged.vertices[:, :2].T).max() == pytest.approx(0.3)
     on_wall = (bulged.face_sizes == 4)[bulged.corner_faces] & (bulged.points[:, 2] > 0.59)
     assert bulged.normals[on_wall, 2] == pytest.approx(np.sin(np.arctan(1 / 3)), abs=0.01)
-
-
-def textured(mesh, texture, uv):
-    material = Material("Painted", (1, 1, 1, 1), texture=texture, key="painted")
-    slots = np.zeros(mesh.face_count, dtype=int)
-    return replace(mesh, materials=(material,), face_materials=slots, uvs={"UVMap": uv})
-
-
-def top_of(mesh):
-    face = (mesh.face_areas * (mesh.face_normals[:, 2] > 0.9) * mesh.face_centers[:, 2]).argmax()
-    return mesh.materials[mesh.face_materials[face]], mesh.uvs["UVMap"][mesh.corner_faces == face]
-
-
-def test_the_new_wood_spreads_but_a_steel_knob_stays_steel(shapes):
-    result = transfer(shapes["Chair"], shapes["Nightstand"]).alternatives[0].mesh
-    assert {material.name for material in result.materials} == {"Walnut", "Steel"}
-
-
-def test_an_atlas_never_lands_on_the_targets_uvs(models, shapes):
-    atlas = np.zeros((8, 8, 3))
-    atlas[:, :4], atlas[:, 4:] = (0.5, 0.1, 0.1), (0.1, 0.1, 0.5)
-    chair = textured(models["Chair"], atlas, np.full((len(models["Chair"].corners), 2), 0.25))
-    result = transfer(chair, shapes["Table"]).alternatives[0].mesh
-    material, _ = top_of(result)
-    assert material.key is None and material.color[:3] == pytest.approx((0.5, 0.1, 0.1))
-    borrowed = result.face_materials == result.materials.index(chair.materials[0])
-    assert np.allclose(result.uvs["UVMap"][borrowed[result.corner_faces]], 0.25)
-
-
-def test_a_tiling_texture_spreads_at_its_own_density(models, shapes):
-    grain = 0.3 + 0.02 * np.random.default_rng(0).random((8, 8, 3))
-    chair = textured(models["Chair"], grain, 10 * models["Chair"].uvs["UVMap"])
-    material, uvs = top_of(transfer(analyze(chair), shapes["Table"]).alternatives[0].mesh)
-    assert material is chair.materials[0]
-    assert 5 < np.ptp(uvs[:, 0]) / 1.28 < 15

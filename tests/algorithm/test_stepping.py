@@ -32,7 +32,8 @@ def four_legs(stepper):
 
 
 def test_choices_are_by_gain_and_give_what_they_promise(pair):
-    choices = Stepper(*pair).choices().accepted
+    *choices, last = Stepper(*pair).choices().accepted
+    assert last.step.kind == "finish"
     gains = [each.gain for each in choices]
     assert len(gains) > 2 and gains == sorted(gains, reverse=True) and gains[-1] > 0
     for choice in choices[:3]:
@@ -143,6 +144,8 @@ def test_every_kind_of_step_replays(shapes):
         assert result.gain == pytest.approx(choice.gain)
 
 
-def test_unrelated_models_have_no_step(shapes):
-    with pytest.raises(InputError, match="no part fits"):
-        Stepper(shapes["Mug"], shapes["Table"]).apply()
+def test_unrelated_models_have_no_step_but_the_finish(shapes):
+    stepper = Stepper(shapes["Mug"], shapes["Table"])
+    assert stepper.apply().kind == "finish"
+    with pytest.raises(InputError, match="closer in style"):
+        stepper.apply()

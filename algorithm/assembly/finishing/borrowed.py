@@ -65,7 +65,7 @@ class Borrowed:
         drawn = np.bincount(faces, areas * (found * SMEARED * scale < usual[faces]), len(usual))
         # A part that is mostly drawn out is done whole, so that it is not left in patches.
         parts = self.parts + 1
-        shares = np.bincount(parts, drawn) / np.bincount(parts, mesh.face_areas + TINY)
+        shares = np.bincount(parts, drawn) / np.bincount(parts, mesh.face_areas).clip(TINY)
         return (shares[parts] > 0.6) | ((drawn > mesh.face_areas / 2) & (shares[parts] > 0.1))
 
     @property

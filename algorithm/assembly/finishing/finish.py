@@ -21,7 +21,7 @@ from ..assembly import Assembly, Change
 from .borrowed import Borrowed, numbered
 from .dimensions import with_dimensions
 from .grain import warped_with_grain
-from .locks import cut_at, within
+from .locks import NO_LOCKS, Locks, cut_at, within
 from .materials import OWN, Finisher
 from .scale import model_scale
 from .tracing import mesh_faces, nearest_places, origins, own_places, traceable
@@ -29,16 +29,14 @@ from .tracing import mesh_faces, nearest_places, origins, own_places, traceable
 LINING = 6e-4
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Options:
-    """As in `Settings`. The target's `still` elements do not move, and `spared` keep their finish,
-    even if they are replaced."""
+    """As in `Settings`, with `given` for its finishes."""
 
     materials: str = "unify"
     given: Mapping[str, Material] = field(default_factory=dict)
     keep_dimensions: bool = False
-    still: Sequence[Element] = ()
-    spared: Sequence[Element] = ()
+    locks: Locks = NO_LOCKS
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +52,14 @@ class Finished:
 
 def finish(assembly: Assembly, exemplar: Shape, options: Options | None = None) -> Finished:
     target, options = assembly.target, options or Options()
-    finisher = Finisher(exemplar, target, options.given if options.materials == "unify" else {})
+    locks, given = options.locks, options.given if options.materials == "unify" else {}
+    finisher = Finisher(exemplar, target, given, locks.bans)
     remains = traceable(target).extract(assembly.outgoing, keep_inside=False)
-    remains = cut_at(remains, (*options.still, *options.spared))
+    remains = cut_at(remains, locks.shape + locks.finish)
     if assembly.adaptations:
         remains = warped_with_grain(remains, assembly.adaptations, tiling_materials(target.mesh))
     remains, own = own_places(remains, target)
-    still, spared = (within(own, remains, target, each) for each in (options.still, options.spared))
+    still, spared = (within(own, remains, target, each) for each in (locks.shape, locks.finish))
     finishes = np.full(remains.face_count, OWN)
     if options.materials == "unify" and remains.face_count:
         faces = mesh_faces(target)[own[0][remains.face_starts]]
@@ -110,7 +109,9 @@ def _pieces(assembly: Assembly, finisher: Finisher, options: Options) -> Iterato
     elements, tagged = dict.fromkeys(piece.element for piece in assembly.pieces), numbered(exemplar)
     sources = {element: tagged.extract([element], True) for element in elements}
     for change in assembly.changes:
-        as_target = options.materials == "target" or _is_spared(change, target, options.spared)
+        as_target = options.materials == "target" or _is_spared(
+            change, target, options.locks.finish
+        )
         for piece in change.pieces:
             mesh = warped_with_grain(sources[piece.element], piece.warps, tiling, scale)
             borrowed = Borrowed(mesh, exemplar, target)

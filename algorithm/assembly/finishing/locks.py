@@ -1,6 +1,7 @@
 """Elements of the target that the artist wants exactly as they are."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,6 +16,19 @@ from .tracing import Places, mesh_faces
 
 STILL = 1e-4
 """What moves less than this, in a model of unit size, has not moved."""
+
+
+@dataclass(frozen=True)
+class Locks:
+    """The target's elements that keep their `shape`, those that keep their `finish` even if they
+    are replaced, and the exemplar's `bans`, which lend neither."""
+
+    shape: tuple[Element, ...] = ()
+    finish: tuple[Element, ...] = ()
+    bans: tuple[Element, ...] = ()
+
+
+NO_LOCKS = Locks()
 
 
 def lies_on(caster: Caster, points: Floats, normals: Floats) -> Bools:

@@ -7,9 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from ...analysis.colors import ALIKE, color_gaps, face_colors
-from ...geometry.arrays import Bools, Floats, Ints
+from ...geometry.arrays import TINY, Bools, Floats, Ints
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh
+from ...parts.element import Element
 from ...parts.shape import Shape
 from ...style.duties import duties_of, serving
 from ...style.finish import Finish
@@ -31,16 +32,18 @@ PALE_SHADE = 0.45
 class Finisher:
     """Puts the finishes of `source` on meshes in the frame of `target`.
 
-    `given` are the artist's materials in place of some of `FINISHES`.
+    `given` are the artist's materials in place of some of `FINISHES`, and `banned` are the
+    elements of the source that offer none.
     """
 
     source: Shape
     target: Shape
     given: Mapping[str, Material] = field(default_factory=dict)
+    banned: tuple[Element, ...] = ()
 
     @property
     def scheme(self) -> Scheme:
-        return scheme_of(self.source)
+        return scheme_of(self.source, self.banned)
 
     @cached_property
     def by_duty(self) -> Ints:
@@ -61,6 +64,8 @@ class Finisher:
             # On a lamp of one color, that color says nothing of the shade.
             if mesh.face_areas @ pale < 0.99 * mesh.face_areas.sum():
                 finishes[shades & pale] = OWN
+        if not (self.scheme.looks["metal"] or "metal" in self.given):
+            finishes[_real_metal(mesh, kinds)] = OWN
         for index in set(finishes.tolist()) - {OWN} if self.kit else ():
             finishes[(finishes == index) & self._worn(self._finish(FINISHES[index]))] = OWN
         return finishes
@@ -137,6 +142,15 @@ class Finisher:
             uvs=uvs,
             colors=colors,
         )
+
+
+def _real_metal(mesh: Mesh, kinds: Ints) -> Bools:
+    """(F,) the hardware that has a metal of its own, which a quiet one would not improve on."""
+    hardware, slots = serving(kinds, "hardware"), mesh.face_materials
+    elsewhere = mesh.face_areas @ ~hardware + TINY
+    shares = np.bincount(slots, mesh.face_areas * ~hardware, len(mesh.materials)) / elsewhere
+    metals = np.array([each.metallic > 0.5 for each in mesh.materials]) & (shares < 0.5)
+    return hardware & metals[slots]
 
 
 def _is_copy(one: Material, other: Material) -> bool:

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from ...assembly.finishing.locks import is_untouched
+from ...assembly.finishing.locks import Locks, is_untouched
 from ...edits.edit import Edit
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh
 from ...measures.parameters import find_preset
-from ...parts.element import Element
 from ...parts.shape import Shape
 from ...search.trials import Solution
 from ..api import analyze
-from ..pair import Locks, Pair, pair_of
+from ..pair import Pair, pair_of
 from ..results import Progress, Settings, Transfer
 from .correcting import SLIVER, corrected
 from .locating import locator
@@ -27,7 +26,6 @@ BORROWS_A_BAN = "borrow a banned part"
 class MarkedPair:
     pair: Pair
     locks: Locks
-    bans: tuple[Element, ...]
 
     @classmethod
     def of(
@@ -52,15 +50,15 @@ class MarkedPair:
                     target_marks.finish_locks,
                 )
             )
-        locks = Locks(both + shape, both + finish)
-        return cls(pair_of(exemplar, target, find_preset(preset)), locks, bans)
+        locks = Locks(both + shape, both + finish, bans)
+        return cls(pair_of(exemplar, target, find_preset(preset)), locks)
 
     def obstacle(self, edit: Edit) -> str | None:
         """Why the marks rule an edit out before it is tried, to follow "it would"."""
         exemplar, target = self.pair.exemplar, self.pair.target
         if edit.incoming is not None:
             incoming = exemplar.elements[edit.incoming]
-            for ban in self.bans:
+            for ban in self.locks.bans:
                 shared = exemplar.surface.samples.areas[incoming.mask & ban.mask].sum()
                 if shared > SLIVER * min(ban.area, incoming.area):
                     return BORROWS_A_BAN
@@ -83,7 +81,7 @@ class MarkedPair:
         result = pair.transfer(settings, progress, None, self.allows, self.veto, self.locks)
         if (
             result.alternatives
-            or not self.locks.shape + self.bans
+            or not (self.locks.shape or self.locks.bans)
             or any(map(self.allows, pair.edits))
         ):
             return result

@@ -1,0 +1,148 @@
+"""A material that tiles, made from one whose textures were baked for its own model."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..geometry.arrays import TINY, Floats, Ints, norms, unit
+from ..geometry.material import REPEATING, Map, Material
+from ..geometry.sampling import thin
+from ..geometry.srgb import to_bytes
+from ..parts.shape import Shape
+from .cuttings import Places, find_places, offsets_of, texel_length
+from .finish import Finish
+from .looks import Look
+from .quilting import quilt
+from .texels import CHANNELS, maps_of
+
+FINEST, WIDTH = 0.00125, 0.64
+"""In meters: a swatch's smallest pixel, and the least that it covers before it repeats."""
+SIDES = (128, 512)
+MOST_PIXELS = 300_000
+"""In all of a swatch's cuttings."""
+MOST_CUTTINGS = 16
+LEAST_SHARE = 0.01
+"""A look that less of the model shows, such as a keyhole's, is too small to cut from."""
+GRAIN_LENGTH = 0.4
+THUMBNAIL = 64
+LIGHT, COLOR, ROUGHNESS, METALLIC, TILT = 0, np.s_[:3], 3, 4, np.s_[5:]
+"""A cutting's channels. Colors are logarithms, in which a baked shadow only adds."""
+_DARKEST = 0.004
+_OPPONENT = np.array([[2, 2, 2], [3, -3, 0], [1, 1, -2]], np.float32) / 6
+"""From red, green and blue to lightness and two hues."""
+
+
+def swatch_of(shape: Shape, look: Look, name: str, is_hard: bool) -> Finish:
+    """Where the look has no plain place to cut from, it is one flat color."""
+    maps = {key: each for key, each in maps_of(look.material).items() if key in CHANNELS}
+    plain = Finish.plain(name, look.color, look.values[3], look.values[4])
+    if not maps or look.own.mean() < LEAST_SHARE:
+        return plain
+    leading = maps.get("color") or next(iter(maps.values()))
+    texel = texel_length(look, leading)
+    pixel = max(texel, FINEST * shape.meter)
+    side = int(np.clip(2 ** np.ceil(np.log2(WIDTH * shape.meter / pixel) - 0.01), *SIDES))
+    largest = min(0.6 * side * pixel, 0.5)
+    found = 4 * pixel < largest and find_places(shape, look, leading, pixel, largest)
+    if not found:
+        return plain
+    places, size = found
+    counts = np.maximum(0.9 * size / pixel, 3).astype(int)
+    # A glance at all of them decides which are cut in full.
+    glances = _cut(look, maps, places, 0.9 * size, np.minimum(counts, 24), smooth=False)
+    chosen = _plainest(glances, look)
+    chosen = chosen[thin(len(chosen), int(np.clip(MOST_PIXELS / counts.prod(), 3, MOST_CUTTINGS)))]
+    size = counts * pixel
+    if is_hard and look.is_wooden:  # Grain runs on, so short cuttings can be drawn out along it.
+        counts[0] = np.clip(GRAIN_LENGTH * side, counts[0], 3 * counts[0])
+    cuttings = _cut(look, maps, places[chosen], size, counts, smooth=texel >= pixel)
+    detail = _detail(cuttings)
+    if is_hard:
+        detail = _without_marks(detail)
+        detail[..., LIGHT] += _figure(cuttings[..., LIGHT], detail[..., LIGHT])
+    material = _material(plain.material, quilt(detail, side), look, set(maps))
+    return Finish(material, look.color, np.zeros(2), np.eye(2) * shape.meter / (side * pixel))
+
+
+def _cut(
+    look: Look, maps: dict[str, Map], places: Places, size: Floats, counts: Ints, smooth: bool
+) -> Floats:
+    """(n, across, along, 7) cuttings of a `size` (2,), with `counts` (2,) pixels."""
+    lines = (((np.arange(n) + 0.5) / n - 0.5) * s for n, s in zip(counts, size, strict=True))
+    offsets = offsets_of(*lines)
+    cuttings = np.zeros((len(places.spots), *offsets.shape[:2], 7), np.float32)
+    for name, image in maps.items():
+        seen = look.paintwork.texels.at(image, places.around(image, offsets), smooth)
+        if name == "color":
+            cuttings[..., COLOR] = np.log(seen.clip(0) + _DARKEST) @ _OPPONENT.T
+        elif name == "normal":  # Its tilts are along u and v, and a swatch's along its grain.
+            turns = unit(places.steps(image)).transpose(0, 2, 1).astype(np.float32)
+            cuttings[..., TILT] = (2 * seen[..., :2] - 1) @ turns[:, None]
+        else:
+            cuttings[..., ROUGHNESS if name == "roughness" else METALLIC] = seen[..., 0]
+    return cuttings
+
+
+def _detail(cuttings: Floats) -> Floats:
+    """Without what changes slowly over each cutting: shadows, highlights and curvature."""
+    across, along = (_slow_waves(length) for length in cuttings.shape[1:3])
+    planes = cuttings.transpose(0, 3, 1, 2)
+    slow = across @ (across.T @ planes @ along) @ along.T
+    return np.ascontiguousarray((planes - slow).transpose(0, 2, 3, 1))
+
+
+def _without_marks(detail: Floats) -> Floats:
+    """A joint, a nail or a chip would be seen to repeat, so nothing may stand out of the grain."""
+    flat = detail.reshape(-1, detail.shape[-1])
+    limits = 3.5 * np.median(np.abs(flat[thin(len(flat), 5000)]), axis=0) + np.float32(0.004)
+    return limits * np.tanh(detail / limits)
+
+
+def _figure(lightness: Floats, detail: Floats) -> Floats:
+    """(n, 1, 1) one plank is darker than the next, but not by more than its grain is."""
+    means = lightness.mean(axis=(1, 2), keepdims=True)
+    means = means - means.mean()
+    return means * min(0.5 * detail.std() / (means.std() + TINY), 1)
+
+
+def _slow_waves(length: int) -> Floats:
+    """(length, k) orthonormal polynomials. Few pixels get few, or their grain would go too."""
+    degree = int(np.clip(length // 7, 0, 3))
+    return np.linalg.qr(np.vander(np.linspace(-1, 1, length), degree + 1))[0].astype(np.float32)
+
+
+def _plainest(cuttings: Floats, look: Look) -> Ints:
+    """The better half: of the look's own color, and without carvings, joints, nails or stains."""
+    means, detail = cuttings.mean(axis=(1, 2)), _detail(cuttings).reshape(len(cuttings), -1, 7)
+    usual = np.log(look.color + _DARKEST) @ _OPPONENT.T
+    flaws = norms((means[:, COLOR] - usual) * (3, 12, 12))
+    for values in (detail[..., LIGHT], norms(detail[..., TILT]), norms(detail[..., 1:3])):
+        peaks = np.quantile(np.abs(values), 0.98, axis=1) + 0.01
+        # Grain that is fainter than usual is no better: it is often a blurred underside.
+        ratios = np.log(peaks / np.quantile(peaks, 0.4))
+        flaws += np.maximum(1.5 * ratios, -0.5 * ratios)
+    return np.sort(np.argsort(flaws.round(4), kind="stable")[: max(len(flaws) // 2, 3)])
+
+
+def _material(plain: Material, detail: Floats, look: Look, channels: set[str]) -> Material:
+    """Roughness and metalness share an image, in its green and blue, as in glTF."""
+    ratios = np.exp(detail[..., COLOR] @ np.linalg.inv(_OPPONENT).T)
+    colors = ratios * ((look.color + _DARKEST) / ratios.mean(axis=(0, 1))).astype(np.float32)
+    colors = (colors - np.float32(_DARKEST)).clip(0, 1)
+    maps = {"color": Map({REPEATING: to_bytes(colors)}, srgb=True)}
+    if channels & {"roughness", "metallic"}:
+        values = detail[..., [ROUGHNESS, ROUGHNESS, METALLIC]] * (0, 1, 1) + (1, *look.values[3:])
+        tiles = {REPEATING: _levels(values)}
+        for key, band in (("roughness", 1), ("metallic", 2)):
+            maps[key] = Map(tiles, grade=np.outer(np.eye(4)[band], np.ones(3)))
+    if "normal" in channels:
+        tilts = detail[..., TILT]
+        upward = np.sqrt((1 - norms(tilts) ** 2).clip(TINY))
+        maps["normal"] = Map({REPEATING: _levels((np.dstack([tilts, upward]) + 1) / 2)})
+    step = len(colors) // THUMBNAIL
+    thumbnail = colors.reshape(THUMBNAIL, step, THUMBNAIL, step, 3).mean(axis=1).mean(axis=2)
+    return replace(plain, texture=thumbnail / (look.color + TINY), maps=maps, tint=None)
+
+
+def _levels(values: Floats) -> np.ndarray:
+    return np.rint(255 * values.clip(0, 1)).astype(np.uint8)
