@@ -8,19 +8,27 @@ from .geometry.errors import InputError
 from .geometry.material import Map, Material
 from .geometry.mesh import Mesh
 from .pipeline.picks import Entry, Pick, Picks, Skip
-from .pipeline.results import Alternative, Motif, Progress, Settings, Transfer
+from .pipeline.results import Alternative, Motif, Progress, Settings, Swatch, Transfer
 from .pipeline.slider_results import Match, Sliders, SliderSettings
 from .pipeline.workbench.documents import marks_text, parse_marks, parse_steps, steps_text
 from .pipeline.workbench.marks import Marks, Part, Step
 from .pipeline.workbench.views import Choice, Choices, Compatibility, Segmentation
+from .style.names import FINISHES
 
 if TYPE_CHECKING:
     from .pipeline.api import Shape, analyze, transfer
     from .pipeline.picking import pick
     from .pipeline.sliders import deform, find_sliders, match_exemplar
-    from .pipeline.workbench.api import Stepper, compatibility, marked_transfer, segment
+    from .pipeline.workbench.api import (
+        Stepper,
+        compatibility,
+        marked_transfer,
+        read_finishes,
+        segment,
+    )
 
 __all__ = [
+    "FINISHES",
     "Alternative",
     "Choice",
     "Choices",
@@ -46,6 +54,7 @@ __all__ = [
     "Sliders",
     "Step",
     "Stepper",
+    "Swatch",
     "Transfer",
     "analyze",
     "compatibility",
@@ -57,6 +66,7 @@ __all__ = [
     "parse_marks",
     "parse_steps",
     "pick",
+    "read_finishes",
     "segment",
     "steps_text",
     "transfer",
@@ -66,7 +76,13 @@ _HOMES = {
     "pipeline.api": ("Shape", "analyze", "transfer"),
     "pipeline.picking": ("pick",),
     "pipeline.sliders": ("deform", "find_sliders", "match_exemplar"),
-    "pipeline.workbench.api": ("Stepper", "compatibility", "marked_transfer", "segment"),
+    "pipeline.workbench.api": (
+        "Stepper",
+        "compatibility",
+        "marked_transfer",
+        "read_finishes",
+        "segment",
+    ),
 }
 
 

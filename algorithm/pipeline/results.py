@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..edits.motif import Motif
-from ..geometry.arrays import Ints
+from ..geometry.arrays import Floats, Ints
 from ..geometry.errors import InputError
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
@@ -85,6 +85,20 @@ class Alternative:
     face_parts: Ints | None = None
     motifs: tuple[Motif, ...] = ()
     origins: Origins | None = None
+
+
+@portable
+@dataclass(frozen=True, eq=False)
+class Swatch:
+    """An exemplar's finish `name`, one of `FINISHES`, and the `material` that gives it.
+
+    `picture` (h, w, 3) is its linear color. It is `quiet` if the exemplar has no such finish.
+    """
+
+    name: str
+    material: Material
+    picture: Floats
+    quiet: bool
 
 
 @dataclass(frozen=True)

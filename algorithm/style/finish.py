@@ -36,6 +36,14 @@ class Finish:
         mean = 1 if material.texture is None else material.texture.mean(axis=(0, 1))
         return cls(material, np.array(material.color[:3]) * mean, np.zeros(2), np.eye(2))
 
+    @property
+    def picture(self) -> Floats:
+        """(h, w, 3) linear: a thumbnail of its pattern, or else one pixel."""
+        texture = self.material.texture
+        if texture is None or self.layout is None:
+            return self.color[None, None]
+        return texture * self.material.color[:3] * (1 if self.tint is None else self.tint)
+
     @cached_property
     def lightness(self) -> float:
         return float(np.sqrt(self.color @ (0.25, 0.65, 0.1)))

@@ -1,10 +1,11 @@
 """The worker's answers to the workbench."""
 
 from ..parts.shape import Shape
-from ..pipeline.workbench.api import Stepper, compatibility, segment
+from ..pipeline.workbench.api import Stepper, compatibility, read_finishes, segment
 from ..pipeline.workbench.marked import blaming
 from ..pipeline.workbench.requests import (
     CompatibilityRequest,
+    FinishesRequest,
     Listed,
     MarkedModel,
     SegmentRequest,
@@ -15,12 +16,14 @@ from .messages import Status
 from .server import Client
 from .shape_cache import ShapeCache
 
-REQUESTS = (SegmentRequest, CompatibilityRequest, StepRequest)
+REQUESTS = (SegmentRequest, FinishesRequest, CompatibilityRequest, StepRequest)
 ANALYSIS_SHARE = 0.4
 
 
 def answer(
-    request: SegmentRequest | CompatibilityRequest | StepRequest, cache: ShapeCache, client: Client
+    request: SegmentRequest | FinishesRequest | CompatibilityRequest | StepRequest,
+    cache: ShapeCache,
+    client: Client,
 ) -> object:
     def shape(model: MarkedModel, done: float) -> Shape:
         client.send(Status(f"Analyzing {model.name}", done))
@@ -30,10 +33,11 @@ def answer(
     def progress(stage: str, done: float) -> None:
         client.send(Status(stage, ANALYSIS_SHARE + (1 - ANALYSIS_SHARE) * done))
 
-    if isinstance(request, SegmentRequest):
+    if isinstance(request, SegmentRequest | FinishesRequest):
         analysed = shape(request.model, 0.0)
         with blaming(request.model.name):
-            return segment(analysed, request.model.marks)
+            read = segment if isinstance(request, SegmentRequest) else read_finishes
+            return read(analysed, request.model.marks)
     shapes = shape(request.exemplar, 0.0), shape(request.target, ANALYSIS_SHARE / 2)
     marks = request.exemplar.marks, request.target.marks
     progress("Matching parts", 0.0)

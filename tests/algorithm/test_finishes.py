@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from shape_style.algorithm import (
+    FINISHES,
     InputError,
     Marks,
     Material,
@@ -17,6 +18,7 @@ from shape_style.algorithm import (
     marks_text,
     parse_marks,
     parse_steps,
+    read_finishes,
     steps_text,
     transfer,
 )
@@ -224,3 +226,10 @@ def test_a_tiling_texture_is_reused_at_its_own_scale(models, shapes):
     # The image's grain runs up it, so v runs along the top.
     spans = np.ptp(result.main_uvs[result.corner_faces == top], axis=0)
     assert result.materials == (oak,) and spans == pytest.approx((7.8, 12.8), rel=0.15)
+
+
+def test_an_exemplars_finishes_can_be_read(shapes):
+    found = {each.name: each for each in read_finishes(shapes["Chair"])}
+    assert [found[name].material for name in FINISHES[:3]] == [WALNUT, WALNUT, VELVET]
+    assert [each.quiet for each in found.values()] == [False, False, False, True]
+    assert np.allclose(found["soft"].picture, VELVET.color[:3])

@@ -2,20 +2,33 @@
 
 from ...geometry.mesh import Mesh
 from ...parts.shape import Shape
+from ...style.names import FINISHES
+from ...style.scheme import scheme_of
+from ..results import Swatch
 from .correcting import corrected
+from .locating import locator
 from .marked import MarkedPair, marked_transfer, shape_of
 from .marks import Marks
 from .segmenting import compatibility_of, segmentation_of
 from .stepping import Stepper
 from .views import Compatibility, Segmentation
 
-__all__ = ["Stepper", "compatibility", "marked_transfer", "segment"]
+__all__ = ["Stepper", "compatibility", "marked_transfer", "read_finishes", "segment"]
 
 
 def segment(model: Mesh | Shape, marks: Marks | None = None) -> Segmentation:
     """A model's parts and assemblies, with the roles and corrections of its marks."""
     marks = marks or Marks()
     return segmentation_of(corrected(shape_of(model), marks), marks)
+
+
+def read_finishes(exemplar: Mesh | Shape, marks: Marks | None = None) -> tuple[Swatch, ...]:
+    """Its finishes, in the order of `FINISHES`; none if it is all glass, or all banned."""
+    marks = marks or Marks()
+    shape = corrected(shape_of(exemplar), marks)
+    scheme = scheme_of(shape, tuple(map(locator(shape).element, marks.bans)))
+    found = {name: scheme.finish(name) for name in FINISHES if scheme}
+    return tuple(Swatch(n, e.material, e.picture, not scheme.looks[n]) for n, e in found.items())
 
 
 def compatibility(

@@ -34,6 +34,14 @@ class SegmentRequest:
 
 @portable
 @dataclass(frozen=True)
+class FinishesRequest:
+    """Answered by a tuple of `Swatch`es."""
+
+    model: MarkedModel
+
+
+@portable
+@dataclass(frozen=True)
 class CompatibilityRequest:
     """Answered by a `Compatibility`."""
 
