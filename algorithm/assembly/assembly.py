@@ -91,7 +91,8 @@ class Change:
 
     An addition has only pieces, and a removal none.
     `adaptations` warp what is left of the target.
-    `compatibility` is how well the pieces suit their place, from 0 to 1.
+    `compatibility` is how well the pieces suit their place, from 0 to 1. An addition `adorns`
+    the target with its pieces as columns, say.
     """
 
     removed: tuple[int, ...]
@@ -100,6 +101,7 @@ class Change:
     compatibility: float
     words: str
     likeness: Likeness | None = None
+    adorns: str = ""
 
     @property
     def fitness(self) -> float:

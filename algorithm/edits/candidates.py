@@ -12,7 +12,7 @@ from ..parts.table import row
 from .substitute import Substitution
 
 PER_SITE = 4
-DOUBT = 0.4
+DOUBT = 0.25
 """A piece right at the compatibility threshold counts this much less than a perfect match."""
 RUNNER_UP = 0.7
 """Runners-up wait, so that the search sees every site before any site's last choice."""
@@ -55,7 +55,7 @@ def swap(
 def site_of(target: Shape, index: int) -> tuple[int, ...]:
     """An element and its twins; or the assembly that it changes along with, if there is one."""
     if whole := row(target.elements[index].job).along_with:
-        return tuple(target.elements.index(each) for each in target.with_job(whole))
+        return tuple(target.elements.index(each) for each in target.with_job(*whole))
     return index, *(each for each in target.members(target.groups[index]) if each != index)
 
 
@@ -67,8 +67,9 @@ def _lenders(exemplar: Shape, group: int) -> np.ndarray:
 def _feet(style: StyleMeasure) -> Iterator[Substitution]:
     """A heavy body that sits on the floor has no part to give up for feet, and none to match."""
     exemplar, target = style.exemplar.shape, style.target.shape
-    legs = sorted(exemplar.with_job("leg"), key=lambda leg: leg.side[1])
-    if target.is_heavy and not target.hip:
-        for leg in legs[:1]:
-            index = exemplar.elements.index(leg)
-            yield Substitution((), index, "legs", exemplar, leg.certainty, style.stake(leg, []))
+    if not target.is_heavy or target.hip:
+        return
+    for job, fitter in {**row("leg").takes, **row("legs").takes}.items():
+        for new in sorted(exemplar.with_job(job), key=lambda each: each.side[1])[:1]:
+            index, promise = exemplar.elements.index(new), style.stake(new, [])
+            yield Substitution((), index, fitter, exemplar, new.certainty, promise)

@@ -1,11 +1,11 @@
-"""The thresholds on Eq. 7 and Eq. 8, from the matched pairs (the end of section 5.2)."""
+"""The thresholds on Eq. 7 and Eq. 8, from the sets (the end of section 5.2)."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from ..measures.compatibility import drift, similarities, survivors, to_distance
+from ..measures.compatibility import affinities, drift, similarities, survivors, to_distance
 from ..measures.parameters import KernelParameters
 from .triplets import Evidence
 
@@ -16,12 +16,17 @@ PRIOR_PAIRS = 50
 
 
 def with_thresholds(parameters: KernelParameters, evidence: Sequence[Evidence]) -> KernelParameters:
-    """Thresholds that let nearly every matched element take the place of its match."""
+    """Thresholds that let nearly every element stand in for one of its set that has a like job.
+
+    The paper takes only the matched pairs. They are near copies, and would keep a leg from ever
+    replacing a plinth.
+    """
     distances: list[float] = []
     drifts: list[float] = []
     for each in evidence:
         table = to_distance(similarities(each.one.graph, each.other.graph, parameters))
-        distances += list(table[tuple(each.matched.T)])
+        jobs = ([(e.job, e.certainty) for e in shape.elements] for shape in (each.one, each.other))
+        distances += list(table[affinities(*jobs) == 1])
         drifts += _drifts(each, parameters)
     return replace(
         parameters,

@@ -212,8 +212,12 @@ def _preset(stored: Any) -> Preset:
 
 
 def _add_roles(kernels: Any) -> None:
-    """Older formats knew no roles. With no weight on them, their kernels are what they were."""
+    """Older formats knew no roles. With no weight on them, their kernels are what they were.
+
+    Their thresholds were widened wherever a base or a shade was exchanged, and now are for all.
+    """
     for kernel in kernels:
+        kernel["element_threshold"] *= 1.3
         for side in ("node", "edge"):
             kernel[f"{side}_weights"]["roles"], kernel[f"{side}_sigmas"]["roles"] = 0, 1
 

@@ -9,7 +9,6 @@ from ..curves.bodies import find_body
 from ..geometry.arrays import Floats, grid
 from ..geometry.rays import Caster
 from ..geometry.sampling import Samples, box_of, spread, thin
-from ..parts.assemblies import HIGH_SEAT
 from ..parts.element import Element
 from ..parts.roles import ROLES
 from ..parts.shape import Shape
@@ -125,7 +124,7 @@ def _comfort(target: Shape, part: Element) -> Iterator[Use]:
 
 
 def _footrest(target: Shape, part: Element) -> Iterator[Use]:
-    if target.with_job("seat") and target.work > HIGH_SEAT * target.meter:
+    if target.anatomy.has_high_seat:
         yield Kept(part, lambda new: _has(new, "stretcher"), "lose its footrest")
 
 

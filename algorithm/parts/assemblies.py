@@ -11,15 +11,13 @@ from .joints import completed, in_assembly, with_role
 from .roles import NOT_BUILT_IN, SUPPORTS
 
 Assemblies = Iterator[tuple[str, set[int]]]
-HIGH_SEAT = 0.58
-"""In meters. Stretchers under a higher seat are footrests."""
 
 
-def find_assemblies(graph: nx.Graph, frame: Frame, centers: Floats, seat: float) -> Assemblies:
-    """Names and parts, the whole model first. `centers` (p, 3); `seat` is in meters."""
+def find_assemblies(graph: nx.Graph, frame: Frame, centers: Floats, high_seat: bool) -> Assemblies:
+    """Names and parts, the whole model first. `centers` (p, 3). A high seat keeps its footrests."""
     whole = set(graph) - with_role(graph, *NOT_BUILT_IN) or set(graph)
     if frame.category == "furniture":
-        yield from _of_furniture(graph, whole, centers, seat)
+        yield from _of_furniture(graph, whole, centers, high_seat)
         return
     yield "lamp" if frame.category == "lamp" else "whole", whole
     for name, roles in (
@@ -32,11 +30,11 @@ def find_assemblies(graph: nx.Graph, frame: Frame, centers: Floats, seat: float)
             yield name, completed(graph, with_role(graph, *roles))
 
 
-def _of_furniture(graph: nx.Graph, whole: set[int], centers: Floats, height: float) -> Assemblies:
+def _of_furniture(graph: nx.Graph, whole: set[int], centers: Floats, high_seat: bool) -> Assemblies:
     supports, seat = with_role(graph, *SUPPORTS), with_role(graph, "seat")
     back, arms = (completed(graph, in_assembly(graph, name)) & whole for name in ("back", "arm"))
     stretchers = with_role(graph, "stretcher")
-    footrests = stretchers if seat and height > HIGH_SEAT else set()
+    footrests = stretchers if high_seat else set()
     legs = completed(graph, supports | stretchers - footrests) - back - arms if supports else set()
     # What stands on the legs and ends under the deck, such as the stubs of posts, is frame too.
     base = completed(graph, legs | stretchers | with_role(graph, "rail", "post")) - back - arms
@@ -54,9 +52,15 @@ def _of_furniture(graph: nx.Graph, whole: set[int], centers: Floats, height: flo
         simple = with_role(graph, "top") and supports and not stores
         yield "top and base" if simple else "whole", whole
     if legs:
-        yield "legs", legs
-    if legs and with_role(graph, "rail") and not stores:
+        # Legs that nothing joins are better taken one by one.
+        yield "legs" if with_role(graph, "leg") >= legs and len(legs) > 2 else "underframe", legs
+    if legs and with_role(graph, "rail") and not with_role(graph, "front", "shelf", "mattress"):
         yield "base", base
+    if not seat:  # A seat's posts belong to its back and arms.
+        posts = {part for part, role in graph.nodes(data="role") if role in ("leg", "post")}
+        for upright in nx.connected_components(graph.subgraph(posts)):
+            if upright - supports:
+                yield "upright", completed(graph, upright)
     yield "back", back
     yield "footboard", in_assembly(graph, "footboard")
     for side in (-1, 1):

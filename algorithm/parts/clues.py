@@ -76,7 +76,6 @@ def find_clues(cells: Cells) -> Clues:
 
     lengths, open_, depth = _rays(cells, samples[probes.ravel()])
     facing = _facing(samples.normals)
-    areas = np.bincount(owners, samples.areas)
     slices, around = _slices(samples, facing, bounds)
     layers = _slice_numbers(rows(samples.points, probes.ravel()), bounds).reshape(-1, PROBES, 3)
     shares += [
@@ -84,7 +83,7 @@ def find_clues(cells: Cells) -> Clues:
         open_,
         around[np.tile(layers, 2), np.arange(6)].mean(axis=1).swapaxes(1, 2),
     ]
-    facts += [np.log(areas / areas.sum())[:, None] / 3 + 2, depth, cells.finishes.traits[faces]]
+    facts += [np.log(cells.areas)[:, None] / 3 + 2, depth, cells.finishes.traits[faces]]
     touching = surface.touching(owners, np.arange(len(owners)), cells.count).toarray() > 0
     return Clues(
         np.ptp(bounds, axis=0),
@@ -95,7 +94,7 @@ def find_clues(cells: Cells) -> Clues:
         np.hstack(facts),
         touching,
         surface.parts[faces],
-        areas / areas.sum(),
+        cells.areas,
     )
 
 
@@ -127,7 +126,7 @@ def _forms(cells: Cells, groups: Ints) -> tuple[Floats, Floats]:
     mesh, samples = cells.surface.mesh, cells.surface.samples
     count, weights = groups.max() + 1, mesh.face_areas[:, None] + 1e-12
     square = 1.0 * (np.abs(mesh.face_normals).max(axis=1, keepdims=True) > 0.999)
-    sums = sum_by(groups, weights * np.hstack([_facing(mesh.face_normals), square]), count)
+    sums = sum_by(groups, np.c_[_facing(mesh.face_normals), square] * weights, count)
     areas = sums[:, :6].sum(axis=1) + 1e-12
 
     # A member is long and a board flat, at whatever angle.

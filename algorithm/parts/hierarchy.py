@@ -18,12 +18,14 @@ from .heights import working_height
 from .joints import part_graph
 from .labelling import Labelling
 from .regions import Cutter
-from .roles import ASSEMBLIES, ROLES
+from .roles import ASSEMBLIES, ROLES, among
 from .symmetry import symmetry_groups
 
 MOST_ELEMENTS = 50
 MOST_ALIKE = 12
 """More parts with one role than this, such as a chandelier's drops, are one element."""
+HIGH_SEAT = 0.58
+"""In meters."""
 RELIEF = 0.45
 """A carving stands out from its ground by less than this share of its width."""
 
@@ -51,6 +53,13 @@ class Anatomy:
     def roles(self) -> Ints:
         """(n,) the role of the part that each sample belongs to."""
         return self.grouping.roles[self.grouping.parts]
+
+    @cached_property
+    def has_high_seat(self) -> bool:
+        """Whether a sitter's feet would not reach the floor, so that stretchers are footrests."""
+        seat = self.labelling.cells.surface.samples[among(self.roles, "seat")]
+        narrow = len(seat) and self.work > 1.3 * np.ptp(seat.bounds[:, :2], axis=0).max()
+        return bool(len(seat) and (narrow or self.work * self.labelling.meters > HIGH_SEAT))
 
     def elements(self) -> tuple[tuple[Element, ...], Ints]:
         """The whole first, and (n,) each one's symmetry group. Groups stay or go whole."""
@@ -102,9 +111,7 @@ class Anatomy:
         surface, found = self.labelling.cells.surface, self.grouping
         centers = sum_by(found.parts, surface.samples.points, len(self.joints))
         centers /= np.bincount(found.parts)[:, None]
-        yield from find_assemblies(
-            self.joints, self.frame, centers, self.work * self.labelling.meters
-        )
+        yield from find_assemblies(self.joints, self.frame, centers, self.has_high_seat)
         kinds = found.roles * len(ASSEMBLIES) + found.assemblies
         shown = np.bincount(kinds[found.parts], surface.seen) / np.bincount(kinds).clip(1) ** 0.5
         for kind in np.argsort(-shown.round(2), kind="stable"):

@@ -18,6 +18,7 @@ WORDS = {
     "loose": "loose thing",
     "shadow": "shadow plane",
     "unknown": "part",
+    "upright": "post",
     "lamp": "whole lamp",
     "whole": "whole model",
 }
@@ -55,7 +56,7 @@ def _plural(noun: str) -> str:
 
 def _noun(shape: Shape, element: Element) -> str:
     job = element.job
-    if job == "legs":
+    if job in ("legs", "underframe"):
         supports = shape.parts_of(element, *SUPPORTS)
         largest = max(supports, key=lambda each: each.area, default=None)
         return _plural(_noun(shape, largest)) if largest and supports[1:] else "base"

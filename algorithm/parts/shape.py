@@ -156,6 +156,9 @@ def find_shape(
 def _read(reader: Reader) -> tuple[Mended, tuple[int, ...], Anatomy]:
     frame, mended, chances = reader.read()
     mirrors = mirror_axes(mended.surface.samples, frame.mount)
+    # A box with doors has a front, however like its back that is.
+    if mended.cells.areas @ among(chances.roles.argmax(axis=1), "front", "pane") > 0.02:
+        mirrors = tuple(axis for axis in mirrors if axis == 0)
     return mended, mirrors, Anatomy(Labelling.of(mended.cells, chances, frame.kind, mirrors), frame)
 
 

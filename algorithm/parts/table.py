@@ -4,7 +4,7 @@ Its keys are the `job`s of elements. What has no row, or takes nothing, is never
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 
 @dataclass(frozen=True)
@@ -13,38 +13,49 @@ class Row:
 
     `survives` names checks of `measures.uses`, which hold whatever is edited.
     A part that only changes `along_with` an assembly gives that assembly's place to the newcomer.
+    It may also join a target that has nothing like it, and `adorns` names a placer of
+    `edits.ornaments` for that.
     """
 
     takes: Mapping[str, str] = field(default_factory=dict)
     survives: tuple[str, ...] = ()
-    along_with: str | None = None
+    along_with: tuple[str, ...] = ()
+    adorns: str | None = None
 
 
-_SUPPORT = Row({"leg": "legs"}, along_with="legs")
+_MEMBERS = ("leg", "pedestal", "upright")
+_BASES = ("legs", "underframe")
+_SUPPORT = Row(dict.fromkeys(_MEMBERS, "legs"), along_with=_BASES)
+_UNDERFRAMES = dict.fromkeys(("underframe", "base"), "underframe")
 _SEATING = (
     *("base, seat, back and arms", "base, seat and back", "base, seat and arms"),
     *("seat, back and arms", "seat and back"),
 )
 
 TABLE: dict[str, Row] = {
-    **dict.fromkeys(("leg", "pedestal", "plinth", "slab"), _SUPPORT),
-    "runner": Row(_SUPPORT.takes, ("rocking",), "legs"),
-    "legs": Row({"legs": "underframe"}),
+    **dict.fromkeys(("leg", "pedestal"), replace(_SUPPORT, adorns="column")),
+    **dict.fromkeys(("plinth", "slab"), _SUPPORT),
+    "runner": replace(_SUPPORT, survives=("rocking",)),
+    **dict.fromkeys(_BASES, Row(_UNDERFRAMES)),
+    "upright": Row(dict.fromkeys(_MEMBERS, "member"), adorns="column"),
+    "crest": Row(adorns="crest"),
     "base": Row({"base": "underframe"}),
     "stretcher": Row(survives=("footrest",)),
-    "top": Row({"top": "board"}, ("surface", "holes", "knees")),
+    "top": Row({"top": "board", "seat": "board"}, ("surface", "holes", "knees")),
     "shelf": Row(survives=("surface", "holes")),
     "seat": Row({"seat": "board"}, ("surface", "comfort")),
     "mattress": Row(survives=("surface",)),
-    "front": Row(survives=("access",)),
-    "back": Row({"back": "back"}, ("backrest", "comfort")),
+    "front": Row(survives=("access",), adorns="panel"),
+    "back": Row({"back": "back"}, ("backrest", "comfort"), adorns="panel"),
     **{job: Row({job: "frame"}) for job in _SEATING},
     "base and seat": Row({"base and seat": "frame", "top and base": "frame"}),
     "top and base": Row({"top and base": "frame", "base and seat": "frame"}),
-    "handle": Row({"handle": "fitting"}),
-    "finial": Row({"finial": "fitting"}),
+    "handle": Row({"handle": "fitting"}, adorns="handle"),
+    "finial": Row({"finial": "fitting"}, adorns="finial"),
+    "carving": Row(adorns="carving"),
     "shade": Row({"shade": "shade"}, ("light",)),
-    **{job: Row({job: "upright"}) for job in ("mount", "stem", "stand", "head", "stem and head")},
+    **{job: Row({job: "upright"}) for job in ("mount", "stand", "head", "stem and head")},
+    "stem": Row({"stem": "upright", **dict.fromkeys(_MEMBERS, "member")}, adorns="column"),
     "lamp": Row({"lamp": "frame"}),
     "wall": Row({"wall": "wall"}, ("opening", "grips")),
     "wall and lid": Row({"wall and lid": "wall"}),

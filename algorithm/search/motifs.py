@@ -24,7 +24,7 @@ UNRELATED = 4.0
 
 def role_of(exemplar: Shape, index: int) -> str:
     element = exemplar.elements[index]
-    return SUPPORT if element.job in (*SUPPORTS, "legs", "base") else element.job
+    return SUPPORT if element.job in (*SUPPORTS, "upright", "underframe", "base") else element.job
 
 
 def motifs_of(solution: Solution, exemplar: Shape) -> Iterator[Motif]:

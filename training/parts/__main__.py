@@ -15,8 +15,8 @@ from .generated import generated_models
 from .labels import Labelled, read_rows
 
 STEPS = 5000
-VERSIONS = 5
-GENERATED = 1500
+VERSIONS = 4
+GENERATED = 3000
 
 
 def main() -> None:

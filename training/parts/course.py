@@ -21,7 +21,7 @@ RATE = 0.012
 CELLS = 128
 """Of a model's cells at a time, which is quicker, and teaches it not to lean on any one."""
 FORGETTING = 0.1
-GENERATED_SHARE = 0.25
+GENERATED_SHARE = 0.35
 
 
 def train(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...geometry.arrays import Ints
+from ...geometry.arrays import Floats, Ints
 from ...geometry.topology import renumbered
 from ..colors import Finishes
 from ..surface import Surface
@@ -37,6 +37,12 @@ class Cells:
     @property
     def count(self) -> int:
         return int(self.owners.max()) + 1
+
+    @property
+    def areas(self) -> Floats:
+        """(K,) as shares of the whole."""
+        areas = self.surface.samples.areas
+        return np.bincount(self.owners, areas) / areas.sum()
 
 
 def find_cells(surface: Surface, finishes: Finishes) -> Cells:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...parts.element import Element
 from ...parts.shape import Shape
-from . import bases, bodies, fitting, legs, shade, uprights, wall
+from . import bases, bodies, fitting, legs, members, shade, uprights, wall
 from .site import Fitted, Site
 
 Fitter = Callable[[Site, Shape, Element, float], Fitted]
@@ -13,6 +13,7 @@ Fitter = Callable[[Site, Shape, Element, float], Fitted]
 FITTERS: dict[str, Fitter] = {
     "legs": legs.stand_on,
     "underframe": bases.underframe,
+    "member": members.member,
     "board": bodies.board,
     "back": bodies.back,
     "frame": bodies.frame,

@@ -10,6 +10,7 @@ from ...assembly.warps.basic import Slots, Stretch, Warp
 from ...geometry.arrays import Bools, Floats
 from ...parts.element import Element
 from ...parts.shape import Shape
+from ...parts.slots import MOUNT_BAND
 
 
 def joints(slots: Slots) -> Floats:
@@ -52,6 +53,9 @@ class Site:
 
     @cached_property
     def box(self) -> Floats:
+        if not self.outgoing:
+            low = self.target.surface.samples.points[:, 2] < 2 * MOUNT_BAND
+            return self.assembly.lift.move(self.target.surface.samples[low].bounds * (1, 1, 0))
         return self.assembly.lift.move(self.element.sketch.bounds)
 
     @cached_property
@@ -61,6 +65,8 @@ class Site:
     @cached_property
     def slots(self) -> Slots:
         """The element's slots, with those of borrowed pieces where its neighbors were replaced."""
+        if not self.outgoing:
+            return ()
         own, kept = self.element.slots, self.assembly.kept
         moved = self.assembly.lift.carry(own)
         neighbors = self.target.surface.near(self.element.mask)
@@ -84,7 +90,9 @@ class Site:
     @cached_property
     def centered(self) -> Bools:
         """(3,) the axes across which a piece must be symmetric, for the target to stay so."""
-        return np.isin(range(3), self.target.mirrors) & (self.element.side == 0)
+        return np.isin(range(3), self.target.mirrors) & (
+            not self.outgoing or self.element.side == 0
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,189 @@
+"""One straight member from a leg, post or pedestal, at any length: a stem, a post or a column."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from scipy import ndimage
+
+from ...analysis.orientation.heading import about_z
+from ...assembly.assembly import Piece
+from ...assembly.finishing.scale import model_scale
+from ...assembly.warps.basic import Copies, Place, Trim
+from ...assembly.warps.blocks import Block
+from ...assembly.warps.stretching import Goal, stretch_into
+from ...geometry.arrays import Floats, boxes_by, norms
+from ...geometry.cutting import slab
+from ...geometry.topology import renumbered
+from ...parts.element import Element
+from ...parts.forms import slimness
+from ...parts.shape import Shape
+from ..edit import Refusal
+from .alignment import OVERLAP
+from .site import Fitted, Site
+from .stances import end_of
+from .stretched import DISTORTED, LEAST_FIDELITY, size_of
+
+BANDS = 16
+SHORTEST, LONGEST = 0.55, 1.9
+"""Shorter than this share of its length, a member gives only its lower end. Longer, it repeats."""
+SPLAYED_FEET = 2.2
+"""Where a pedestal is this much wider than its column, its feet or its head begin."""
+
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """As that of the corner +X +Y, standing on the origin. It had this `splay` (2,)."""
+
+    piece: Piece
+    splay: Floats
+
+    @property
+    def length(self) -> float:
+        return float(size_of(self.piece)[2])
+
+    @cached_property
+    def width(self) -> float:
+        return slimness(self.piece.caster)
+
+    @cached_property
+    def is_straight(self) -> bool:
+        middles = _bands(self.piece).mean(axis=0)
+        return bool(norms(middles - np.median(middles, axis=0)).max() < 0.4 * self.width)
+
+    @cached_property
+    def is_turned(self) -> bool:
+        """Whether its outline is more than a straight taper."""
+        widths = np.ptp(_bands(self.piece), axis=0).mean(axis=1)
+        along = np.arange(len(widths))
+        return bool(np.std(widths - np.polyval(np.polyfit(along, widths, 1), along)) > 0.09 * widths.mean())
+
+    def leg(self, scale: float, length: float, used: float | None = None) -> Piece:
+        """Its lowest `used`, or all, at a length and with its section scaled. Raises `Refusal`."""
+        used = used or self.length
+        if length < SHORTEST * scale * used:
+            used = length / scale / 0.8
+        return _stretched(_between(self.piece, 0, used), scale, length)
+
+    def shaft(self, scale: float, length: float) -> Piece:
+        """Straight, and repeated end over end if need be. A curved one gives only its section."""
+        if not self.is_straight:
+            section = _between(self.piece, 0.46 * self.length, 0.5 * self.length)
+            section = straightened(section).piece
+            return section.then(
+                Place.about(np.zeros(3), np.diag([scale, scale, length / size_of(section)[2]])),
+                0.75,
+            )
+        count = int(np.ceil(length / (LONGEST * scale * self.length)))
+        count = min(count, 3)
+        step = length / count
+        places = [
+            Place.mirror(2, (n + 1) * step / 2)
+            if n % 2
+            else Place.about(np.zeros(3), np.eye(3), np.array([0, 0, n * step]))
+            for n in range(count)
+        ]
+        return self.leg(scale, step + OVERLAP).then(Copies(tuple(places)))
+
+
+@lru_cache(maxsize=16)
+def member_of(element: Element) -> Member:
+    """A pedestal gives its column. Raises `Refusal` for what is no single member."""
+    turn = turn_to(
+        element.samples.center[:2] * np.abs(element.side[:2]) + 1e-6, element.surface.size
+    ).T
+    piece = Piece.of(element).then(
+        Place.about(np.zeros(3), turn if element.side.any() else np.eye(3))
+    )
+    if element.job == "pedestal":
+        widths = np.ptp(_bands(piece), axis=0).max(axis=1)
+        runs = ndimage.find_objects(
+            ndimage.label(widths < SPLAYED_FEET * np.quantile(widths, 0.25))[0]
+        )
+        run = max((each for (each,) in runs), key=lambda each: each.stop - each.start)
+        low, height = piece.sketch.bounds[0, 2], size_of(piece)[2] / len(widths)
+        piece = piece.then(
+            Trim(slab(2, low + (run.start + 0.3) * height, low + (run.stop - 0.3) * height))
+        )
+    made = straightened(piece)
+    if size_of(made.piece)[:2].max() > 0.45 * element.surface.size[:2].min() + 0.05:
+        raise Refusal("gain a large part that is in the way")
+    return made
+
+
+def straightened(piece: Piece) -> Member:
+    foot, top = (end_of(piece.sketch, end).mean(axis=0) for end in (0, 1))
+    height = size_of(piece)[2]
+    splay = (foot - top) / height
+    piece = piece.then(
+        Place.about(np.zeros(3), np.eye(3), -np.append(top, piece.sketch.bounds[0, 2]))
+    )
+    return Member(piece.then(sheared(-splay, height)), splay)
+
+
+def member(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
+    """In the place of a straight post or stem, from end to end. Raises `Refusal`."""
+    target, old, source = site.target, site.element, member_of(new)
+    if old.form.kind != "member" or old.size[2] < 0.9 * old.form.length:
+        raise Refusal("lose a large part")
+    low, high = site.box[:, 2]
+    # What runs on inside a shade stays a plain rod.
+    end = min(high, site.height(target.work) + 0.03) if old.job == "stem" else high
+    natural = model_scale(exemplar, target) * source.width
+    width = thickness * np.clip(
+        natural, old.thickness, max(old.thickness, 0.16 * min(target.surface.size[0], end - low))
+    )
+    foot = end_of(old.sketch, 0).mean(axis=0)
+    piece = source.shaft(width / source.width, end - low + 2 * OVERLAP)
+    piece = piece.then(
+        Place.about(
+            np.zeros(3), turn_to(foot + 1e-6, target.surface.size), np.append(foot, low - OVERLAP)
+        )
+    )
+    if end < high:
+        half = min(old.thickness, width) / 2 * np.array([[-1], [1]])
+        piece = piece.then(Block(np.c_[foot + half, (end - OVERLAP, high)]))
+    return Fitted(site, (piece,))
+
+
+def turn_to(spot: Floats, size: Floats) -> Floats:
+    """(3, 3) takes a leg from the corner +X +Y to a `spot` (2,): a mirror, if that is a corner."""
+    shares = np.abs(spot) / size[:2].clip(1e-6)
+    if shares.min() > 0.3 * shares.max() or shares.max() < 0.1:
+        return np.diag([*np.where(spot < 0, -1.0, 1.0), 1.0])
+    return about_z(np.arctan2(spot[1], spot[0]) - np.pi / 4)
+
+
+def sheared(lean: Floats, height: float) -> Place:
+    """Moves a leg's foot out by `lean` (2,) per unit of length; its top at `height` stays."""
+    linear = np.eye(3)
+    linear[:2, 2] = -lean
+    return Place.about(np.array([0, 0, height]), linear)
+
+
+def _bands(piece: Piece) -> Floats:
+    """(2, BANDS, 2) the outline of each level of a piece, from its foot up."""
+    points = piece.samples.points
+    bands = ((points[:, 2] - piece.sketch.bounds[0, 2]) / size_of(piece)[2] * BANDS).astype(int)
+    return boxes_by(renumbered(bands.clip(0, BANDS - 1)), points[:, :2])
+
+
+def _between(piece: Piece, low: float, high: float) -> Piece:
+    """A length of a straightened member, with its top on the Z axis again."""
+    if not low and high > 0.99 * size_of(piece)[2]:
+        return piece
+    piece = piece.then(Trim(slab(2, low or -np.inf, high)))
+    if not piece.sketch.face_count:
+        raise Refusal(DISTORTED)
+    return piece.then(
+        Place.about(np.zeros(3), np.eye(3), -np.append(end_of(piece.sketch, 1).mean(axis=0), low))
+    )
+
+
+def _stretched(piece: Piece, scale: float, length: float) -> Piece:
+    box = piece.sketch.bounds * scale
+    box[:, 2] = 0, length
+    piece = stretch_into(piece, Goal(box, scale, np.array([True, True, False]), None, False))
+    if piece.fidelity < LEAST_FIDELITY:
+        raise Refusal(DISTORTED)
+    return piece

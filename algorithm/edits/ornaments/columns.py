@@ -1,0 +1,64 @@
+"""Columns at a body's front corners: a case's corner posts, and a sofa's show-wood."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy import ndimage
+
+from ...assembly.assembly import Assembly, Piece
+from ...assembly.finishing.scale import model_scale
+from ...assembly.warps.basic import Place
+from ...geometry.arrays import Floats, grid
+from ...parts.element import Element
+from ...parts.shape import Shape
+from ..fitters.alignment import OVERLAP
+from ..fitters.members import member_of
+from ..fitters.stretched import size_of
+
+ROWS = 96
+FLUSH = 0.012
+SHORTEST = 0.3
+"""In meters."""
+WIDEST = 0.085
+"""Of the body's width."""
+
+
+def columns(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piece]:
+    """One at each side, or none. Raises `Refusal`."""
+    target, source = assembly.target, member_of(new)
+    edges = [_front_edge(assembly, side) for side in (-1, 1)]
+    if not (source.is_straight and source.is_turned) or any(edge is None for edge in edges):
+        return
+    across = size_of(source.piece)[:2].max()
+    scale = min(1.1 * model_scale(exemplar, target), WIDEST * target.surface.size[0] / across)
+    for side, edge in zip((-1, 1), edges, strict=True):
+        assert edge is not None
+        # It stands mostly clear of the front, and so beside any door.
+        foot = edge[0] - scale * source.width * np.array([0.25 * side, 0.1, 0])
+        shaft = source.shaft(scale, edge[1, 2] - edge[0, 2])
+        yield shaft.then(Place.about(np.zeros(3), np.diag([side, -1.0, 1.0]), foot))
+
+
+def _front_edge(assembly: Assembly, side: int) -> Floats | None:
+    """(2, 3) the ends of the longest upright, straight edge of a side's front."""
+    target = assembly.target
+    samples = target.surface.samples
+    sides = target.has("panel", "slab") | (
+        target.has("cushion") & target.anatomy.labelling.within("arm")
+    )
+    sides &= assembly.kept & (side * samples.points[:, 0] > 0.4 * target.surface.size[0])
+    if not sides.any():
+        return None
+    low, high = assembly.lift.move(samples[sides].bounds)
+    outer = max(side * low[0], side * high[0]) * side
+    heights = grid(low[2], high[2], ROWS)
+    depths = np.fmin.reduce(
+        assembly.caster.depths(1, 1, outer - side * np.array([0.003, 0.008]), heights)
+    )
+    runs = ndimage.find_objects(ndimage.label(np.abs(depths - low[1]) < 2 * FLUSH)[0])
+    run = max((each for (each,) in runs), key=lambda each: each.stop - each.start, default=None)
+    if run is None or np.ptp(heights[run]) < SHORTEST * target.meter or run.start > ROWS / 5:
+        return None
+    step, depth = (high - low)[2] / ROWS, float(np.median(depths[run]))
+    ends = low[2] + step * np.array([run.start, run.stop]) + (OVERLAP, -OVERLAP)
+    return np.array([(outer, depth, height) for height in ends])

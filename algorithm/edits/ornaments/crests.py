@@ -1,0 +1,70 @@
+"""The exemplar's crest on top of a tall case or a frame: a pediment, or a cornice all round."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...assembly.assembly import Assembly, Piece
+from ...assembly.finishing.scale import model_scale
+from ...assembly.warps.blocks import Block
+from ...assembly.warps.stretching import Goal
+from ...geometry.arrays import Floats, box_of, grid
+from ...parts.element import Element
+from ...parts.shape import Shape
+from ..fitters.stretched import fit, size_of, symmetrized
+
+TALL = 1.25
+"""In meters. Nothing is put on top of what is taller, so a crest is not in the way."""
+HIGHEST = 0.09
+THICKEST = 0.02
+
+
+def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piece]:
+    """Raises `Refusal`."""
+    target, top = assembly.target, _level_top(assembly)
+    flat = target.surface.size[1] < 0.15 * target.surface.size[0]
+    if top is None or target.with_job("crest", "seat", "mattress") or crest.side[0]:
+        return
+    if not flat and target.surface.size[2] < TALL * target.meter:
+        return
+    piece = symmetrized(Piece.of(crest), np.array([True, False, False]))
+    size, box = size_of(piece), top.copy()
+    detail = np.clip(
+        np.ptp(top[:, 0]) / size[0], *model_scale(exemplar, target) * np.array([0.8, 1.5])
+    )
+    detail = min(detail, HIGHEST / size[2])
+    if size[1] > 0.5 * exemplar.surface.size[1] and not crest.assembly:
+        box[:, 2] += detail * (
+            piece.sketch.bounds[:, 2] - min(exemplar.work, piece.sketch.bounds[1, 2])
+        )
+        box[:, :2] += 0.008 * np.array([[-1], [1]])
+        yield fit(piece, Goal(box, detail, np.zeros(3, dtype=bool), None, False))
+        return
+    box[1, 1] = box[0, 1] + min(detail * size[1], THICKEST, np.ptp(top[:, 1]))
+    box[:, 2] += -0.002, detail * size[2]
+    piece = fit(piece, Goal(box, detail, np.array([False, True, True]), None, False))
+    # What arches off its ground is backed by a board.
+    across = grid(box[0, 0], box[1, 0], 16)
+    along = grid(box[0, 1], box[1, 1], 6)
+    gap = np.nanmax(piece.caster.depths(2, 1, across, along), initial=top[0, 2])
+    backing = np.array([(across[0], box[:, 1].mean(), top[0, 2]), (across[-1], box[1, 1], gap)])
+    covered = np.nanmin(np.nanmax(piece.caster.depths(2, -1, across, along), axis=1, initial=0))
+    backing[1, 2] = min(gap, covered)
+    yield (
+        piece.then(Block(backing))
+        if np.ptp(backing[:, 2]) > 0.004 and covered > top[0, 2]
+        else piece
+    )
+
+
+def _level_top(assembly: Assembly) -> Floats | None:
+    """(2, 3) the box of a level top that spans the whole width."""
+    samples, bounds = assembly.samples, assembly.sketch.bounds
+    highest = assembly.sketch.vertices[assembly.sketch.vertices[:, 2] > bounds[1, 2] - 0.003]
+    level = samples.areas @ (
+        (samples.points[:, 2] > bounds[1, 2] - 0.003) & (samples.normals[:, 2] > 0.95)
+    )
+    box = box_of(highest)
+    box[:, 2] = bounds[1, 2]
+    wide = np.ptp(box[:, 0]) > 0.8 * np.ptp(bounds[:, 0])
+    return box if wide and level > 0.6 * np.ptp(box[:, :2], axis=0).prod() > 0 else None
