@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..geometry.arrays import Floats, boxes_by
+from ..geometry.mesh import Mesh
 from ..geometry.rays import Caster
 from ..geometry.sampling import spread
 from ..geometry.topology import loose_parts
@@ -11,18 +12,21 @@ FILLED = 0.72
 """Of its box. A disc fills 0.79."""
 
 
-def flat_patches(caster: Caster, facing: Floats) -> list[Floats]:
-    """The box (2, 3) of each patch that looks along the axis `facing` (3,), with nothing on it."""
-    mesh = caster.mesh.select(caster.mesh.face_normals @ facing > 0.995)
+def bare_patches(caster: Caster, facing: Floats) -> list[Floats]:
+    """Those of the `flat_patches` that have nothing on them."""
+    return [box for box in flat_patches(caster.mesh, facing) if _is_bare(caster, box, facing)]
+
+
+def flat_patches(mesh: Mesh, facing: Floats) -> list[Floats]:
+    """The box (2, 3) of each patch that looks along the axis `facing` (3,)."""
+    mesh = mesh.select(mesh.face_normals @ facing > 0.995)
     if not mesh.face_count:
         return []
     labels, across = loose_parts(mesh), np.flatnonzero(facing == 0)
     boxes = boxes_by(labels[mesh.corner_faces], mesh.points).transpose(1, 0, 2)
     sizes = np.ptp(boxes, axis=1)[:, across]
     full = np.bincount(labels, mesh.face_areas) > FILLED * sizes.prod(axis=1)
-    return [
-        box for box in boxes[full & (sizes.min(axis=1) > 0.008)] if _is_bare(caster, box, facing)
-    ]
+    return list(boxes[full & (sizes.min(axis=1) > 0.008)])
 
 
 def _is_bare(caster: Caster, box: Floats, facing: Floats) -> bool:

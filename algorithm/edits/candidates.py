@@ -54,6 +54,8 @@ def swap(
 
 def site_of(target: Shape, index: int) -> tuple[int, ...]:
     """An element and its twins; or the assembly that it changes along with, if there is one."""
+    if index and "frame" in row(target.elements[index].job).takes.values():
+        return ()  # Part of a frame can be lent, but old arms on a new one would be left over.
     if whole := row(target.elements[index].job).along_with:
         return tuple(target.elements.index(each) for each in target.with_job(*whole))
     return index, *(each for each in target.members(target.groups[index]) if each != index)

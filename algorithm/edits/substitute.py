@@ -11,6 +11,7 @@ from ..parts.element import Element
 from ..parts.graph import DISJOINT
 from ..parts.naming import name_of
 from ..parts.shape import Shape
+from ..parts.slots import MOUNT_BAND
 from .fitters import FITTERS
 from .fitters.site import Site
 
@@ -39,7 +40,7 @@ class Substitution:
         if self.fitter == "wall":
             return not assembly.changes
         if not self.outgoing:
-            return not any(piece.element.mounted for piece in assembly.pieces)
+            return not any(piece.sketch.bounds[0, 2] < MOUNT_BAND for piece in assembly.pieces)
         gone = np.any([target.elements[index].mask for index in self.outgoing], axis=0)
         if any(gone[each.own.mask].mean() > 0.5 for each in assembly.likenesses):
             return False

@@ -148,15 +148,13 @@ def shape_distance(assembly: Assembly, parameters: KernelParameters) -> float:
     for index in np.flatnonzero(standing & holds.any(axis=1)):
         parts = [target.surface.samples[target.elements[index].mask & assembly.kept]]
         pieces = dict.fromkeys(p for n in np.flatnonzero(holds[index]) for p in successors[n])
-        shares = np.array([parts[0].areas.sum(), *(p.samples.areas.sum() for p in pieces)])
-        roles = shares @ [e.chances for e in (target.elements[index], *(p.element for p in pieces))]
         parts += [piece.samples for piece in pieces]
         points = np.concatenate([part.points for part in parts])
         if len(points) < LEAST_SAMPLES:  # It was removed, and only its neighbors can tell.
             standing[index] = False
             continue
         points = points[pick(np.hstack([p.areas for p in parts]), 256)]
-        features[index] = target.describe(points, roles / shares.sum())
+        features[index] = target.describe(points, target.elements[index].chances)
     return drift(target.graph, features, standing, parameters)
 
 

@@ -15,6 +15,7 @@ from ..parts.symmetry import SYMMETRIC, asymmetry
 from .wholeness import body_count, large_count, tight_bodies
 
 SIZE_CHANGE = 1.25
+HEADWAY = 0.22
 ON_THE_FLOOR = 0.004
 FAR = 0.1
 """A surface this far from all of the other model's is lost, or in the way."""
@@ -32,6 +33,8 @@ class Soundness:
         before, after = self.target.surface, assembly.samples
         held = self.target.frame.mount == "hand"
         slack = (SIZE_CHANGE - 1) * np.maximum(before.size, 0.3 if held else 0.2)
+        if self.target.frame.category == "furniture":  # A crest or a back may rise over its uses.
+            slack[2] = max(slack[2], HEADWAY)
         moved = assembly.sketch.bounds - before.mesh.bounds
         if (np.abs(moved[1] - moved[0]) > slack).any() or (np.abs(moved) > 0.7 * slack).any():
             return "change its size"
@@ -94,11 +97,11 @@ class Soundness:
         return large_count(self.target.surface.mesh, tight_bodies(self.target.surface.caster))
 
     def _needed(self, assembly: Assembly) -> Samples:
-        """What is seen of the target, but for a base that another has relieved of its job."""
+        """What is seen of the target, but for furniture's parts that others have relieved."""
         surface = self.target.surface
         needed = surface.seen > 0
         for element in assembly.outgoing:
-            if element.mounted and element.box[1, 2] < self.target.work:
+            if self.target.frame.category == "furniture" or element.job in ("mount", "stand"):
                 needed &= ~element.mask
         return surface.samples[needed]
 

@@ -17,6 +17,7 @@ from .style_features import StyleFeatures
 
 BARE_CUT = 4.0
 """How much a made-up face draws the eye, where a cut end is left showing."""
+NEAR_MISS = 0.3
 REJOINED = 0.015
 """Two parts that were fitted apart never meet as well as they did in the exemplar."""
 
@@ -34,7 +35,7 @@ class StyleMeasure:
         """The cost of each of the exemplar's samples, and of each of the target's."""
         # A part that barely matches is hardly better than one that does not.
         exemplar, target = (
-            np.minimum(costs / self.parameters.match_threshold, 1)
+            np.minimum(costs / self.parameters.match_threshold, 1) ** NEAR_MISS
             for costs in sample_costs(self.exemplar, self.target, self.parameters)
         )
         return exemplar, target

@@ -12,7 +12,7 @@ from ..geometry.sampling import Samples, box_of, spread, thin
 from ..parts.element import Element
 from ..parts.roles import ROLES
 from ..parts.shape import Shape
-from ..parts.table import row
+from ..parts.table import SEATING, row
 from .load import Load
 from .probes import BACKWARD, UP, Backrest, Clearance, Grips, Kept, Support, Use, see_through
 
@@ -118,9 +118,9 @@ def _has(element: Element, role: str) -> bool:
 
 
 def _comfort(target: Shape, part: Element) -> Iterator[Use]:
-    """A plain chair's pad may become a board, but a sofa's cushions may not."""
+    """A plain chair's pad may become a board. A sofa's upholstery changes all together."""
     if target.frame.kind == "sofa" and part.softness > 0.5:
-        yield Kept(part, lambda new: new.softness > 0.4, "lose its upholstery")
+        yield Kept(part, lambda new: new.softness > 0.3 and new.job in SEATING, "lose its upholstery")
 
 
 def _footrest(target: Shape, part: Element) -> Iterator[Use]:

@@ -36,18 +36,18 @@ def _of_furniture(graph: nx.Graph, whole: set[int], centers: Floats, high_seat: 
     stretchers = with_role(graph, "stretcher")
     footrests = stretchers if high_seat else set()
     legs = completed(graph, supports | stretchers - footrests) - back - arms if supports else set()
+    if with_role(graph, "slab") and not with_role(graph, "front", "shelf"):
+        legs |= with_role(graph, "panel")  # A modesty board only braces the sides.
     # What stands on the legs and ends under the deck, such as the stubs of posts, is frame too.
     base = completed(graph, legs | stretchers | with_role(graph, "rail", "post")) - back - arms
-    stores = with_role(graph, "front", "shelf", "panel", "mattress")
+    stores = with_role(graph, "front", "shelf", "panel", "mattress") - legs
 
     if seat and not with_role(graph, "front", "shelf", "top", "mattress"):
-        yield _seating(True, bool(back), bool(arms)), whole
+        yield _seating(bool(back), bool(arms)), whole
         if arms:
-            yield _seating(True, bool(back), False), whole - arms
+            yield _seating(bool(back), False), whole - arms
         if back:
-            yield _seating(True, False, False), whole - arms - back
-        if back and legs:
-            yield _seating(False, True, bool(arms)), whole - legs - footrests
+            yield _seating(False, False), whole - arms - back
     else:
         simple = with_role(graph, "top") and supports and not stores
         yield "top and base" if simple else "whole", whole
@@ -57,17 +57,16 @@ def _of_furniture(graph: nx.Graph, whole: set[int], centers: Floats, high_seat: 
     if legs and with_role(graph, "rail") and not with_role(graph, "front", "shelf", "mattress"):
         yield "base", base
     if not seat:  # A seat's posts belong to its back and arms.
-        posts = {part for part, role in graph.nodes(data="role") if role in ("leg", "post")}
+        posts = {part for part, role in graph.nodes(data="role") if role == "post"}
         for upright in nx.connected_components(graph.subgraph(posts)):
-            if upright - supports:
-                yield "upright", completed(graph, upright)
+            yield "upright", completed(graph, upright)
     yield "back", back
     yield "footboard", in_assembly(graph, "footboard")
     for side in (-1, 1):
         yield "arm", {part for part in arms if np.sign(centers[part, 0]) == side}
 
 
-def _seating(base: bool, back: bool, arms: bool) -> str:
+def _seating(back: bool, arms: bool) -> str:
     """Such as "base, seat and back"."""
-    *others, last = ["base"] * base + ["seat"] + ["back"] * back + ["arms"] * arms
+    *others, last = ["base", "seat"] + ["back"] * back + ["arms"] * arms
     return f"{', '.join(others)} and {last}"

@@ -50,8 +50,10 @@ class Form:
         return float(self.samples.areas.sum() / (4 * self.length + 1e-9))
 
     @property
-    def is_straight(self) -> bool:
-        return bool(norms(self.line[-1] - self.line[0]) > 0.8 * self.length)
+    def is_upright(self) -> bool:
+        """Whether it is one straight member that stands plumb."""
+        drift, rise = np.ptp(self.line[:, :2], axis=0).max(), np.ptp(self.samples.points[:, 2])
+        return bool(self.extents[1] < self.extents[0] * 2 * SLIM and drift < 0.12 * rise)
 
     @cached_property
     def kind(self) -> Literal["member", "board", "body", "fitting"]:

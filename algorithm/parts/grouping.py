@@ -73,9 +73,19 @@ def _grouped(labelling: Labelling, roles: Ints, assemblies: Ints, planes: Planes
         renumbered(samples.faces * 256 + labelling.cells.owners),
     )
     nodes = [renumbered(each * (keys.max() + 1) + keys) for each in links]
-    ends = np.cumsum([each.max() + 1 for each in nodes])
-    others = np.concatenate([nodes[1] + ends[0], nodes[2] + ends[1]])
-    parts = renumbered(components(ends[-1], np.tile(nodes[0], 2), others)[nodes[0]])
+    # So do those of a loose part that has just one role.
+    kinds = renumbered(bodies * (keys.max() + 1) + keys)
+    alone = np.bincount(kinds)[kinds] > 0.95 * np.bincount(bodies)[bodies]
+    nodes.append(np.where(alone & ~among(roles, "leg"), kinds, kinds.max() + 1 + nodes[0]))
+    starts = np.cumsum([0, *(each.max() + 1 for each in nodes)])
+    others = np.concatenate([each + start for each, start in zip(nodes, starts, strict=False)])
+    parts = components(starts[-1], np.tile(nodes[0], len(nodes)), others)[nodes[0]]
+    # A column, its collars and its feet are one pedestal; only two that stand apart are two.
+    pedestal = among(roles, "pedestal")
+    sides = np.sign(samples.points[:, 0]) * (
+        np.abs(samples.points[pedestal, 0]).min(initial=1) > TOUCH
+    )
+    parts = renumbered(np.where(pedestal, parts.max() + 2 + sides.astype(int), parts))
     firsts = np.unique(parts, return_index=True)[1]
     return _without_crumbs(labelling, Grouping(parts, roles[firsts], assemblies[firsts], planes))
 

@@ -27,10 +27,7 @@ _MEMBERS = ("leg", "pedestal", "upright")
 _BASES = ("legs", "underframe")
 _SUPPORT = Row(dict.fromkeys(_MEMBERS, "legs"), along_with=_BASES)
 _UNDERFRAMES = dict.fromkeys(("underframe", "base"), "underframe")
-_SEATING = (
-    *("base, seat, back and arms", "base, seat and back", "base, seat and arms"),
-    *("seat, back and arms", "seat and back"),
-)
+SEATING = ("base, seat, back and arms", "base, seat and back", "base, seat and arms")
 
 TABLE: dict[str, Row] = {
     **dict.fromkeys(("leg", "pedestal"), replace(_SUPPORT, adorns="column")),
@@ -41,13 +38,13 @@ TABLE: dict[str, Row] = {
     "crest": Row(adorns="crest"),
     "base": Row({"base": "underframe"}),
     "stretcher": Row(survives=("footrest",)),
-    "top": Row({"top": "board", "seat": "board"}, ("surface", "holes", "knees")),
+    "top": Row({"top": "board"}, ("surface", "holes", "knees")),
     "shelf": Row(survives=("surface", "holes")),
     "seat": Row({"seat": "board"}, ("surface", "comfort")),
     "mattress": Row(survives=("surface",)),
     "front": Row(survives=("access",), adorns="panel"),
     "back": Row({"back": "back"}, ("backrest", "comfort"), adorns="panel"),
-    **{job: Row({job: "frame"}) for job in _SEATING},
+    **{job: Row({job: "frame"}) for job in SEATING},
     "base and seat": Row({"base and seat": "frame", "top and base": "frame"}),
     "top and base": Row({"top and base": "frame", "base and seat": "frame"}),
     "handle": Row({"handle": "fitting"}, adorns="handle"),

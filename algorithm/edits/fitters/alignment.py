@@ -146,6 +146,14 @@ def _closed(piece: Piece, plug: Slot, rest: Cover) -> Piece:
     return piece.then(Reach(plug, offsets, 0.02 + 2 * gap, 0.012))
 
 
+def rooted_down(piece: Piece, rest: Cover) -> Piece:
+    """With each of its lower ends lengthened to what it stands on."""
+    for plug in piece.slots:
+        if plug.direction[2] < -0.7:
+            piece = _closed(piece, plug, rest)
+    return piece
+
+
 def rooted(piece: Piece, waiting: Slots, body: Cover) -> Piece:
     """Bring each end of a handle or a spout to the wall, point by point."""
     waiting = tuple(slot for slot in waiting if not slot.mount)

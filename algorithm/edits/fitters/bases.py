@@ -36,10 +36,8 @@ def with_room(site: Site, hip: float, natural: float) -> tuple[Site, float]:
 def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> Fitted:
     """Its top goes to the outline that the old base carried. Raises `Refusal`."""
     target, natural = site.target, model_scale(exemplar, site.target)
-    own_rails = site.outgoing and (target.has("rail") & ~site.element.mask).sum() > 0.02 * len(
-        target.surface.samples
-    )
-    if base.job == "base" and own_rails and not target.is_heavy:
+    framed = any(not each.assembly for each in target.with_job("rail", "front"))
+    if base.job == "base" and framed and not target.is_heavy and site.element.job != "base":
         raise Refusal("get a second apron")
     # A chair's rear legs rake back for the sitter, and under anything else look like a mistake.
     piece = symmetrized(Piece.of(base), site.centered | [False, not target.with_job("back"), False])

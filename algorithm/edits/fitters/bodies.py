@@ -6,21 +6,23 @@ import numpy as np
 
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
-from ...assembly.warps.basic import Copies, Place
+from ...assembly.warps.basic import Copies, Place, Tile, Trim
 from ...assembly.warps.blocks import Block
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, box_of
+from ...geometry.cutting import slab
 from ...parts.element import Element
 from ...parts.heights import SNAP
 from ...parts.shape import Shape
 from ..edit import Refusal
-from .alignment import OVERLAP
+from .alignment import OVERLAP, Cover, rooted_down
 from .site import Fitted, Site, joints
-from .stretched import fit, joined, limits, size_of, symmetrized, work_levels
+from .stretched import DISTORTED, fit, joined, limits, size_of, symmetrized, work_levels
 
 NONE_EVEN = np.zeros(3, dtype=bool)
-MOST_GROWTH = 0.18
-"""Of a model's height, for a back that is taller or lower than the old one."""
+MOST_LOWERING, MOST_RAISING = 0.16, 0.14
+"""For a new back: of the model's height, and of its diagonal."""
+REPEAT_PRICE = 0.95
 SITTER = 0.6
 """In meters. A back that is no wider is for one, and repeats rather than stretches."""
 
@@ -49,6 +51,7 @@ def frame(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     if pin := work_levels(exemplar, piece, site):
         detail = _near(pin[1] / pin[0], model_scale(exemplar, site.target))
         box[1, 2] = _top(site, pin[1] + detail * (piece.sketch.bounds[1, 2] - pin[0]))
+    piece = _for_each_sitter(piece, exemplar, site.size[0] / detail)
     lamp = site.target.frame.category == "lamp"
     even = np.array([piece.is_round or lamp] * 2 + [False])
     return joined(fit(piece, Goal(box, thickness * detail, even, pin, lamp)), site)
@@ -57,8 +60,12 @@ def frame(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
 def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """A back or a headboard, repeated to the width. Raises `Refusal`."""
     target, piece = site.target, Piece.of(new)
+    if new.box[0, 2] < exemplar.work - 3 * SNAP:  # An upholstered one runs on behind its seat.
+        piece = piece.then(Trim(slab(low=exemplar.work)))
     deck, size = site.height(target.work), size_of(piece)
     natural = model_scale(exemplar, target)
+    if natural * size[0] > 2 * site.size[0] and new.softness > 0.5:
+        raise Refusal(DISTORTED)
     bottom = max(site.box[0, 2], deck - SNAP)
     top = _top(site, bottom + natural * size[2])
     detail = _near((top - bottom) / size[2], natural)
@@ -88,12 +95,28 @@ def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
         )
         piece = piece.then(Copies(tuple(places)))
     if target.frame.kind != "bed":
-        return joined(piece, site)
+        return Fitted(site, (rooted_down(piece, Cover(site.rest)),))
     # It stands on a rail, which reaches down as far as the old headboard did.
     plan = _foot(piece.samples.points)
     plan = np.array([np.minimum(plan[0], old[0]), np.maximum(plan[1], old[1])])
     rail = Block(np.c_[plan, (min(site.box[0, 2], bottom - SNAP), bottom + 2 * SNAP)])
     return Fitted(site, (replace(piece.then(rail), slots=()),))
+
+
+def _for_each_sitter(piece: Piece, exemplar: Shape, width: float) -> Piece:
+    """With as many seats between its arms as bring it nearest to `width`."""
+    seat = exemplar.surface.samples[exemplar.has("seat") & (exemplar.surface.seen > 0.3)]
+    if not len(seat) or not exemplar.with_job("back"):
+        return piece
+    half = float(np.quantile(np.abs(seat.points[seat.normals[:, 2] > -0.5, 0]), 0.97))
+    seats = max(round(2 * half / (SITTER * exemplar.meter)), 1)
+    pitch = 2 * half / seats
+    wanted = max(round(seats + (width - size_of(piece)[0]) / pitch), 1)
+    if wanted < seats:
+        return piece.then(Tile.mirrored(0, wanted * pitch / 2 - half, -1), REPEAT_PRICE)
+    if wanted > seats == 1:
+        return piece.then(Tile.repeated(0, -half, half, wanted, False), REPEAT_PRICE)
+    return piece
 
 
 def _foot(points: Floats) -> Floats:
@@ -103,7 +126,9 @@ def _foot(points: Floats) -> Floats:
 
 
 def _top(site: Site, natural: float) -> float:
-    return float(np.clip(natural, *site.box[1, 2] * (1 + np.array([-1, 1]) * MOST_GROWTH)))
+    return float(
+        np.clip(natural, site.box[1, 2] * (1 - MOST_LOWERING), site.box[1, 2] + MOST_RAISING)
+    )
 
 
 def _near(scale: float, natural: float) -> float:

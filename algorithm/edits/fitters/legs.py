@@ -24,6 +24,7 @@ from .stretched import limits, size_of
 
 WIDEST = 0.24
 """Of the body's lesser width."""
+STOUTNESS = np.array([0.06, 0.11])
 MOST_SPLAY = 0.3
 
 
@@ -31,7 +32,9 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
     """A piece for each place where the body needs a leg. Raises `Refusal`."""
     target, natural, source = site.target, model_scale(exemplar, site.target), member_of(leg)
     site, height = with_room(site, site.height(target.hip), 1.3 * natural * source.length)
-    scale = thickness * _scale(source, target, height, natural)
+    scale = thickness * _scale(
+        source, target, height, natural, natural * source.length < 0.5 * height
+    )
     half = scale * np.ptp(end_of(source.piece.sketch, 1), axis=0).max() / 2
     shaft = (
         min(exemplar.hip_of(leg) - leg.sketch.bounds[0, 2], source.length)
@@ -61,10 +64,12 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
     return Fitted(site, tuple(map(placed, find_stances(site, half, height))))
 
 
-def _scale(leg: Member, target: Shape, height: float, natural: float) -> float:
+def _scale(leg: Member, target: Shape, height: float, natural: float, stubby: bool) -> float:
     """Of the cross-section: partly in proportion to the length, but sturdy and not in the way."""
-    least = 1.2 if target.is_heavy else 0.85
+    least = 1.35 if target.is_heavy else 0.85
     scale = natural * np.clip(np.sqrt(height / (natural * leg.length)), least, 1.8)
     needed = 1.25 * least_width(target, height) / leg.width
     widest = min(WIDEST * target.surface.size[:2].min(), FOOT_HEIGHT * target.meter + 0.1 * height)
+    if stubby:  # A foot is stout for its length, and says little of how thick a leg should be.
+        scale = np.clip(scale, *STOUTNESS * max(height, 0.5 * target.meter) / leg.width)
     return float(min(np.clip(needed, scale, 2 * scale), widest / size_of(leg.piece)[:2].max()))

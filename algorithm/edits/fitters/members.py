@@ -49,14 +49,16 @@ class Member:
     @cached_property
     def is_straight(self) -> bool:
         middles = _bands(self.piece).mean(axis=0)
-        return bool(norms(middles - np.median(middles, axis=0)).max() < 0.4 * self.width)
+        return bool(norms(middles - np.median(middles, axis=0)).max() < 0.25 * self.width)
 
     @cached_property
     def is_turned(self) -> bool:
         """Whether its outline is more than a straight taper."""
         widths = np.ptp(_bands(self.piece), axis=0).mean(axis=1)
         along = np.arange(len(widths))
-        return bool(np.std(widths - np.polyval(np.polyfit(along, widths, 1), along)) > 0.09 * widths.mean())
+        return bool(
+            np.std(widths - np.polyval(np.polyfit(along, widths, 1), along)) > 0.09 * widths.mean()
+        )
 
     def leg(self, scale: float, length: float, used: float | None = None) -> Piece:
         """Its lowest `used`, or all, at a length and with its section scaled. Raises `Refusal`."""
@@ -72,7 +74,7 @@ class Member:
             section = straightened(section).piece
             return section.then(
                 Place.about(np.zeros(3), np.diag([scale, scale, length / size_of(section)[2]])),
-                0.75,
+                0.62,
             )
         count = int(np.ceil(length / (LONGEST * scale * self.length)))
         count = min(count, 3)
@@ -124,7 +126,7 @@ def straightened(piece: Piece) -> Member:
 def member(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """In the place of a straight post or stem, from end to end. Raises `Refusal`."""
     target, old, source = site.target, site.element, member_of(new)
-    if old.form.kind != "member" or old.size[2] < 0.9 * old.form.length:
+    if not old.form.is_upright:
         raise Refusal("lose a large part")
     low, high = site.box[:, 2]
     # What runs on inside a shade stays a plain rod.

@@ -7,12 +7,13 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial.distance import pdist
 
-from ...geometry.arrays import Floats, box_of, grid
+from ...geometry.arrays import Bools, Floats, Ints, box_of, grid, norms
 from ...geometry.cutting import clip, slab
 from ...geometry.mesh import Mesh
 from ...parts.element import Element
 from ...parts.heights import SNAP
-from ...parts.roles import DECKS
+from ...parts.roles import DECKS, SUPPORTS
+from ...parts.slots import MOUNT_BAND
 from ..edit import Refusal
 from .alignment import OPEN_JOINT
 from .site import Site
@@ -49,16 +50,25 @@ def end_of(leg: Mesh, end: int) -> Floats:
 def find_stances(site: Site, half: float, height: float) -> list[Stance]:
     """For legs whose tops are twice `half` wide, under a body at `height`. Raises `Refusal`."""
     target = site.target
-    legs = target.parts_of(site.element, "leg") if site.outgoing else []
-    others = target.parts_of(site.element, "pedestal", "plinth", "slab") if legs else []
-    old = [
-        _as_before(site, leg, half)
-        for leg in legs
-        if leg.size[:2].max() < STANCE * target.surface.size[:2].max()
-    ]
-    if len(old) > 2 and len(old) == len(legs) and not others and _spans(site, old, half):
+    supports = target.parts_of(site.element, *SUPPORTS) if site.outgoing else []
+    slim = STANCE * target.surface.size[:2].max()
+    legs = [e for e in supports if e.job == "leg" and e.size[:2].max() < slim]
+    sides = [e for e in supports if e.job == "slab" and e.size[0] < 0.3 * e.size[1] and e.side[0]]
+    old = [_as_before(site, leg, half) for leg in legs]
+    old += [stance for side in sides for stance in _at_both_ends(site, side, half)]
+    # A desk may have legs at one end, and drawers down to the floor at the other.
+    propped = site.rest.sketch.bounds[0, 2] < MOUNT_BAND
+    if old and len(legs + sides) == len(supports) and (propped or _spans(site, old, half)):
         return old
-    return _under_corners(site, half, height)
+    return _under_corners(site, half, site.box[1, 2] if not target.is_heavy else height)
+
+
+def _at_both_ends(site: Site, side: Element, half: float) -> list[Stance]:
+    """Two legs for a slab side, which take up its inner face."""
+    (low, high), outward = site.assembly.lift.move(side.sketch.bounds), side.side[0]
+    across = (low[0] + high[0]) / 2 - outward * max(half - (high[0] - low[0]) / 2, 0)
+    ends = low[1] + half, high[1] - half
+    return [Stance(np.array([across, end]), high[2], high[2], False) for end in ends]
 
 
 def _as_before(site: Site, leg: Element, half: float) -> Stance:
@@ -79,6 +89,8 @@ def _as_before(site: Site, leg: Element, half: float) -> Stance:
 
 def _spans(site: Site, stances: list[Stance], half: float) -> bool:
     places = np.array([each.place for each in stances])
+    if len(places) < 3:
+        return False
     wide = np.ptp(places, axis=0) + 2 * half > STANCE * site.target.surface.size[:2]
     return bool(wide.all() and pdist(places).min() > 2 * half)
 
@@ -94,19 +106,24 @@ def _under_corners(site: Site, half: float, height: float) -> list[Stance]:
     for hidden in (half, half / 4):  # A foot may be wider than the side that stands on it.
         cells = 2 * np.ceil(hidden * CELLS / target.surface.size[:2].clip(1e-3)).astype(int) + 1
         covers = ndimage.maximum_filter(undersides, cells, mode="constant", cval=2).ravel()
-        covered = np.flatnonzero(covers < min(height + HIDDEN_RISE, site.height(target.work)))
-        if not len(covered):
-            continue
-        outline = box_of(spots[covered])
-        goals = np.where(CORNERS > 0, outline[1], outline[0])
-        if not target.is_heavy:  # Under a bare top, legs stand a little in from the edge.
-            goals -= CORNERS * 0.06 * target.surface.size[:2].min()
-        # A frame is a better seat than the top that it carries.
-        gaps = ((spots[covered] - goals[:, None]) ** 2).sum(axis=2) ** 0.5 + covers[covered]
-        stances = [
-            Stance(spots[n], covers[n], covers[n], target.is_heavy)
-            for n in covered[gaps.argmin(axis=1)]
-        ]
+        covered = covers < min(height + HIDDEN_RISE, site.height(target.work))
+        # Each of a desk's two cupboards stands on feet of its own.
+        grounds, count = ndimage.label(covered.reshape(CELLS, CELLS))
+        apart = count == 2 and target.is_heavy and np.bincount(grounds.ravel())[1:].min() > 0.1 * CELLS**2
+        bodies = [grounds.ravel() == n for n in (1, 2)] if apart else [covered]
+        chosen = [n for body in bodies if body.any() for n in _corners(site, spots, covers, body)]
+        stances = [Stance(spots[n], covers[n], covers[n], target.is_heavy) for n in chosen]
         if _spans(site, stances, half):
             return stances
     raise Refusal(OPEN_JOINT)
+
+
+def _corners(site: Site, spots: Floats, covers: Floats, body: Bools) -> Ints:
+    """(4,) the outermost of the `spots` (n, 2) under a `body` (n,), whose heights are `covers`."""
+    outline = box_of(spots[body])
+    goals = np.where(CORNERS > 0, outline[1], outline[0])
+    if not site.target.is_heavy:  # Under a bare top, legs stand a little in from the edge.
+        goals -= CORNERS * 0.06 * site.target.surface.size[:2].min()
+    # A frame is a better seat than the top that it carries.
+    gaps = norms(spots - goals[:, None]) + np.where(body, covers, np.inf)
+    return gaps.argmin(axis=1)

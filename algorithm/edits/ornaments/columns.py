@@ -47,7 +47,7 @@ def _front_edge(assembly: Assembly, side: int) -> Floats | None:
         target.has("cushion") & target.anatomy.labelling.within("arm")
     )
     sides &= assembly.kept & (side * samples.points[:, 0] > 0.4 * target.surface.size[0])
-    if not sides.any():
+    if not sides.any() or target.with_job("mattress"):
         return None
     low, high = assembly.lift.move(samples[sides].bounds)
     outer = max(side * low[0], side * high[0]) * side
@@ -55,9 +55,13 @@ def _front_edge(assembly: Assembly, side: int) -> Floats | None:
     depths = np.fmin.reduce(
         assembly.caster.depths(1, 1, outer - side * np.array([0.003, 0.008]), heights)
     )
-    runs = ndimage.find_objects(ndimage.label(np.abs(depths - low[1]) < 2 * FLUSH)[0])
+    runs = ndimage.find_objects(ndimage.label(np.abs(depths - low[1]) < FLUSH)[0])
     run = max((each for (each,) in runs), key=lambda each: each.stop - each.start, default=None)
-    if run is None or np.ptp(heights[run]) < SHORTEST * target.meter or run.start > ROWS / 5:
+    if (
+        run is None
+        or np.ptp(heights[run]) < SHORTEST * target.meter
+        or run.stop - run.start < 0.7 * ROWS
+    ):
         return None
     step, depth = (high - low)[2] / ROWS, float(np.median(depths[run]))
     ends = low[2] + step * np.array([run.start, run.stop]) + (OVERLAP, -OVERLAP)

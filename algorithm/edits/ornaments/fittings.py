@@ -6,7 +6,7 @@ import numpy as np
 
 from ...assembly.assembly import Assembly, Piece
 from ...assembly.finishing.scale import model_scale
-from ...curves.patches import flat_patches
+from ...curves.patches import bare_patches
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ..fitters.fitting import FRONT, UP, seated
@@ -34,7 +34,7 @@ def handles(exemplar: Shape, handle: Element, assembly: Assembly) -> Iterator[Pi
 def finials(exemplar: Shape, finial: Element, assembly: Assembly) -> Iterator[Piece]:
     """On the bare tops of outer posts."""
     target, natural = assembly.target, model_scale(exemplar, assembly.target)
-    for box in flat_patches(assembly.caster, UP) if not _has(assembly, finial) else ():
+    for box in bare_patches(assembly.caster, UP) if not _has(assembly, finial) else ():
         widths = np.ptp(box, axis=0)[:2]
         scale = widths.min() / finial.size[:2].max()
         outer = np.abs(box[:, 0]).max() > 0.4 * target.surface.size[0] and box[0, 2] > target.work
@@ -53,7 +53,7 @@ def carvings(exemplar: Shape, carving: Element, assembly: Assembly) -> Iterator[
         return
     rails = [
         box
-        for box in flat_patches(assembly.caster, FRONT)
+        for box in bare_patches(assembly.caster, FRONT)
         if abs(box[:, 0].mean()) < 0.01 and (box[0, 2] > assembly.target.work) == above
         if np.ptp(box[:, 2]) < 0.4 * np.ptp(box[:, 0]) and (above or box[0, 1] < 0)
     ]

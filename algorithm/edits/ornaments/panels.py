@@ -56,11 +56,15 @@ def plain_fronts(assembly: Assembly) -> list[Floats]:
     target, found = assembly.target, []
     spots = target.surface.samples[target.has("front") & assembly.kept]
     points = assembly.lift.move(spots.points[spots.normals[:, 1] < -0.9])
-    for box in flat_patches(assembly.caster, FRONT) if len(points) else ():
+    for box in flat_patches(assembly.remains, FRONT) if len(points) else ():
         on_it = ((points > box[0] - 0.003) & (points < box[1] + 0.003)).all(axis=1)
         sides = np.ptp(box, axis=0)[[0, 2]]
+        hidden = assembly.caster.blocked(
+            box.mean(axis=0)[None] + (0.25 * sides[0], -0.03, 0.25 * sides[1]), FRONT
+        )[0]
         if (
-            sides.min() > 0.08 * target.meter
+            not hidden
+            and sides.min() > 0.08 * target.meter
             and on_it.sum() * spots.areas.mean() > 0.5 * sides.prod()
         ):
             found.append(box)

@@ -120,11 +120,21 @@ def _boards(assembly: Assembly, caster: Caster, role: Role) -> list[Board]:
         if pattern_of(border.line) is not None:  # The artist has shaped it already.
             return []
         board = find_board(mesh, border)
-        if board and _may_be_sawn(board, border, kind, caster):
+        if (
+            board
+            and _is_framing(assembly.target, board)
+            and _may_be_sawn(board, border, kind, caster)
+        ):
             boards += [] if any(_cross(board, other) for other in boards) else [board]
         elif role == "apron" and not boards:  # Without the front, the sides would look odd.
             return []
     return boards
+
+
+def _is_framing(target: Shape, board: Board) -> bool:
+    spot = board.placed(board.box.mean(axis=0)[None] * (1, 1, 0) - (0, 0, board.room / 2))[0]
+    hard = target.has("rail", "crest", "panel", "plinth")
+    return bool(hard[target.surface.samples.tree.query(spot, k=9)[1]].mean() > 0.6)
 
 
 def _may_be_sawn(board: Board, border: Border, kind: str, caster: Caster) -> bool:
