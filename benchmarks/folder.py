@@ -1,4 +1,4 @@
-"""A folder run on one core and on two, and its peak memory for few targets and for many. Linux.
+"""A room; a folder run on one core and on two, with its memory for few and many targets. Linux.
 
 The targets are copies of ten pieces of furniture: the corpus's if it is there, else the demo's.
 """
@@ -16,6 +16,7 @@ from pathlib import Path
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 COMMAND = [sys.executable, "-m", "shape_style.cli.main"]
 KINDS = 10
+ROOM = 9
 
 
 def models(folder: Path) -> tuple[Path, list[Path]]:
@@ -38,12 +39,13 @@ def fill(folder: Path, targets: list[Path], count: int) -> Path:
     return folder
 
 
-def measure(title: str, exemplar: Path, targets: Path, output: Path, cores: int) -> float:
+def measure(title: str, exemplar: Path, words: list[Path | str], output: Path, cores: int) -> float:
     """Prints a row, and returns its seconds. The command chooses its processes by itself."""
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     started = time.perf_counter()
     process = subprocess.Popen(
-        [*COMMAND, "transfer", exemplar, targets, "-o", output],
+        [*COMMAND, "transfer", exemplar, *words, "-o", output],
+        env={**os.environ, "XDG_STATE_HOME": str(output.with_name("state"))},
         stdout=subprocess.DEVNULL,
         preexec_fn=lambda: os.sched_setaffinity(0, allowed),
     )
@@ -68,11 +70,13 @@ def main() -> None:
         print(
             "| Folder run | Cores | Wall s | CPU s | Largest process, MB |\n|---|---|---|---|---|"
         )
+        room = sorted(few.rglob("*.glb"))[:ROOM]
+        measure(f"A room of {ROOM}", exemplar, [*room, "--room"], folder / "room", 2)
         if count > KINDS:
-            measure(f"{KINDS} targets", exemplar, few, folder / "first", 1)
-        one = measure(f"{count} targets", exemplar, many, folder / "one", 1)
-        two = measure(f"{count} targets", exemplar, many, folder / "two", 2)
-        measure("The same again, with nothing to redo", exemplar, many, folder / "two", 2)
+            measure(f"{KINDS} targets", exemplar, [few], folder / "first", 1)
+        one = measure(f"{count} targets", exemplar, [many], folder / "one", 1)
+        two = measure(f"{count} targets", exemplar, [many], folder / "two", 2)
+        measure("The same again, with nothing to redo", exemplar, [many], folder / "two", 2)
     print(f"\nTwo cores are {one / two:.2f} times as fast as one.")
 
 

@@ -52,7 +52,8 @@ class Warnings(logging.Handler):
 
 @contextmanager
 def show_warnings() -> Iterator[None]:
-    log, handler = logging.getLogger(__package__), Warnings()
+    """The algorithm's as well as the commands' own."""
+    log, handler = logging.getLogger(__name__.removesuffix(".cli.console")), Warnings()
     log.addHandler(handler)
     try:
         yield

@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 import bpy
 
 from ..algorithm import InputError, Material, Mesh
+from ..algorithm.worker.client import no_room
 from ..cli.files import format_of
 from ..cli.files.axes import to_z_up
 from ..cli.files.parts import Parts
@@ -24,7 +25,7 @@ from .streams import silence
 from .units import Unit, in_meters
 
 LEAST_FREE_BYTES = 1 << 16
-"""With less left after an export, the disk may have been full during it."""
+"""With less left afterwards, the disk may have been full during an import or export."""
 
 _in_use: WeakValueDictionary[str, Material] = WeakValueDictionary()
 """By key. Blender keeps a material for as long as some mesh in memory stands for it."""
@@ -44,12 +45,7 @@ def read(source: Source) -> Mesh:
 
 def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
     with _workspace() as folder:
-        upright = mesh.transformed(to_z_up(format_of(path).up))
-        try:
-            written = export(upright, folder / path.name, parts)
-        finally:  # Some exporters fail in words of their own, and some leave half a file.
-            if shutil.disk_usage(folder).free < LEAST_FREE_BYTES:
-                raise InputError(f"{path}: there is no space left in {folder.parent} to make it")
+        written = export(mesh.transformed(to_z_up(format_of(path).up)), folder / path.name, parts)
         return {path.with_name(each.name): each.read_bytes() for each in written}
 
 
@@ -62,6 +58,9 @@ def _workspace() -> Iterator[Path]:
         finally:
             _tidy()
             stop_if_interrupted()  # An importer takes Ctrl-C for a fault in its file.
+            # Some exporters fail in words of their own, and some leave half a file.
+            if shutil.disk_usage(folder).free < LEAST_FREE_BYTES:
+                raise InputError(no_room())
 
 
 def _tidy() -> None:

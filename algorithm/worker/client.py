@@ -42,7 +42,7 @@ class Worker:
             self._requests.send(request)
         except OSError as error:
             if is_disk_full(error):
-                raise OSError(_no_room()) from error
+                raise OSError(no_room()) from error
             raise
         assert self.process and self.process.stdin
         with suppress(OSError):  # It has just died, and `poll` will say why.
@@ -84,7 +84,7 @@ class Worker:
 
     def _cause_of_death(self, code: int) -> Failure:
         if code == errno.ENOSPC:
-            return Failure(_no_room(), "computer")
+            return Failure(no_room(), "computer")
         try:
             fault = Path(self._folder.name, start.LAST_WORDS_FILE).read_text("utf-8")
         except OSError:  # It had no time to leave any.
@@ -103,7 +103,8 @@ def python_path(*folders: str | Path) -> str:
     return os.pathsep.join(str(each) for each in folders if each)
 
 
-def _no_room() -> str:
+def no_room() -> str:
+    """What to say when temporary files cannot be written."""
     return f"there is no space left for temporary files in {gettempdir()}"
 
 

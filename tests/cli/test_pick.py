@@ -63,6 +63,12 @@ def test_a_second_run_reads_no_mesh_even_of_a_moved_file(run, monkeypatch, cache
     assert any(cache.iterdir())
 
 
+def test_a_cache_that_cannot_be_written_costs_one_warning(run):
+    done = run("pick", "room/stool.glb", "room", "--cache", "room/stool.glb")
+    assert (done.status, len(done.errors)) == (0, 1)
+    assert done.errors[0].startswith("shape-style: warning: ")
+
+
 def test_unreadable_models_are_skipped_and_listed(run):
     Path("room/cut.glb").write_bytes(Path("room/stool.glb").read_bytes()[:300])
     Path("room/empty.ply").touch()
