@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, STDOUT
 from zipfile import ZipFile
 
 from build_zips import ROOT, build_zip, fetch_wheels
@@ -53,6 +54,8 @@ def install() -> None:
     package = SITE / "shape_style"
     with ZipFile(build_zip(PLATFORM, PYTHON, HOME)) as archive:
         archive.extractall(package)
+    for name in ("benchmarks", "training"):  # Tests use their models.
+        shutil.copytree(ROOT / name, package / name)
     for wheel in (*package.glob("wheels/*.whl"), *fetch_wheels(NOT_BUNDLED, PLATFORM, PYTHON)):
         with ZipFile(wheel) as archive:
             archive.extractall(SITE)
@@ -64,7 +67,14 @@ def main() -> int:
     set_up()
     install()
     pytest = ["wine", str(INTERPRETER / "python.exe"), "-P", "-m", "pytest", *sys.argv[1:]]
-    return subprocess.run(pytest, cwd=ROOT, env=ENVIRONMENT).returncode
+    # Under Wine, Python cannot start with its output sent to a file. A pipe always works.
+    with subprocess.Popen(
+        pytest, cwd=ROOT, env=ENVIRONMENT, stdin=DEVNULL, stdout=PIPE, stderr=STDOUT, bufsize=0
+    ) as process:
+        assert process.stdout
+        while output := process.stdout.read(4096):
+            os.write(sys.stdout.fileno(), output)
+    return process.returncode
 
 
 if __name__ == "__main__":
