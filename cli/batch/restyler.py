@@ -16,7 +16,7 @@ from ..files.digests import digests
 from ..files.formats import ModelFile, read_model
 from ..files.results import encode_alone, encode_result, encode_unchanged
 from ..report import outcome_of
-from .orders import Bytes, Delivery, Drawing, Model, Order, failed
+from .tasks import Bytes, Delivery, Drawing, Model, Task, failed
 
 if TYPE_CHECKING:
     from ...algorithm import Shape
@@ -40,11 +40,11 @@ class Loaded:
         return self._hints.analyze(self._path, self.mesh)
 
 
-def fulfil(order: Order, exemplar: Loaded, progress: Progress | None = None) -> Delivery:
+def fulfil(task: Task, exemplar: Loaded, progress: Progress | None = None) -> Delivery:
     """Never raises for the sake of one target, which must not cost the user the others."""
-    name = order.target.path
+    name = task.target.path
     try:
-        return _restyle(order, exemplar, progress)
+        return _restyle(task, exemplar, progress)
     except InputError as error:
         return failed(name, str(error))
     except MemoryError:
@@ -76,18 +76,18 @@ def result_files(
     return files
 
 
-def _restyle(order: Order, exemplar: Loaded, progress: Progress | None) -> Delivery:
-    target = Loaded(order.target)
+def _restyle(task: Task, exemplar: Loaded, progress: Progress | None) -> Delivery:
+    target = Loaded(task.target)
     shapes = exemplar.shape, target.shape
-    with about(order.target.path):
-        result = algorithm.transfer(*shapes, order.settings, progress)
-    paths = [Path(each) for each in order.outputs]
-    files = result_files(target.file, result, paths, order.up, order.as_parts, exemplar.file)
+    with about(task.target.path):
+        result = algorithm.transfer(*shapes, task.settings, progress)
+    paths = [Path(each) for each in task.outputs]
+    files = result_files(target.file, result, paths, task.up, task.as_parts, exemplar.file)
     return Delivery(
-        outcome_of(order.target.path, result, order.outputs),
+        outcome_of(task.target.path, result, task.outputs),
         {str(path): np.frombuffer(data, np.uint8) for path, data in files.items()},
         exemplar.inputs | target.inputs,
-        _picture(order.drawing, target.mesh, result) if order.drawing else None,
+        _picture(task.drawing, target.mesh, result) if task.drawing else None,
         result.alternatives[0].motifs if result.alternatives else (),
     )
 

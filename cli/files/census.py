@@ -72,6 +72,7 @@ def ply(file: BinaryIO) -> int:
 def stl(file: BinaryIO) -> int:
     header = file.read(STL_HEADER_BYTES)
     if is_text_stl(header):
+        file.seek(0)
         return _up_to_limit(map(_stl_triangles, _blocks(file)))
     stated = int.from_bytes(header[-4:], "little")
     if os.fstat(file.fileno()).st_size != STL_HEADER_BYTES + STL_TRIANGLE_BYTES * stated:
@@ -88,12 +89,12 @@ def unknown(file: BinaryIO) -> int:
     return 0
 
 
-def _up_to_limit(counts: Iterable[int]) -> int:
-    total = 0
+def _up_to_limit(counts: Iterable[float]) -> int:
+    total = 0.0
     for count in counts:
         if (total := total + count) > MOST_TRIANGLES:
             break
-    return total
+    return round(total)
 
 
 def _blocks(file: BinaryIO) -> Iterator[bytes]:
@@ -107,9 +108,9 @@ def _word_starts(text: bytes) -> Bools:
     return blank[:-1] > blank[1:]
 
 
-def _stl_triangles(lines: bytes) -> int:
+def _stl_triangles(lines: bytes) -> float:
     """Of a facet's words, only its three "vertex" have an x."""
-    return int(np.count_nonzero(np.frombuffer(lines, np.uint8) | 32 == ord("x"))) // 3
+    return int(np.count_nonzero(np.frombuffer(lines, np.uint8) | 32 == ord("x"))) / 3
 
 
 def _obj_triangles(lines: bytes) -> int:

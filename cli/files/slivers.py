@@ -38,7 +38,7 @@ def with_area(mesh: Mesh) -> tuple[Mesh, Ints, Ints]:
     thin = without_area(mesh)
     if not thin.any():
         return mesh, np.arange(mesh.face_count), np.arange(len(mesh.corners))
-    cracks = _cracks(mesh.bare().select(thin), mesh.vertices_of(thin))
+    cracks = _cracks(mesh, thin)
     ends = mesh.vertices_of(thin)[mesh.corners]
     beside = mesh.any_corner(ends & ends[mesh.next_corners]) & ~thin
     split = {face: _split(mesh, face, cracks) for face in np.flatnonzero(beside).tolist()}
@@ -63,19 +63,22 @@ def with_area(mesh: Mesh) -> tuple[Mesh, Ints, Ints]:
     return mended.select(faces), parents[faces], np.where(along < 0.5, starts, stops)[corners]
 
 
-def _cracks(flat: Mesh, among: Bools) -> Cracks:
-    """Of the faces `flat`, whose vertices are those `among` the whole mesh's."""
+def _cracks(mesh: Mesh, thin: Bools) -> Cracks:
+    """Faces `thin` (F,) that share edges seal one crack."""
     from ...algorithm.geometry.topology import components, edge_numbers
 
+    flat = mesh.bare().select(thin)
     long = norms(flat.points[flat.next_corners] - flat.points) > 0
     edges = flat.face_count + edge_numbers(flat)
     labels = components(edges.max() + 1, flat.corner_faces[long], edges[long])[flat.corner_faces]
-    starts = np.flatnonzero(among)[flat.corners]
+    starts = mesh.corners[thin[mesh.corner_faces]]
+    sides = np.c_[starts[flat.next_corners], starts, labels][
+        mesh.vertices_of(~thin)[starts]
+    ].tolist()
     lines: defaultdict[int, set[int]] = defaultdict(set)
-    for label, vertex in zip(labels.tolist(), starts.tolist(), strict=True):
+    for _, vertex, label in sides:
         lines[label].add(vertex)
     listed = {label: np.array(sorted(each)) for label, each in lines.items()}
-    sides = np.c_[starts[flat.next_corners], starts, labels].tolist()
     return {(start, stop): listed[label] for start, stop, label in sides}
 
 

@@ -97,7 +97,7 @@ class Source:
             return Texture.of(data)
         except InputError as error:
             raise InputError(f"texture {name} {error}") from error
-        except (OSError, ValueError):
+        except (OSError, SyntaxError, ValueError):
             self.warn(f"texture {name} is not a readable image, and is left out")
             return None
 

@@ -38,7 +38,7 @@ class Texture:
 
     @classmethod
     def of(cls, data: bytes) -> "Texture":
-        """Raises OSError unless `data` starts like an image. What glTF lacks becomes PNG."""
+        """Raises OSError unless `data` shows an image. What glTF lacks becomes PNG."""
         try:
             with warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning):
                 image = Image.open(BytesIO(data), formats=PORTABLE + CONVERTED)
@@ -46,7 +46,10 @@ class Texture:
             raise InputError(f"has over {MOST_PIXELS:,} pixels; scale it down first") from error
         if image.format in CONVERTED:
             return cls(png(_plain(image)), "png")
-        return cls(data, "jpeg" if image.format == "MPO" else str(image.format).lower())
+        texture = cls(data, "jpeg" if image.format == "MPO" else str(image.format).lower())
+        if not _seems_whole(image):
+            texture.preview(1)
+        return texture
 
     @cached_property
     def digest(self) -> str:
@@ -99,6 +102,15 @@ class Texture:
         # Band by band: resizing RGBA blackens the color of transparent texels.
         bands = [np.asarray(band.resize(shape, Image.Resampling.BOX)) for band in image.split()]
         return to_linear(np.stack(bands, axis=-1)[::-1] / np.float32(255))
+
+
+def _seems_whole(image: Image.Image) -> bool:
+    """Whether it can be trusted without decoding. PNG has checksums, and any JPEG shows."""
+    try:
+        image.verify()
+    except (OSError, SyntaxError):
+        return False
+    return image.format != "WEBP"
 
 
 def _plain(image: Image.Image) -> Image.Image:

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 from shape_style.algorithm import Alternative, Material, Motif, Transfer
 from shape_style.algorithm.demo.modelling import board, moved
-from shape_style.cli.batch.crew import Alone
+from shape_style.cli.batch.members import Alone
 from shape_style.cli.commands import transfer
 from shape_style.cli.main import main
 

@@ -163,3 +163,66 @@ def test_an_unrelated_file_is_not_taken_for_geometry(name):
     Path(name).write_bytes(SQUARE.tobytes())
     with pytest.raises(InputError, match=r"not a \.bin file in the model's folder"):
         scene(buffers=[{"byteLength": 48, "uri": name}])
+
+
+def positions(**changes):
+    return [{"bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3", **changes}]
+
+
+@pytest.mark.parametrize(
+    ("tables", "cause"),
+    [
+        ({"materials": [{"pbrMetallicRoughness": {"baseColorTexture": "a"}}]}, "baseColorTexture"),
+        ({"materials": [{"normalTexture": 1}]}, "'materials.normalTexture' is not valid"),
+        ({"materials": [{"normalTexture": {}}]}, "'textures.index' is missing"),
+        ({"accessors": positions(count=True)}, "'accessors.count' is not valid"),
+        ({"accessors": positions(count=5)}, "cut short"),
+        ({"accessors": positions(type="VEC2")}, "POSITION cannot be of type VEC2"),
+        ({"accessors": positions(bufferView=None, count=3_000_000)}, "no faces"),
+        ({"animations": [{"channels": [{"target": {"extensions": 1.5}}]}]}, "target.extensions"),
+        ({"nodes": [{"mesh": 7}]}, "one of its meshes that it does not have"),
+        ({"nodes": {"mesh": 0}}, "'nodes' is not valid"),
+        ({"asset": {"version": "1.0"}}, "glTF 1"),
+    ],
+)
+def test_a_flaw_in_the_tables_is_named(tables, cause):
+    with pytest.raises(InputError, match=cause):
+        scene(**tables)
+
+
+def test_an_image_that_cannot_be_decoded_is_left_out(image, caplog):
+    damaged = image((255, 0, 0), kind="WEBP")[:30] + bytes(100)
+    endless = image((255, 0, 0))[:-12] + b"\0\1\0\0IDAT"
+    assert textured(embedded(damaged)).materials[0].texture is None
+    assert "not a readable image" in caplog.text
+    assert textured(embedded(endless)).face_count == 2
+
+
+@pytest.mark.parametrize(
+    "tables",
+    [
+        {"scenes": [{}], "scene": 0},
+        {"primitive": {"material": None, "indices": None}},
+        {"textures": [{"sampler": -1, "source": -1}]},
+        {"nodes": [*({"children": [at + 1]} for at in range(2000)), {"mesh": 0}]},
+    ],
+    ids=["empty scene", "nulls", "minus one", "deep"],
+)
+def test_what_blender_lets_pass_is_read(tables):
+    assert scene(**tables).face_areas.sum() == 1
+
+
+def test_a_uv_that_is_nan_becomes_zero():
+    uvs = {"bufferView": 0, "byteOffset": 48, "componentType": 5126, "count": 4, "type": "VEC2"}
+    mesh = scene(
+        SQUARE.tobytes() + np.full(8, np.nan, "<f4").tobytes(),
+        {"attributes": {"POSITION": 0, "TEXCOORD_0": 1}},
+        accessors=[*positions(), uvs],
+    )
+    assert (mesh.main_uvs == (0, 1)).all()
+
+
+def test_either_container_is_read_under_either_name():
+    write_mesh(scene(), "binary.glb")
+    for old, new in (("scene.gltf", "text.glb"), ("binary.glb", "binary.gltf")):
+        assert read_mesh(Path(old).rename(new)).face_count == 2

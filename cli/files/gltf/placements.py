@@ -61,7 +61,7 @@ def placements(document: Document) -> list[Placement]:
     @cache
     def surfaces(mesh: int) -> list[Surface]:
         primitives = enumerate(tables["meshes"][mesh]["primitives"])
-        return [Surface(document, mesh, at) for at, it in primitives if triangle_count(tables, it)]
+        return [Surface(document, mesh, at) for at, it in primitives if _has_faces(tables, it)]
 
     joints = _joint_matrices(document)
     found, chain = [], [np.eye(4)]
@@ -95,6 +95,14 @@ def turned(matrices: Floats, vectors: Floats) -> Floats:
 
 def mirrors(matrices: Floats) -> bool:
     return bool(np.sign(np.linalg.det(matrices)).sum() < 0)
+
+
+def _has_faces(tables: Json, primitive: Json) -> bool:
+    """Positions without data are all zero, however many there are said to be."""
+    if not triangle_count(tables, primitive):
+        return False
+    positions = tables["accessors"][primitive["attributes"]["POSITION"]]
+    return "bufferView" in positions or "sparse" in positions
 
 
 def _joint_matrices(document: Document) -> Callable[[int], Floats | None]:

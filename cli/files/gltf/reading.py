@@ -11,11 +11,11 @@ from ..source import IN_BLENDER, Source, color_name, uv_name
 from .document import Document
 from .placements import Placement, mirrors, moved, placements, turned
 from .scene import outside_uris
-from .schema import INSTANCING, WEBP
+from .schema import INSTANCING, POINTER, WEBP
 from .surfaces import NORMAL, POSITION, Surface, numbered
 
 UNDERSTOOD = (
-    *(WEBP, INSTANCING, "KHR_mesh_quantization", "KHR_texture_transform", "KHR_animation_pointer"),
+    *(WEBP, INSTANCING, "KHR_mesh_quantization", "KHR_texture_transform", POINTER),
     *("KHR_materials_", "KHR_lights_", "KHR_node_", "KHR_xmp"),
 )
 

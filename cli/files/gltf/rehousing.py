@@ -6,9 +6,8 @@ from collections.abc import Sequence
 
 from ..materials import Json
 from .builder import Builder
-from .schema import INSTANCING
+from .schema import INSTANCING, POINTER
 
-POINTER = "KHR_animation_pointer"
 WITH_THE_MESH = ("mesh", "skin", "weights")
 
 

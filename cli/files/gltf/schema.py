@@ -14,6 +14,7 @@ COMPONENTS = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 INSTANCING, VISIBILITY = "EXT_mesh_gpu_instancing", "KHR_node_visibility"
 VARIANTS, DRACO, WEBP = "KHR_materials_variants", "KHR_draco_mesh_compression", "EXT_texture_webp"
+POINTER = "KHR_animation_pointer"
 
 Place = tuple[Any, Any]
 """An object and a key, or a list and an index."""
@@ -56,7 +57,7 @@ def _is_number(value: Any) -> bool:
 
 
 def _is_count(value: Any) -> bool:
-    return isinstance(value, int) and 0 <= value < 2**53
+    return type(value) is int and 0 <= value < 2**53
 
 
 def _numbers(*lengths: int) -> Rule:
@@ -85,12 +86,21 @@ RULES: list[tuple[Rule, list[str]]] = [
     (_is_number, ["nodes.*.weights.*", "meshes.*.weights.*", f"{_GLOSS}.glossinessFactor"]),
     (_is_number, [f"{_PBR}.metallicFactor", f"{_PBR}.roughnessFactor"]),
     (_one_of((False, True)), [f"nodes.*.extensions.{VISIBILITY}.visible"]),
-    (lambda it: isinstance(it, dict), ["asset", "samplers.*", "animations.*.channels.*.target"]),
+    (
+        lambda it: isinstance(it, dict),
+        [
+            *("asset", "samplers.*", "samplers.*.extensions"),
+            *(f"materials.*.{name}Texture" for name in ("normal", "emissive")),
+            *(f"{_PBR}.{name}Texture" for name in ("baseColor", "metallicRoughness")),
+            *(f"{_GLOSS}.{name}Texture" for name in ("diffuse", "specularGlossiness")),
+        ],
+    ),
     (
         lambda it: isinstance(it, str),
         [
             *("extensionsUsed.*", "extensionsRequired.*", "buffers.*.uri", "images.*.uri"),
             *("asset.copyright", "materials.*.name"),
+            f"animations.*.channels.*.target.extensions.{POINTER}.pointer",
         ],
     ),
 ]
