@@ -4,6 +4,7 @@ import csv
 from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path, PureWindowsPath
+from unicodedata import normalize
 
 from ..algorithm import InputError
 from .files.finding import model_files
@@ -46,11 +47,16 @@ def _catalogued(path: Path) -> dict[str, list[Member]]:
         author, licence = row.get("author", ""), row.get("licence") or row.get("license")
         credit = f"{author} ({licence})" if author and licence else author
         if (name := row.get("set")) and row.get("file"):
-            members = sets.setdefault(spellings.setdefault(folded(name), name), [])
+            members = sets.setdefault(spellings.setdefault(_set_key(name), name), [])
             member = Member(_model(path.parent, folder, row["file"]), credit)
             if member not in members:
                 members.append(member)
     return sets
+
+
+def _set_key(name: str) -> str:
+    """The same however the name was typed."""
+    return " ".join(normalize("NFKC", name).casefold().rstrip(".").split())
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

@@ -80,10 +80,11 @@ def read_cloud(path: Path, up: str | None, opened: set[Path]) -> Cloud | None:
     ending = path.suffix.lower()
     if ending not in ENDINGS:
         return None
-    with about(path):
-        data = Source(path, opened).data
-        if ending == ".ply" and Header.of(data).has_faces:
+    source = Source(path, opened)
+    with about(path), source.open(path) as file:
+        if ending == ".ply" and Header.read(file).has_faces:
             return None
+        data = source.data
     try:
         ply = _from_text(data) if ending == ".xyz" else PlyData.read(BytesIO(tidied(data)))
         ply["vertex"].data[list(POSITION)]

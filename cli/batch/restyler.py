@@ -25,11 +25,11 @@ if TYPE_CHECKING:
 class Loaded:
     """A model that has been read and found usable. Raises `InputError`."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, output: Path | None = None) -> None:
         self._path, self._hints = Path(model.path), model.hints
         self._hints.overrides(self._path)
         opened: set[Path] = set()
-        self.file = read_model(self._path, self._hints.up, opened)
+        self.file = read_model(self._path, self._hints.up, opened, output)
         self.mesh = self.file.mesh
         self.inputs = digests(opened)
         with about(self._path):
@@ -77,11 +77,11 @@ def result_files(
 
 
 def _restyle(task: Task, exemplar: Loaded, progress: Progress | None) -> Delivery:
-    target = Loaded(task.target)
+    paths = [Path(each) for each in task.outputs]
+    target = Loaded(task.target, paths[0])
     shapes = exemplar.shape, target.shape
     with about(task.target.path):
         result = algorithm.transfer(*shapes, task.settings, progress)
-    paths = [Path(each) for each in task.outputs]
     files = result_files(target.file, result, paths, task.up, task.as_parts, exemplar.file)
     return Delivery(
         outcome_of(task.target.path, result, task.outputs),

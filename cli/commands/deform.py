@@ -101,7 +101,7 @@ def _read(
         return cloud.points, settings, lambda points: {output: cloud.encode(points, output)}
     if output:
         format_of(output)
-    file = read_model(path, hints.up, saver.inputs)
+    file = read_model(path, hints.up, saver.inputs, output)
 
     def encode(mesh: Mesh) -> dict[Path, bytes]:
         return encode_moved(file, mesh, output, hints.up_of(output, [path]))

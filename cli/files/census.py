@@ -18,7 +18,6 @@ from .ply_header import Element, Header
 BLOCK_BYTES = 1 << 18
 """Small enough to stay in the processor's cache while it is gone through several times."""
 STL_HEADER_BYTES, STL_TRIANGLE_BYTES = 84, 50
-PLY_HEADER_BYTES = 1 << 20
 PLY_BYTES = {"char": 1, "short": 2, "double": 8, "int8": 1, "int16": 2, "float64": 8}
 """Of the types that do not take four, less the "u" of the unsigned."""
 PLY_LISTS = {"vertex_indices": 1, "vertex_index": 1, "texcoord": 2}
@@ -48,7 +47,7 @@ def obj(file: BinaryIO) -> int:
 
 def ply(file: BinaryIO) -> int:
     """The header counts faces, and the room that is left for their lists tells their corners."""
-    header = Header.of(file.read(PLY_HEADER_BYTES))
+    header = Header.read(file)
     elements = header.elements
     faces = elements.get("face", Element(0, []))
     lists = [it for each in elements.values() if each.count for it in each.properties if it[2:]]

@@ -60,11 +60,15 @@ BLENDER_FORMATS = {"fbx": ("FBX", "y"), "blend": ("Blender", "z")}
 
 @dataclass(frozen=True)
 class ModelFile:
-    """A `mesh`, the `source` that it was read from, and the `up` axis that it had there."""
+    """A `mesh`, the `source` that it was read from, and the `up` axis that it had there.
+
+    With `in_scene`, its results can take its place in its file's glTF scene.
+    """
 
     mesh: Mesh
     source: Source
     up: str
+    in_scene: bool = False
 
 
 def use_codec(module: str) -> None:
@@ -97,15 +101,24 @@ def read_mesh(path: Path | str, up: str | None = None, opened: set[Path] | None 
 
 
 def read_model(
-    path: Path | str, up: str | None = None, opened: set[Path] | None = None
+    path: Path | str,
+    up: str | None = None,
+    opened: set[Path] | None = None,
+    output: Path | None = None,
 ) -> ModelFile:
-    """As `read_mesh`, for a model whose results are to keep what else its file holds."""
+    """As `read_mesh`, for a model whose results in `output`'s format keep what else it holds."""
     source = Source(Path(path), set() if opened is None else opened)
     kind = format_of(source.path)
-    codec, up = kind.codec, up or kind.up
+    codec, up, in_scene = kind.codec, up or kind.up, False
     with reading(source):
         check_size(source)
-        return ModelFile(_checked(codec.read(source)).transformed(to_z_up(up)), source, up)
+        # Only our own reader knows where each face was, so it serves inside Blender too.
+        if output and kind.family == format_of(output).family == GLTF:
+            own = import_module(GLTF, __package__)
+            if in_scene := own.has_scene(source):
+                codec = own
+        mesh = _checked(codec.read(source)).transformed(to_z_up(up))
+    return ModelFile(mesh, source, up, in_scene)
 
 
 def check_size(source: Source) -> None:

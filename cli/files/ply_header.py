@@ -3,9 +3,11 @@
 import re
 from codecs import BOM_UTF8
 from dataclasses import dataclass
+from typing import BinaryIO
 
 from ...algorithm import InputError
 
+MOST_BYTES = 1 << 20
 KEYWORDS = (b"format", b"comment", b"obj_info", b"element", b"property")
 _END = re.compile(rb"[\r\n][ \t]*end_header[ \t]*(?:\r\n|\n|\r|\Z)")
 
@@ -24,6 +26,10 @@ class Header:
 
     lines: list[str]
     size: int
+
+    @classmethod
+    def read(cls, file: BinaryIO) -> "Header":
+        return cls.of(file.read(MOST_BYTES))
 
     @classmethod
     def of(cls, data: bytes) -> "Header":

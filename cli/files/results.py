@@ -1,18 +1,23 @@
 """A model's results as files, with all of its own file that their format can hold."""
 
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from ...algorithm import Alternative, Mesh
+from ...algorithm import Alternative, Material, Mesh
 from ...algorithm.geometry.arrays import Floats
 from ...algorithm.geometry.origins import Origins
 from .axes import to_z_up
-from .formats import GLTF, ModelFile, encode_mesh, format_of, reading
+from .formats import GLTF, ModelFile, encode_mesh, format_of, reading, write_mesh
 from .gltf.credits import credit_of, credited
+from .gltf.document import Document
 from .gltf.grafting import Change, graft
+from .materials import FileMaterial
 from .parts import named_parts
+from .source import Source
 
 Files = dict[Path, bytes]
 
@@ -46,7 +51,12 @@ def encode_result(
     exemplar: ModelFile | None = None,
 ) -> Files:
     """The content of `path`, and of the files that go beside it."""
-    files = _grafted(target, result, path, up, as_parts) or encode_alone(result, path, up, as_parts)
+    if target.in_scene and result.origins and format_of(path).family == GLTF:
+        change = _change(target, result, result.origins, as_parts)
+        with reading(target.source):
+            files = graft(target.source, change, path, _turn(target, path, up))
+    else:
+        files = encode_alone(result, path, up, as_parts)
     return _credited(files, path, *filter(None, (target, exemplar)))
 
 
@@ -56,20 +66,27 @@ def encode_alone(result: Alternative, path: Path, up: str | None, as_parts: bool
     return encode_mesh(result.mesh, path, up, parts)
 
 
-def _grafted(
-    target: ModelFile, result: Alternative, path: Path, up: str | None, as_parts: bool
-) -> Files | None:
-    if result.origins is None or {format_of(it).module for it in (target.source.path, path)} != {
-        GLTF
-    }:
-        return None
-    meshes = (each.transformed(to_z_up(target.up).T) for each in (target.mesh, result.mesh))
-    parts = (
-        np.zeros(result.mesh.face_count, int) if result.face_parts is None else result.face_parts
+def _change(target: ModelFile, result: Alternative, origins: Origins, as_parts: bool) -> Change:
+    back, mesh = to_z_up(target.up).T, result.mesh
+    materials = tuple(_in_gltf_terms(mesh, slot) for slot in range(len(mesh.materials)))
+    return Change(
+        target.mesh.transformed(back),
+        replace(mesh, materials=materials).transformed(back),
+        origins,
+        np.zeros(mesh.face_count, int) if result.face_parts is None else result.face_parts,
+        result.part_names if as_parts else (),
     )
-    change = Change(next(meshes), next(meshes), result.origins, parts, result.part_names * as_parts)
-    with reading(target.source):
-        return graft(target.source, change, path, _turn(target, path, up))
+
+
+def _in_gltf_terms(mesh: Mesh, slot: int) -> Material:
+    """A material that Blender holds is exported on one face, and read back."""
+    material, worn = mesh.materials[slot], mesh.face_materials == slot
+    if material.key is None or isinstance(material, FileMaterial) or not worn.any():
+        return material
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "swatch.glb")
+        write_mesh(mesh.select(np.argmax(worn * mesh.face_areas, keepdims=True)), path)
+        return Document(Source(path, set())).material(0)
 
 
 def _turn(model: ModelFile, path: Path, up: str | None) -> Floats | None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from secrets import token_hex
@@ -9,6 +10,8 @@ from secrets import token_hex
 from ...algorithm import InputError
 
 DRAFT = ".shape-style-{}.part"
+WAITS = (0.01, 0.05, 0.2, 0.5, 1)
+"""Seconds between tries. Windows renames no file that a virus scanner is still looking at."""
 
 
 class Saver:
@@ -50,7 +53,7 @@ class Saver:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 draft.write_bytes(files[path])
             for path, draft in drafts.items():
-                draft.replace(path)
+                _rename(draft, path)
         except OSError as error:
             raise _unwritable(path, error) from error
         finally:
@@ -67,6 +70,16 @@ class Saver:
                 self._identities.add(_identity(each))
             self._identified.add(each)
         return _identity(path) in self._identities
+
+
+def _rename(draft: Path, path: Path) -> None:
+    for wait in WAITS:
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:
+            time.sleep(wait)
+    draft.replace(path)
 
 
 def _identity(path: Path) -> tuple[int, int]:

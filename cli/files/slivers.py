@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...algorithm import Mesh
-from ...algorithm.geometry.arrays import Bools, Floats, Ints, dots, norms, runs
+from ...algorithm.geometry.arrays import Bools, Floats, Ints, dots, marked, norms, runs
 
 SPECK = 1e-12
 """No area to speak of, in the model's diagonals squared."""
@@ -72,9 +72,8 @@ def _cracks(mesh: Mesh, thin: Bools) -> Cracks:
     edges = flat.face_count + edge_numbers(flat)
     labels = components(edges.max() + 1, flat.corner_faces[long], edges[long])[flat.corner_faces]
     starts = mesh.corners[thin[mesh.corner_faces]]
-    sides = np.c_[starts[flat.next_corners], starts, labels][
-        mesh.vertices_of(~thin)[starts]
-    ].tolist()
+    needed = marked(labels[mesh.vertices_of(~thin)[starts]], labels.max() + 1)[labels]
+    sides = np.c_[starts[flat.next_corners], starts, labels][needed].tolist()
     lines: defaultdict[int, set[int]] = defaultdict(set)
     for _, vertex, label in sides:
         lines[label].add(vertex)

@@ -16,6 +16,7 @@ PLAIN = "file,set,author,licence\noak/a.glb,Oak,Ann,MIT\noak/b.glb,Oak,,\n"
         "sep=;\nOur sets, by year\n\n" + PLAIN.replace(",", ";") + ";;;\n",
         PLAIN.replace("oak/", "OAK\\"),
         PLAIN.replace("b.glb,Oak", "b.glb, OAK "),
+        PLAIN.replace("b.glb,Oak", "b.glb,\uff2fak."),
         2 * PLAIN,
     ],
 )

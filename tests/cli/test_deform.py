@@ -6,6 +6,7 @@ import pytest
 from plyfile import PlyData, PlyElement
 from shape_style.algorithm.demo import plain
 from shape_style.algorithm.geometry.sampling import sample
+from shape_style.cli.clouds import read_cloud
 from shape_style.cli.files import read_mesh, write_mesh
 
 
@@ -68,6 +69,15 @@ def test_text_points_may_have_y_up_and_more_columns(run):
     after = np.loadtxt("o.xyz")
     assert (after[:, 3] == np.arange(2000)).all()
     assert np.ptp(after[z < 0.05, 0]) > np.ptp(x[z < 0.05]) + 0.04
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["X,Y,Z\n0.5,1,2\n3,4,5\n", "2\n0,5;1;2\r\n3;4;5\r\n", "0.5 1 2 1.#QNAN\n3 4 5 -nan(ind)"],
+)
+def test_spellings_of_two_points(text):
+    Path("cloud.xyz").write_bytes(text.encode())
+    assert read_cloud(Path("cloud.xyz"), None, set()).points.tolist() == [[0.5, 1, 2], [3, 4, 5]]
 
 
 @pytest.mark.parametrize(

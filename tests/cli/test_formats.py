@@ -174,3 +174,15 @@ def test_a_material_file_is_found_in_any_case(box):
     write_mesh(box, "box.obj")
     Path("box.mtl").rename("BOX.MTL")
     assert read_mesh("box.obj").materials[0].color == pytest.approx((0.5, 0.1, 0, 1))
+
+
+def test_a_file_that_is_held_for_a_moment_is_still_saved(box, monkeypatch):
+    refusals, rename = [PermissionError(13, "In use")] * 2, Path.replace
+
+    def held(draft, path):
+        if refusals:
+            raise refusals.pop()
+        return rename(draft, path)
+
+    monkeypatch.setattr(Path, "replace", held)
+    assert round_trip(box, "stl").face_count == box.triangle_count

@@ -174,7 +174,7 @@ def positions(**changes):
     [
         ({"materials": [{"pbrMetallicRoughness": {"baseColorTexture": "a"}}]}, "baseColorTexture"),
         ({"materials": [{"normalTexture": 1}]}, "'materials.normalTexture' is not valid"),
-        ({"materials": [{"normalTexture": {}}]}, "'textures.index' is missing"),
+        ({"materials": [{"normalTexture": {}}]}, "'texture.index' is missing"),
         ({"accessors": positions(count=True)}, "'accessors.count' is not valid"),
         ({"accessors": positions(count=5)}, "cut short"),
         ({"accessors": positions(type="VEC2")}, "POSITION cannot be of type VEC2"),

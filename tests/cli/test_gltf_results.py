@@ -3,10 +3,12 @@
 import json
 import shutil
 import subprocess
+import sys
 from base64 import b64encode
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -18,7 +20,7 @@ from shape_style.algorithm.demo import furniture_set
 from shape_style.algorithm.demo.modelling import board
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.origins import Origins
-from shape_style.cli.files import Saver, read_mesh, write_mesh
+from shape_style.cli.files import FORMATS, Saver, gltf, read_mesh, write_mesh
 from shape_style.cli.files.formats import read_model
 from shape_style.cli.files.gltf.document import Document
 from shape_style.cli.files.results import encode_moved, encode_result, encode_unchanged
@@ -207,12 +209,16 @@ def pointer(table):
     table.uses("KHR_animation_pointer")
 
 
+def reread(name, up=None):
+    return read_model(name, up, output=Path("out.glb"))
+
+
 def saved(*features, name="table.gltf"):
     table = Table()
     for add in features:
         add(table)
     Path(name).write_text(json.dumps(table))
-    return read_model(name)
+    return reread(name)
 
 
 def exchanged(target, legs=(0,), as_one=False, removed=()):
@@ -372,6 +378,7 @@ def test_what_only_replaced_faces_used_is_left_out():
     tables = written(target, exchanged(target, legs=(1, 2, 3), removed=(0,))).tables
     assert [each["name"] for each in tables["materials"]] == ["Slate", "Brass"]
     assert not {"images", "textures", "animations"} & set(tables)
+    assert len(tables["bufferViews"]) == len(tables["accessors"])
     assert tables["nodes"][2] == {"name": "Leg 0", "translation": list(FEET[0])}
 
 
@@ -391,10 +398,44 @@ def test_parts_hang_on_the_nodes_that_they_stand_in_for():
 
 def test_another_up_axis_turns_the_scene():
     saved(pivots)
-    target = read_model("table.gltf", up="z")
+    target = reread("table.gltf", up="z")
     result = exchanged(target)
     written(target, result, "out.glb")
     assert_shows("out.glb", result.mesh)
+
+
+def test_a_node_with_two_parents_gives_a_plain_result():
+    target = saved(lambda table: table.node(translation=[0, 2, 0], children=[TOP]))
+    result = exchanged(target)
+    assert len(written(target, result).tables["nodes"]) == 1
+    assert_shows("out.gltf", result.mesh)
+
+
+def test_the_commands_keep_the_scene(run):
+    saved(pivots, bystanders)
+    write_mesh(furniture_set()["Chair"], "chair.obj")
+    assert run("transfer", "chair.obj", "table.gltf", "-o", "styled.gltf").status == 0
+    assert run("deform", "table.gltf", "--set", "sturdy=1", "-o", "stout.gltf").status == 0
+    files = [json.loads(Path(f"{it}.gltf").read_text()) for it in ("table", "styled", "stout")]
+    kept = [([node["name"] for node in it["nodes"]], it["asset"]["copyright"]) for it in files]
+    assert kept[0] == kept[1] == kept[2]
+
+
+def test_another_codec_lends_only_its_materials(monkeypatch):
+    """As inside Blender, which holds the exemplar's materials and alone can write them."""
+
+    def encode(mesh, path, parts):
+        return gltf.encode(replace(mesh, materials=(Material("Exported"),) * 3), path, parts)
+
+    monkeypatch.setitem(sys.modules, "other_codec", SimpleNamespace(encode=encode))
+    for ending in ("glb", "gltf"):
+        monkeypatch.setitem(FORMATS, ending, replace(FORMATS[ending], module="other_codec"))
+    target = saved()
+    result = exchanged(target)
+    held = (*result.mesh.materials[:-1], Material("Brass", key="41"))
+    tables = written(target, replace(result, mesh=replace(result.mesh, materials=held))).tables
+    assert [each["name"] for each in tables["materials"]] == ["Slate", "Pine", "Exported"]
+    assert len(tables["nodes"]) == 6
 
 
 def test_both_models_are_credited_once():
@@ -404,7 +445,7 @@ def test_both_models_are_credited_once():
     for name in ("once.glb", "twice.gltf"):
         document = written(target, exchanged(target), name, exemplar=exemplar)
         assert document.tables["asset"]["copyright"] == "The studio; Ann, CC-BY"
-        target = read_model(name)
+        target = reread(name)
 
 
 def test_an_unchanged_target_loses_nothing():

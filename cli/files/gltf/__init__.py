@@ -5,7 +5,7 @@ thousand nodes.
 """
 
 from .copying import copy
-from .reading import read
+from .reading import has_scene, read
 from .writing import encode
 
-__all__ = ["copy", "encode", "read"]
+__all__ = ["copy", "encode", "has_scene", "read"]

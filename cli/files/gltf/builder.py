@@ -66,6 +66,7 @@ class Builder:
 
     def image(self, data: bytes, kind: str) -> Json:
         view = self.add("bufferViews", {DATA: data})
+        self._used["bufferViews"].add(view)  # So that it goes if its image does.
         return {"bufferView": view, "mimeType": kind}
 
     def file(self, path: Path) -> dict[Path, bytes]:

@@ -38,13 +38,8 @@ class Change:
     part_names: Sequence[str] = ()
 
 
-def graft(
-    source: Source, change: Change, path: Path, turn: Floats | None
-) -> dict[Path, bytes] | None:
-    """None for a file whose nodes have several parents: it has no one place for a face."""
+def graft(source: Source, change: Change, path: Path, turn: Floats | None) -> dict[Path, bytes]:
     work = _Graft(Document(source), change, turn)
-    if not work.is_tree:
-        return None
     work.run()
     work.builder.tables.setdefault("asset", {"version": "2.0"})["generator"] = GENERATOR
     return work.builder.file(path)
@@ -80,12 +75,6 @@ class _Graft:
         shown = (target.materials[slot] for slot in target.face_materials[np.cumsum(sizes) - 1])
         self._looks = [each.key or each for each in shown]
         self._wearers = {look: piece for piece, look in reversed(list(enumerate(self._looks)))}
-
-    @property
-    def is_tree(self) -> bool:
-        children = [it for node in self._tables["nodes"] for it in node.get("children", ())]
-        plain = [each.node for each in self._placements if each.instance is None]
-        return all(len(set(each)) == len(each) for each in (children, plain))
 
     def run(self) -> None:
         by_node = defaultdict(list)

@@ -7,10 +7,11 @@ import numpy as np
 from ....algorithm import InputError, Mesh
 from ....algorithm.geometry.arrays import unit
 from ....algorithm.geometry.mesh import join
+from ..materials import Json
 from ..source import IN_BLENDER, Source, color_name, uv_name
 from .document import Document
 from .placements import Placement, mirrors, moved, placements, turned
-from .scene import outside_uris
+from .scene import is_tree, outside_uris
 from .schema import INSTANCING, POINTER, WEBP
 from .surfaces import NORMAL, POSITION, Surface, numbered
 
@@ -23,15 +24,25 @@ UNDERSTOOD = (
 def read(source: Source) -> Mesh:
     """Placement after placement, and surface after surface, each with its own vertices."""
     document = Document(source)
-    for name in document.tables.get("extensionsRequired", ()):
-        if not name.startswith(UNDERSTOOD):
-            raise InputError(_advice(name))
+    if unknown := _unknown_extension(document.tables):
+        raise InputError(_advice(unknown))
     for uri in outside_uris(document.tables, "images"):
         source.find(unquote(uri), anywhere=True)  # Shown or not, each goes into a result.
     parts = [_mesh(document, each, it) for each in placements(document) for it in each.surfaces]
     if not parts:
         raise InputError("the model has no faces")
     return join(parts)
+
+
+def has_scene(source: Source) -> bool:
+    """Whether `read` takes the file, and a result can be grafted into it."""
+    tables = Document(source).tables
+    return is_tree(tables) and not _unknown_extension(tables)
+
+
+def _unknown_extension(tables: Json) -> str | None:
+    required = tables.get("extensionsRequired", ())
+    return next((name for name in required if not name.startswith(UNDERSTOOD)), None)
 
 
 def _mesh(document: Document, placement: Placement, surface: Surface) -> Mesh:

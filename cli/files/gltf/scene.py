@@ -44,8 +44,15 @@ def shown_nodes(tables: Json) -> Iterator[tuple[int, int]]:
     raise _too_many()
 
 
+def is_tree(tables: Json) -> bool:
+    """Whether each node has one place, as the standard demands."""
+    children = (child for node in tables.get("nodes", ()) for child in node.get("children", ()))
+    listed = [*roots(tables), *children]
+    return len(set(listed)) == len(listed)
+
+
 def triangle_count(tables: Json, primitive: Json) -> int:
-    """None for lines and points."""
+    """Zero for lines and points."""
     mode, positions = primitive.get("mode", TRIANGLES), primitive["attributes"].get("POSITION")
     if mode < TRIANGLES or positions is None:
         return 0

@@ -69,7 +69,7 @@ def _one_of(choices: Any) -> Rule:
 
 
 _PBR, _GLOSS = "materials.*.pbrMetallicRoughness", f"materials.*.extensions.{GLOSSY}"
-_MOVE = f"*.extensions.{TRANSFORM}"
+_MOVE = f"texture.*.extensions.{TRANSFORM}"
 RULES: list[tuple[Rule, list[str]]] = [
     (_is_count, ["accessors.*.count!", "accessors.*.byteOffset", f"{_SPARSE}.count!"]),
     (_is_count, [f"{_SPARSE}.{part}.byteOffset" for part in ("indices", "values")]),
@@ -105,8 +105,8 @@ RULES: list[tuple[Rule, list[str]]] = [
     ),
 ]
 TEXTURE_RULES: list[tuple[Rule, list[str]]] = [
-    (_is_count, ["*.index!"]),
-    (_one_of(range(32)), ["*.texCoord", f"{_MOVE}.texCoord"]),
+    (_is_count, ["texture.*.index!"]),
+    (_one_of(range(32)), ["texture.*.texCoord", f"{_MOVE}.texCoord"]),
     (_numbers(2), [f"{_MOVE}.offset", f"{_MOVE}.scale"]),
     (_is_number, [f"{_MOVE}.rotation"]),
 ]
@@ -157,7 +157,7 @@ def check(tables: Any) -> None:
     if any(str(asset[key]).startswith("1") for asset, key in walker.places("asset.version")):
         raise InputError("the file is glTF 1; export it again as glTF 2")
     _obey(walker, RULES)
-    _obey(Walker(walker.textures()), TEXTURE_RULES, "textures.")
+    _obey(Walker({"texture": walker.textures()}), TEXTURE_RULES)
     for table in LINKS:
         count = len(walker.places(f"{table}.*"))
         for holder, key in walker.links(table):
@@ -167,11 +167,11 @@ def check(tables: Any) -> None:
                 raise InputError(f"the file refers to one of its {table} that it does not have")
 
 
-def _obey(walker: Walker, rules: list[tuple[Rule, list[str]]], start: str = "") -> None:
+def _obey(walker: Walker, rules: list[tuple[Rule, list[str]]]) -> None:
     for rule, paths in rules:
         for path in paths:
             if not all(rule(holder[key]) for holder, key in walker.places(path)):
-                raise _invalid(start + path)
+                raise _invalid(path)
 
 
 def _invalid(path: str, flaw: str = "not valid") -> InputError:
