@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from ...algorithm import Progress
+from ...algorithm import InputError, Progress
 from ...algorithm.worker.server import Client
 from ..console import show_warnings
 from .restyler import Loaded, fulfil
@@ -28,7 +28,10 @@ def _answer(request: Task | Model) -> Delivery | bool:
     """An exemplar alone is analyzed ahead, while another process restyles a room's first piece."""
     if isinstance(request, Task):
         return deliver(request, _exemplar(request.exemplar))
-    return _exemplar(request).shape is not None
+    try:
+        return _exemplar(request).shape is not None
+    except InputError:  # The task that follows will meet it again, and report it.
+        return False
 
 
 @cache

@@ -1,5 +1,6 @@
 """Restyle targets after an exemplar."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
@@ -52,8 +53,9 @@ def run(arguments: Namespace) -> int:
     journal = Journal(output, preset, ledger) if plan.of_folder else None
     if journal:
         saver.sweep(output)
-    if plan.earlier_results and not arguments.json:
-        say(f"Earlier results are not restyled again: {plan.earlier_results} left out.")
+    if plan.earlier_results:
+        notice = f"Earlier results are not restyled again: {plan.earlier_results} left out."
+        say(notice, sys.stderr if arguments.json else None)
 
     pool = _crew(arguments.jobs, len(tasks), exemplar)
     bar = nullcontext() if isinstance(pool, members.Alone) else progress_bar(str(output))

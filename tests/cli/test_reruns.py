@@ -29,7 +29,7 @@ def notes(box, stand_in, in_empty_folder, tmp_path, monkeypatch):
 def statuses(run):
     def transfer(words):
         done = run("transfer", "chair.glb", *words.split(), "--json")
-        assert (done.status, done.errors) == (0, [])
+        assert done.status == 0 and all("Earlier results" in each for each in done.errors)
         targets = json.loads(done.out)["targets"]
         return {Path(each["target"]).as_posix(): each["status"] for each in targets}
 
@@ -144,6 +144,11 @@ def test_no_run_of_edits_and_commands_loses_an_edit(statuses, box):
 def test_earlier_results_are_no_targets(statuses, first, second):
     statuses(first)
     assert set(statuses(second)) == {"in/desk.obj", "in/table.glb"}
+
+
+def test_the_report_counts_the_results_that_it_left_out(run, statuses):
+    statuses("in -o in/styled")
+    assert "again: 2 left out" in run("transfer", "chair.glb", "in", "-o", "out").out
 
 
 def test_results_are_restyled_if_nothing_else_is_given(statuses):
