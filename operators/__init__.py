@@ -6,7 +6,12 @@ from .add_settings_preset import SHAPE_STYLE_OT_add_settings_preset
 from .cancel import SHAPE_STYLE_OT_cancel
 from .combine import SHAPE_STYLE_OT_combine
 from .demo_scene import SHAPE_STYLE_OT_demo_scene
-from .keep import SHAPE_STYLE_OT_discard, SHAPE_STYLE_OT_keep, SHAPE_STYLE_OT_restore
+from .keep import (
+    SHAPE_STYLE_OT_delete_original,
+    SHAPE_STYLE_OT_discard,
+    SHAPE_STYLE_OT_keep,
+    SHAPE_STYLE_OT_restore,
+)
 from .learn import SHAPE_STYLE_OT_learn
 from .open_presets import SHAPE_STYLE_OT_open_presets
 from .pick_target import SHAPE_STYLE_OT_pick_target
@@ -27,6 +32,7 @@ register, unregister = bpy.utils.register_classes_factory(
         SHAPE_STYLE_OT_keep,
         SHAPE_STYLE_OT_discard,
         SHAPE_STYLE_OT_restore,
+        SHAPE_STYLE_OT_delete_original,
         SHAPE_STYLE_OT_combine,
         SHAPE_STYLE_OT_add_settings_preset,
         SHAPE_STYLE_OT_demo_scene,

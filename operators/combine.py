@@ -1,8 +1,7 @@
 """Make loose objects count as one model."""
 
+import bpy
 from bpy.types import Context, Operator
-
-from ..scene.results.building import new_collection
 
 
 class SHAPE_STYLE_OT_combine(Operator):
@@ -21,7 +20,8 @@ class SHAPE_STYLE_OT_combine(Operator):
     def execute(self, context: Context) -> set[str]:
         parts = context.view_layer.objects.selected[:]
         name = max(parts, key=lambda each: each.dimensions.length).name
-        collection = new_collection(name, context.scene.collection)
+        collection = bpy.data.collections.new(name)
+        context.scene.collection.children.link(collection)
         collection.shape_style_grouping = "ONE"
         for each in parts:
             collection.objects.link(each)

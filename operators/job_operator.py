@@ -10,6 +10,7 @@ from ..algorithm import InputError
 from ..algorithm.worker.messages import Status
 from ..scene.jobs.job import Job, Notice
 from ..scene.models import selection
+from ..scene.results.migration import upgrade
 
 POLL_SECONDS = 0.03
 
@@ -102,6 +103,7 @@ class JobOperator:
         context.window_manager.shape_style_notices.clear()
         selection.forget()
         try:
+            upgrade()
             return self.new_job(context)
         except InputError as error:
             self._tell(context, [Notice(str(error), is_error=True)], failed=True)

@@ -1,13 +1,14 @@
-"""Keep, Discard and Restore Original."""
+"""Keep, Discard, Restore Original and Delete Original."""
 
 from bpy.props import BoolProperty, IntProperty
 from bpy.types import Context, Operator, OperatorProperties
 
 from ..algorithm import InputError
-from ..scene.results import showing as results
 from ..scene.results.discarding import discard
-from ..scene.results.keeping import check_keepable, keep, restore
+from ..scene.results.keeping import delete_original, keep, restore
+from ..scene.results.listing import pending, pictured, shown_rank
 from ..scene.results.records import ShapeStyleResult
+from ..scene.results.transaction import Changes
 from .result_operator import ResultOperator, check_rank
 
 
@@ -24,26 +25,25 @@ class SHAPE_STYLE_OT_keep(ResultOperator, Operator):
     def description(cls, _context: Context, properties: OperatorProperties) -> str:
         which = "each model's shown alternative" if properties.all else "the shown alternative"
         return (
-            f"Give {which} the original's name and place, and discard the others. "
+            f"Settle on {which}, and discard the others. "
             "The original is put away, and can be restored"
         )
 
     def batches(self, context: Context) -> list[str]:
         active = context.view_layer.objects.active  # Among alternatives side by side.
-        clicked = active and active.select_get() and results.result_holding(context.scene, active)
+        clicked = active and active.select_get() and pictured(context.scene).get(active)
         self._clicked = {clicked[0].batch: clicked[1]} if clicked else {}
-        shown = [each.batch for each in results.pending(context.scene) if results.shown_rank(each)]
+        shown = [each.batch for each in pending(context.scene) if shown_rank(each)]
         if self.all and not shown:
             raise InputError("No alternative is shown")
         return shown if self.all else super().batches(context)
 
-    def act(self, context: Context, result: ShapeStyleResult) -> None:
-        rank = self.rank or results.shown_rank(result) or self._clicked.get(result.batch)
+    def act(self, context: Context, changes: Changes, result: ShapeStyleResult) -> None:
+        rank = self.rank or shown_rank(result) or self._clicked.get(result.batch)
         if not rank:
             raise InputError("Click the alternative that you want to keep first")
-        check_rank(context.scene, result, rank)
-        check_keepable(result, rank)
-        keep(context.scene, context.view_layer, result, rank)
+        check_rank(result, rank)
+        keep(changes, result, rank)
 
 
 class SHAPE_STYLE_OT_discard(ResultOperator, Operator):
@@ -61,22 +61,33 @@ class SHAPE_STYLE_OT_discard(ResultOperator, Operator):
         return f"Delete {whose} alternatives, and show the original again"
 
     def batches(self, context: Context) -> list[str]:
-        every = [each.batch for each in results.pending(context.scene)]
+        every = [each.batch for each in pending(context.scene)]
         return every if self.all else super().batches(context)
 
-    def act(self, context: Context, result: ShapeStyleResult) -> None:
+    def act(self, context: Context, changes: Changes, result: ShapeStyleResult) -> None:
         if self.rank:
-            check_rank(context.scene, result, self.rank)
-        discard(context.scene, context.view_layer, result, self.rank)
+            check_rank(result, self.rank)
+        discard(changes, result, self.rank)
 
 
 class SHAPE_STYLE_OT_restore(ResultOperator, Operator):
-    """Give the original its place back. What was kept becomes an alternative again"""
+    """Bring the original back. What was kept becomes an alternative again"""
 
     bl_idname = "shape_style.restore"
     bl_label = "Restore Original"
     ON_KEPT = True
 
-    def act(self, context: Context, result: ShapeStyleResult) -> None:
-        check_rank(context.scene, result, 0)
-        restore(context.scene, context.view_layer, result)
+    def act(self, context: Context, changes: Changes, result: ShapeStyleResult) -> None:
+        if result.kept:  # Or it was built on a duplicate's, and is restored already.
+            restore(changes, result)
+
+
+class SHAPE_STYLE_OT_delete_original(ResultOperator, Operator):
+    """Delete the original that Keep has put away, to make the file smaller"""
+
+    bl_idname = "shape_style.delete_original"
+    bl_label = "Delete Original"
+    ON_KEPT = True
+
+    def act(self, context: Context, changes: Changes, result: ShapeStyleResult) -> None:
+        delete_original(changes, result)

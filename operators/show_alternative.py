@@ -3,8 +3,12 @@
 from bpy.props import IntProperty
 from bpy.types import Context, Operator, OperatorProperties
 
-from ..scene.results import showing as results
+from ..algorithm import InputError
+from ..scene.results.listing import is_side_by_side, pending, ranks_left, shown_rank
 from ..scene.results.records import ShapeStyleResult
+from ..scene.results.showing import show
+from ..scene.results.side_by_side import lay_out
+from ..scene.results.transaction import Changes
 from .result_operator import ResultOperator, check_rank
 
 
@@ -20,7 +24,7 @@ class SHAPE_STYLE_OT_show_alternative(ResultOperator, Operator):
         if properties.rank == 0:
             listed = context.scene.shape_style.results[:][properties.result :][:1]
             size = "".join(f" ({each.triangles:,} triangles)" for each in listed if each.triangles)
-            return f"Show the original again{size}, and hide its alternatives"
+            return f"Show the original again{size}"
         return (
             "Show this alternative in the original's place. "
             "The percentage is how much closer its style is to the exemplar's"
@@ -29,9 +33,9 @@ class SHAPE_STYLE_OT_show_alternative(ResultOperator, Operator):
     def unnamed_result(self, _context: Context) -> int:
         return -1
 
-    def act(self, context: Context, result: ShapeStyleResult) -> None:
-        check_rank(context.scene, result, self.rank)
-        results.show(context.scene, context.view_layer, result, self.rank)
+    def act(self, context: Context, changes: Changes, result: ShapeStyleResult) -> None:
+        check_rank(result, self.rank)
+        show(changes, result, self.rank)
 
 
 class SHAPE_STYLE_OT_side_by_side(ResultOperator, Operator):
@@ -40,13 +44,13 @@ class SHAPE_STYLE_OT_side_by_side(ResultOperator, Operator):
     bl_idname = "shape_style.side_by_side"
     bl_label = "Side by Side"
 
-    def act(self, context: Context, result: ShapeStyleResult) -> None:
-        scene = context.scene
-        check_rank(scene, result, 0)
-        first = results.twins(scene, result)[0]
+    def act(self, context: Context, changes: Changes, result: ShapeStyleResult) -> None:
+        first = next(each for each in pending(context.scene) if each.batch == result.batch)
         if result != first:
-            results.show(scene, context.view_layer, result, results.shown_rank(first))
-        elif result.side_by_side:
-            results.show(scene, context.view_layer, result, results.best_rank(result))
+            show(changes, result, shown_rank(first))
+        elif is_side_by_side(result):
+            show(changes, result, next(iter(ranks_left(result)), 0))
+        elif result.original is None:
+            raise InputError("The model has been deleted")
         else:
-            results.lay_out(scene, context.view_layer, result)
+            lay_out(changes, context.scene, result)

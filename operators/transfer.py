@@ -8,7 +8,7 @@ from .job_operator import JobOperator
 
 
 class SHAPE_STYLE_OT_transfer(JobOperator, Operator):
-    """Make copies of the targets in the exemplar's style. The originals are kept"""
+    """Give the targets the exemplar's style. Their originals are kept, and can be shown again"""
 
     bl_idname = "shape_style.transfer"
     bl_label = TransferJob.title

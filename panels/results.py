@@ -6,8 +6,8 @@ from typing import Any
 from bpy.types import Context, Panel, UILayout, UIList
 
 from ..scene.models.selection import remembered
+from ..scene.results.listing import is_newer, is_side_by_side, ranks_left, shown_rank, usable
 from ..scene.results.records import ShapeStyleResult
-from ..scene.results.showing import is_readable, ranks_left, shown_rank
 from .sidebar import SidebarPanel, paragraph
 
 THUMBNAIL_ROWS = 3.8
@@ -15,17 +15,15 @@ SHOW = "shape_style.show_alternative"
 
 
 @remembered
-def _rows(context: Context) -> dict[int, tuple[list[int], int]]:
-    """By a result's index: its ranks that are left, and how many linked duplicates it covers."""
+def _rows(context: Context) -> dict[int, int]:
+    """By a result's index: how many linked duplicates it covers."""
     listed = context.scene.shape_style.results
-    counts = Counter(each.batch for each in listed)
+    names = {each.name for each in usable(context.scene)}
+    counts = Counter(each.batch for each in listed if each.name in names)
     rows = {}
     for index, result in enumerate(listed):
-        ranks = ranks_left(result, context.scene) if is_readable(result) else [-1]
-        # With its alternatives deleted, a result stays listed until its original is back.
-        needed = any(ranks) or (ranks and not result.original.visible_get())
-        if needed and (not result.batch or result.batch in counts):
-            rows[index] = ranks, counts.pop(result.batch) if result.batch else 1
+        if is_newer(result) or (result.name in names and result.batch in counts):
+            rows[index] = counts.pop(result.batch, 1)
     return rows
 
 
@@ -41,9 +39,9 @@ class SHAPE_STYLE_UL_results(UIList):
         _name: str,
         index: int,
     ) -> None:
-        _, copies = _rows(context).get(index, ([], 1))
-        icon = "CHECKMARK" if result.kept else "HIDE_OFF" if shown_rank(result) else "HIDE_ON"
-        layout.label(text=_title(result, copies), icon=icon, translate=False)
+        is_shown = index in _rows(context) and not is_newer(result) and shown_rank(result)
+        icon = "CHECKMARK" if result.kept else "HIDE_OFF" if is_shown else "HIDE_ON"
+        layout.label(text=_title(result, _rows(context).get(index, 1)), icon=icon, translate=False)
 
     def filter_items(self, context: Context, data: Any, _name: str) -> tuple[list[int], list[int]]:
         rows = _rows(context)
@@ -66,26 +64,26 @@ class SHAPE_STYLE_PT_results(SidebarPanel, Panel):
         index = stored.active_result if stored.active_result in rows else max(rows)
         if index >= len(stored.results):
             return
-        result, (ranks, copies) = stored.results[index], rows[index]
+        result, copies = stored.results[index], rows[index]
         if len(rows) > 1:
             _draw_list(layout, stored, len(rows))
         else:
             layout.label(text=_title(result, copies), translate=False)
-        if not is_readable(result):
+        if is_newer(result):
             paragraph(layout, context, "Made by a newer version of Shape Style", "ERROR")
         elif result.kept:
-            paragraph(layout, context, "Kept. The original is put away, out of renders", "INFO")
-            layout.operator("shape_style.restore", icon="LOOP_BACK").result = index
+            paragraph(layout, context, "Kept. The original is put away in this file", "INFO")
+            row = layout.row(align=True)
+            row.operator("shape_style.restore", icon="LOOP_BACK").result = index
+            row.operator("shape_style.delete_original", text="", icon="TRASH").result = index
         else:
-            _draw_actions(layout, result, index, has_original=0 in ranks)
-            for rank in filter(None, ranks):
+            _draw_actions(layout, result, index)
+            for rank in ranks_left(result):
                 _draw_rank(layout.box(), context, result, index, rank)
 
 
 def _title(result: ShapeStyleResult, copies: int) -> str:
-    kept = result.alternatives[result.kept - 1].stand_ins[:1] if result.kept else []
-    name = next((pair.name for pair in kept if pair.name), None)
-    name = name or (result.original.name if result.original else "Deleted model")
+    name = result.original.name if result.original else "Deleted model"
     return f"{name}{f' ({copies})' * (copies > 1)} like {result.exemplar_name}"
 
 
@@ -101,17 +99,14 @@ def _draw_list(layout: UILayout, stored: Any, count: int) -> None:
     layout.separator(type="LINE")
 
 
-def _draw_actions(
-    layout: UILayout, result: ShapeStyleResult, index: int, has_original: bool
-) -> None:
-    beside, shown = result.side_by_side, shown_rank(result)
+def _draw_actions(layout: UILayout, result: ShapeStyleResult, index: int) -> None:
+    beside, shown = is_side_by_side(result), shown_rank(result)
     row = layout.row(align=True)
     keep = row.row(align=True)
     keep.active = bool(shown or beside)
     keep.operator("shape_style.keep", text="Keep", icon="CHECKMARK").result = index
     row.operator("shape_style.discard", text="Discard", icon="TRASH").result = index
     row = layout.row(align=True)
-    row.enabled = has_original
     show = row.operator(SHOW, text="Original", depress=not (shown or beside))
     show.result, show.rank = index, 0
     row.operator("shape_style.side_by_side", depress=beside).result = index

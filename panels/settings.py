@@ -4,7 +4,6 @@ from bl_ui.utils import PresetPanel
 from bpy.types import Collection, Context, Object, Panel
 
 from ..scene.models.selection import grouping_of, remembered
-from ..scene.results import showing as results
 from ..scene.settings import PRESET_FOLDER
 from .sidebar import SidebarPanel, form, paragraph
 
@@ -64,7 +63,7 @@ def _active_model(context: Context) -> tuple[Object, int, Object, Collection | N
     roots = grouping.roots([active] if active else [])
     if not roots:
         return None
-    root = results.original_of(context.scene, roots[0])
+    root = roots[0]
     parent = root if root.children else root.parent or root
     own = (each for each in root.users_collection if not each.is_embedded_data)
     return root, len(grouping.members(root)), parent, grouping.asset_of(root) or next(own, None)

@@ -10,7 +10,6 @@ from ..scene.models.selection import (
     targets_of,
     what_is_missing,
 )
-from ..scene.models.targets import to_restyle
 from .sidebar import SidebarPanel, form, job_button, notices
 
 
@@ -36,7 +35,7 @@ def _draw_inputs(layout: UILayout, context: Context) -> None:
 
 @remembered
 def _plan(context: Context) -> str:
-    targets, exemplar = to_restyle(context), exemplar_of(context)
+    targets, exemplar = targets_of(context), exemplar_of(context)
 
     def described(root: Object) -> str:
         count = len(grouping_of(context).members(root))

@@ -15,7 +15,7 @@ from bpy.types import Collection, Context, Object, PropertyGroup
 
 from . import presets
 from .models import selection
-from .results import records
+from .results import migration, records
 from .settings import GROUPINGS, ShapeStyleModel, TransferSettings
 
 SOURCES = (
@@ -51,8 +51,8 @@ class ShapeStyleScene(TransferSettings, PropertyGroup):
     )
     results: CollectionProperty(type=records.ShapeStyleResult)
     active_result: IntProperty(name="Result", description="Whose alternatives are listed below")
-    hidden: CollectionProperty(type=records.ShapeStyleHidden)
-    originals: PointerProperty(type=Collection, description="Where Keep puts originals away")
+    hidden: CollectionProperty(type=records.ShapeStyleHidden, description="Format 2 only")
+    originals: PointerProperty(type=Collection, description="Format 2 only")
 
     pick_source: EnumProperty(
         name="From", description="Where to look for targets", items=SOURCES, update=_changed
@@ -141,12 +141,7 @@ def _after_change(*_: object) -> None:
 
 @persistent
 def _after_load(*_: object) -> None:
-    for scene in bpy.data.scenes:
-        if scene.library is None:
-            records.upgrade(scene)
-        for each in scene.shape_style.hidden:
-            if each.model and each.model.library:  # Its own file says whether it renders.
-                each.model.hide_render = True
+    migration.upgrade()
 
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
@@ -169,18 +164,28 @@ def register() -> None:
         items=GROUPINGS,
         update=_changed,
     )
+    bpy.types.Collection.shape_style_ledger = PointerProperty(type=records.ShapeStyleLedger)
+    bpy.types.Collection.shape_style_source = PointerProperty(
+        type=Collection, description="The linked collection that this copy stands in for"
+    )
     bpy.types.WindowManager.shape_style_notices = CollectionProperty(type=ShapeStyleNotice)
     bpy.types.WindowManager.shape_style_picks = CollectionProperty(type=ShapeStylePick)
     for event, handler in _HANDLERS:
         getattr(bpy.app.handlers, event).append(handler)
+    if not bpy.app.background:  # For the file that is open already. It is out of reach just now.
+        bpy.app.timers.register(_after_load)
 
 
 def unregister() -> None:
     for event, handler in _HANDLERS:
         getattr(bpy.app.handlers, event).remove(handler)
+    if bpy.app.timers.is_registered(_after_load):
+        bpy.app.timers.unregister(_after_load)
     selection.forget()
     del bpy.types.WindowManager.shape_style_picks
     del bpy.types.WindowManager.shape_style_notices
+    del bpy.types.Collection.shape_style_source
+    del bpy.types.Collection.shape_style_ledger
     del bpy.types.Collection.shape_style_grouping
     del bpy.types.Object.shape_style_model
     del bpy.types.Scene.shape_style

@@ -1,14 +1,15 @@
 """Blender's mesh data to the algorithm's meshes and back."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object
+from bpy.types import ID, Object
 
 from ...algorithm import Material, Mesh
-from ...algorithm.geometry.arrays import Floats, Ints
+from ...algorithm.geometry.arrays import Floats, Ints, marked
 from .materials import MaterialReader, MaterialWriter
 
 MODEL_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
@@ -42,19 +43,55 @@ def new_object(name: str, mesh: Mesh, materials: MaterialWriter) -> Object:
 
 
 def new_mesh(name: str, mesh: Mesh, materials: MaterialWriter) -> bpy.types.Mesh:
-    data = bpy.data.meshes.new(name)
+    data, mesh = bpy.data.meshes.new(name), sound(mesh)
     data.vertices.add(len(mesh.vertices))
+    write_faces(data, mesh)
+    write_materials(data, mesh, materials)
+    write_layers(data, mesh)
+    _activate_first_layers(data, mesh)
+    data.shade_flat() if mesh.normals is None else data.shade_smooth()
+    write_normals(data, mesh)
+    return data
+
+
+def sound(mesh: Mesh) -> Mesh:
+    """Without faces that visit a vertex twice or repeat another: they would crash Edit Mode."""
+    if not mesh.face_count:
+        return mesh
+    visits = np.sort(mesh.corner_faces * len(mesh.vertices) + mesh.corners, kind="stable")
+    tokens = np.random.default_rng(0).integers(1 << 62, size=len(mesh.vertices))
+    signatures = np.add.reduceat(tokens[mesh.corners], mesh.face_starts)
+    good = marked(np.unique(signatures, return_index=True)[1], mesh.face_count)
+    good[visits[1:][np.diff(visits) == 0] // len(mesh.vertices)] = False
+    return mesh if good.all() else mesh.select(good)
+
+
+def write_faces(data: bpy.types.Mesh, mesh: Mesh) -> None:
+    """Into a mesh that has the right number of vertices, and nothing else."""
+    if not mesh.face_count:
+        return
     data.loops.add(len(mesh.corners))
     data.polygons.add(mesh.face_count)
     _set(data.attributes["position"].data, "vector", mesh.vertices)
     _set(data.attributes[".corner_vert"].data, "value", mesh.corners)
     _set(data.polygons, "loop_start", mesh.face_starts)
     data.update(calc_edges=True)
-    _write_materials(data, mesh, materials)
-    write_layers(data, mesh)
-    _activate_first_layers(data, mesh)
-    _validate_and_shade(data, mesh.normals)
-    return data
+
+
+def copy_texture_space(source: ID | None, data: bpy.types.Mesh) -> None:
+    """Or textures on generated coordinates would slide."""
+    if source and hasattr(source, "texspace_size"):
+        place, size = source.texspace_location[:], source.texspace_size[:]
+        data.use_auto_texspace, data.texspace_location, data.texspace_size = False, place, size
+
+
+def triangle_count(data: bpy.types.Mesh) -> int:
+    return len(data.loops) - 2 * len(data.polygons)
+
+
+def positions(points: bpy.types.bpy_prop_collection) -> Floats:
+    """(V, 3) of a mesh's vertices or of a key's."""
+    return _vectors(points, "co", 3)
 
 
 def _read_faces(data: bpy.types.Mesh, materials: tuple[Material, ...]) -> Mesh:
@@ -85,28 +122,35 @@ def _with_layers(faces: Mesh, data: bpy.types.Mesh) -> Mesh:
     )
 
 
-def _write_materials(data: bpy.types.Mesh, mesh: Mesh, materials: MaterialWriter) -> None:
-    """One slot per material in use, also where both models brought the same one."""
-    used, face_slots = np.unique(mesh.face_materials, return_inverse=True)
+def write_materials(
+    data: bpy.types.Mesh,
+    mesh: Mesh,
+    materials: MaterialWriter,
+    worn: Sequence[bpy.types.Material | None] = (),
+) -> None:
+    """One slot per material in use, after those that `data` has, which show as `worn`."""
+    used = np.flatnonzero(np.bincount(mesh.face_materials))
     written = [materials.write(mesh.materials[index]) for index in used]
-    slots = list(dict.fromkeys(written))
-    if slots == [None]:
+    slots = [*worn, *(each for each in dict.fromkeys(written) if each not in worn)]
+    if slots == [None] or not mesh.face_count:
         return
-    for material in slots:
+    for material in slots[len(worn) :]:
         data.materials.append(material)
-    indices = data.attributes.new("material_index", "INT", "FACE").data
-    _set(indices, "value", np.array(list(map(slots.index, written)))[face_slots])
+    numbers = np.zeros(len(mesh.materials), dtype=int)
+    numbers[used] = list(map(slots.index, written))
+    indices = data.attributes.get("material_index")
+    indices = indices or data.attributes.new("material_index", "INT", "FACE")
+    _set(indices.data, "value", numbers[mesh.face_materials])
 
 
 def write_layers(data: bpy.types.Mesh, mesh: Mesh) -> None:
-    """Its UV maps and colors, in place of those of the same names."""
+    """Those of its UV maps and colors that `data` lacks."""
     for name, uvs in mesh.uvs.items():
-        layer = data.attributes.get(name) or data.attributes.new(name, "FLOAT2", "CORNER")
-        _set(layer.data, "vector", uvs)
+        if name not in data.attributes:
+            _set(data.attributes.new(name, "FLOAT2", "CORNER").data, "vector", uvs)
     for name, colors in mesh.colors.items():
-        if name in data.attributes:
-            data.attributes.remove(data.attributes[name])
-        _set(data.color_attributes.new(name, "FLOAT_COLOR", "CORNER").data, "color", colors)
+        if name not in data.attributes:
+            _set(data.color_attributes.new(name, "FLOAT_COLOR", "CORNER").data, "color", colors)
 
 
 def _activate_first_layers(data: bpy.types.Mesh, mesh: Mesh) -> None:
@@ -117,23 +161,15 @@ def _activate_first_layers(data: bpy.types.Mesh, mesh: Mesh) -> None:
         data.color_attributes.active_color_index = data.color_attributes.render_color_index = 0
 
 
-def _validate_and_shade(data: bpy.types.Mesh, normals: Floats | None) -> None:
-    if normals is None:
-        data.validate()
-        data.shade_flat()
+def write_normals(data: bpy.types.Mesh, mesh: Mesh, deforms: bool = False) -> None:
+    """Last, for they are relative to sharp edges. On a mesh that `deforms`, they must follow."""
+    if mesh.normals is None or not mesh.face_count:
         return
-    # Validation drops faces that would crash Edit Mode; an attribute follows the other corners.
-    carrier = data.attributes.new("carried normals", "FLOAT_VECTOR", "CORNER")
-    name = carrier.name
-    _set(carrier.data, "vector", normals)
-    data.validate()
-    data.shade_smooth()
-    if bpy.app.version >= (4, 5) and len(normals) > MOST_ENCODED_NORMALS:
-        data.attributes[name].name = "custom_normal"
-        return
-    kept = _vectors(data.attributes[name].data, "vector", 3)
-    data.attributes.remove(data.attributes[name])
-    data.normals_split_custom_set(kept)
+    if bpy.app.version >= (4, 5) and len(mesh.normals) > MOST_ENCODED_NORMALS and not deforms:
+        free = data.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER")
+        _set(free.data, "vector", mesh.normals)
+    else:
+        data.normals_split_custom_set(mesh.normals.astype(np.float32))
 
 
 # Blender copies in bulk only between arrays of its own number types.

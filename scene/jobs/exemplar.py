@@ -6,10 +6,10 @@ from ...algorithm import InputError, Overrides
 from ...algorithm.worker.messages import Failure
 from .. import presets
 from ..convert.materials import MaterialReader
-from ..models.reading import Model, read_again
+from ..models.reading import Model, reading_again
 from ..models.selection import exemplar_of
 from ..settings import overrides_of
-from .job import Job
+from .job import Job, Steps
 
 
 class ExemplarJob(Job):
@@ -26,9 +26,9 @@ class ExemplarJob(Job):
             raise InputError(f"{exemplar.name}: {error}") from error
         self._materials = MaterialReader()
 
-    def _read_exemplar(self) -> Model:
+    def _reading_exemplar(self) -> Steps[Model]:
         try:
-            return read_again(self._exemplar_uid, self._materials)
+            return (yield from reading_again(self._exemplar_uid, self._materials))
         except InputError as error:
             raise InputError(f"{self._exemplar_name}: {error}") from error
 
@@ -37,3 +37,5 @@ class ExemplarJob(Job):
             raise InputError(f"{self._exemplar_name}: {failure.message}")
         if failure.culprit == "preset":
             raise InputError(f"{presets.label(self._preset)}: {failure.message}")
+        if failure.culprit:
+            raise InputError(failure.message[:1].upper() + failure.message[1:])

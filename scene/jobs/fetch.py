@@ -15,7 +15,9 @@ from ..convert.transforms import world_box
 from ..datablocks import by_uid, in_scene
 from ..models.selection import exemplar_of
 from ..properties import ShapeStylePick
-from ..results import showing as results
+from ..results.listing import contenders
+from ..results.showing import show
+from ..results.transaction import transaction
 from .client import FileReader
 from .job import Job, Notice, Steps
 
@@ -120,9 +122,9 @@ def _set_beside(context: Context, model: Object, exemplar: Object) -> None:
 def _make_target(context: Context, model: Object, exemplar: Object | None) -> None:
     """Shows and selects it, with the exemplar active."""
     view_layer, settings = context.view_layer, context.scene.shape_style
-    for result in results.pending(context.scene):
-        if result.original == model:
-            results.show(context.scene, view_layer, result, rank=0)
+    with transaction() as changes:
+        for result in contenders([model]):
+            show(changes, result, rank=0)
     model.hide_viewport = False
     if model in view_layer.objects[:]:
         model.hide_set(False)

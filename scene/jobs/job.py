@@ -19,6 +19,15 @@ Steps = Generator[bool, None, T]
 WAITING, BUSY = True, False
 
 
+def completed(steps: Steps[T]) -> T:
+    """All at once, for steps that wait for nothing."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            return end.value
+
+
 @dataclass(frozen=True)
 class Notice:
     text: str

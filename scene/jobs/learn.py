@@ -8,7 +8,7 @@ from bpy.types import Collection, Context
 from ...algorithm import InputError, Mesh
 from ...algorithm.worker.messages import Failure, LearnRequest
 from .. import presets
-from ..models.reading import read_again
+from ..models.reading import reading_again
 from ..models.selection import sets_of
 from .job import BUSY, Job, Notice, Steps
 
@@ -63,6 +63,6 @@ class LearnJob(Job):
     def _supply(self, place: int) -> Steps[Mesh | Failure]:
         yield BUSY
         try:
-            return read_again(self._uids[place]).mesh
+            return (yield from reading_again(self._uids[place])).mesh
         except InputError as error:
             return Failure(str(error))

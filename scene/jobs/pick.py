@@ -12,7 +12,7 @@ from ...algorithm.worker.messages import Failure, FileRequest, PickRequest, Stat
 from .. import presets
 from ..folders import user_folder
 from ..models.files import BLEND, IMPORTERS, Member, content_key, model_files
-from ..models.reading import read_again
+from ..models.reading import reading_again
 from ..models.sources import Source
 from ..wording import counted
 from .client import FileReader
@@ -64,7 +64,7 @@ class PickJob(ExemplarJob):
         return f"Best of {counted(self._picks.candidates, 'model')}: {listed[0].name}"
 
     def _run(self) -> Steps[None]:
-        exemplar = self._read_exemplar().mesh
+        exemplar = (yield from self._reading_exemplar()).mesh
         try:
             yield from self._list_objects()
             if self._source.folder:
@@ -95,7 +95,8 @@ class PickJob(ExemplarJob):
                 f"Reading {name}", LISTING_SHARE * place / len(self._source.objects)
             )
             try:
-                self._candidates.append(Candidate(name, digest(read_again(uid).mesh), uid))
+                model = yield from reading_again(uid)
+                self._candidates.append(Candidate(name, digest(model.mesh), uid))
             except InputError as error:
                 self._skip(name, str(error))
             yield BUSY
@@ -150,7 +151,7 @@ class PickJob(ExemplarJob):
                 model = yield from self._ask(request, self._reader)
                 key = yield from content_key(Path(wanted.path))
             else:
-                model = read_again(wanted.object_uid).mesh
+                model = (yield from reading_again(wanted.object_uid)).mesh
                 key = digest(model)
         except (InputError, OSError) as error:
             return Failure(str(error))

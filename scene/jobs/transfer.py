@@ -6,22 +6,22 @@ from dataclasses import replace
 import bpy
 from bpy.types import Context, Scene
 
-from ...algorithm import InputError, Motif, Transfer
+from ...algorithm import InputError, Transfer
+from ...algorithm.pipeline.room import Room, Turn
 from ...algorithm.worker.messages import Failure, Status, TransferRequest
+from ...algorithm.worker.pool import Pool, pool_size
 from ..convert.materials import MaterialWriter
-from ..datablocks import by_uid, objects_by_uid
-from ..models.reading import Model
-from ..models.targets import Piece, Pieces, member_uids
-from ..results.building import Prepared, adding, preparing
-from ..results.records import upgrade
+from ..datablocks import Scratch, by_uid
+from ..models.reading import Capture
+from ..models.targets import Piece, Pieces, Target, chosen_targets, marks_for
+from ..results.building import Builder
+from ..results.showing import wear_base
+from ..results.transaction import transaction
 from ..settings import settings_of
 from ..wording import counted
-from ..workbench.storage import marks_of
-from .client import Worker
+from . import client
 from .exemplar import ExemplarJob
 from .job import BUSY, WAITING, Notice, Steps
-from .room import Room
-from .workers import Workers, together
 
 
 class TransferJob(ExemplarJob):
@@ -32,11 +32,11 @@ class TransferJob(ExemplarJob):
         super().__init__(context)
         self._scene_uid = context.scene.session_uid
         self._settings = settings_of(context.scene)
-        self._targets = member_uids(context)
+        self._as_parts = context.scene.shape_style.output == "PARTS"
+        self._targets = chosen_targets(context)
         self._reader = Pieces(self._materials)
         self._writer = MaterialWriter()
         self._has_shown = False
-        upgrade(context.scene)
         self._earlier = {each.batch for each in context.scene.shape_style.results}
 
     def finish(self, context: Context) -> str | None:
@@ -46,103 +46,104 @@ class TransferJob(ExemplarJob):
         return f"Restyled {counted(count, 'model')}" if count else None
 
     def _run(self) -> Steps[None]:
-        request = self._exemplar_request()
-        for uids, name in self._targets.items():
-            yield BUSY
-            self._read_target(uids, name)
-        self._pieces = self._reader.in_order()
-        self._room = Room(len(self._pieces))
-        largest = max((each.model.mesh.triangle_count for each in self._pieces), default=0)
-        self._workers = Workers(len(self._pieces), request.exemplar.triangle_count + largest)
-        with closing(self._workers):
-            yield from together([self._restyle(n, request) for n in range(len(self._pieces))])
+        request = yield from self._exemplar_request()
+        for target in self._targets:
+            yield from self._in_object_mode(self._read_target(target))
+        pieces = self._pieces = self._reader.in_order()
 
-    def _exemplar_request(self) -> TransferRequest:
+        def request_for(turn: Turn) -> TransferRequest:
+            piece, settings = pieces[turn.place], replace(self._settings, motifs=turn.motifs)
+            said = {"target_overrides": piece.overrides, "target_marks": piece.marks}
+            asked = replace(request, settings=settings, analyze_only=turn.analyze_only)
+            return replace(asked, target=piece.model.mesh, **said)  # type: ignore[arg-type]
+
+        largest = max((each.model.mesh.triangle_count for each in pieces), default=0)
+        size = pool_size(len(pieces), request.exemplar.triangle_count + largest)
+        pool = Pool([client.Worker() for _ in range(size - 1)], resident=client.worker)
+        yield BUSY
+        with closing(pool.run(Room(len(pieces)), request_for)) as updates:
+            for update in updates:
+                if update and isinstance(update[1], Status):
+                    self._advance_piece(pieces[update[0]], update[1])
+                elif update:
+                    yield from self._settle(pieces[update[0]], update[1])
+                yield BUSY if update else WAITING
+
+    def _exemplar_request(self) -> Steps[TransferRequest]:
         """All but the target."""
-        exemplar = self._read_exemplar()
+        exemplar = yield from self._reading_exemplar()
         self._mention_left_out(exemplar)
         try:
-            marks = marks_of(exemplar.root)
+            if exemplar.root is None:
+                raise InputError("the model has been deleted")
+            marks = marks_for(exemplar.root)
         except InputError as error:
             raise InputError(f"{exemplar.name}: {error}") from error
         mesh = exemplar.mesh
         return TransferRequest(mesh, mesh, self._settings, self._overrides, exemplar_marks=marks)
 
-    def _read_target(self, uids: tuple[int, ...], name: str) -> None:
-        members = objects_by_uid(uids)
+    def _read_target(self, target: Target) -> Steps[None]:
+        yield BUSY
         try:
-            if members is None:
-                raise InputError("the model has been deleted")
-            self._mention_left_out(self._reader.read(members, self._scene()))
+            self._mention_left_out((yield from self._reader.reading(target, self._scene())))
         except InputError as error:
-            self._refuse(f"{name}: {error}")
+            self._refuse(f"{target.name}: {error}")
 
-    def _restyle(self, place: int, request: TransferRequest) -> Steps[None]:
-        piece = self._pieces[place]
-        mesh, overrides, marks = piece.model.mesh, piece.overrides, piece.marks
-        request = replace(request, target=mesh, target_overrides=overrides, target_marks=marks)
-        reply = yield from self._answer(place, request)
-        self._room.settle(place, reply)
+    def _settle(self, piece: Piece, reply: Transfer | Failure) -> Steps[None]:
         piece.done = 1.0
         if isinstance(reply, Failure):
             self._stop_at_culprit(reply)
             self._refuse(f"{piece.model.name}: {reply.message}")
         elif reply.alternatives:
-            prepared = yield from preparing(piece.model, reply.alternatives)
-            yield from self._in_object_mode(self._add(piece, prepared))
+            yield from self._in_object_mode(self._add(piece, reply))
         else:
             self.notices.append(Notice(f"{piece.model.name} is unchanged: {reply.reason}", False))
 
-    def _answer(self, place: int, request: TransferRequest) -> Steps[Transfer | Failure]:
-        """It is analyzed while the leading piece is restyled, and then follows that."""
-        room, piece = self._room, self._pieces[place]
-
-        def ask(worker: Worker, motifs: tuple[Motif, ...], only: bool = False) -> Steps[Transfer]:
-            settings = replace(self._settings, motifs=motifs)
-            asked = replace(request, settings=settings, analyze_only=only)
-            return self._ask(asked, worker, lambda status: self._advance_piece(piece, status))
-
-        worker = yield from self._workers.take()
-        reply: Transfer | Failure | None = None
-        if place and not room.is_led:
-            reply = yield from ask(worker, (), only=True)
-        if not isinstance(reply, Failure):
-            while place and not room.is_led:
-                yield WAITING
-            reply = yield from ask(worker, room.leading_motifs)
-        self._workers.give_back(worker)
-        while room.must_wait(place, reply):
-            yield WAITING
-        if room.clashes(reply):
-            yield from self._workers.take(worker)
-            reply = yield from ask(worker, room.motifs)
-            self._workers.give_back(worker)
-        return reply
-
-    def _add(self, piece: Piece, prepared: Prepared) -> Steps[None]:
-        twins = []
-        for twin in piece.twins:
+    def _add(self, piece: Piece, reply: Transfer) -> Steps[None]:
+        """The scene changes only in the last step, for all of the piece's duplicates or none."""
+        yield BUSY
+        twins = [each for each in piece.twins if self._is_unchanged(piece, each)]
+        if not twins:
+            return
+        model = replace(piece.model, uids=twins[0].uids)
+        with closing(Scratch()) as scratch:
+            builder = Builder(model, twins[0].base, scratch, self._writer)
             try:
-                self._reader.check_unchanged(piece, twin, self._scene())
-                twins.append(twin)
+                yield BUSY
+                yield from builder.building(reply.alternatives, self._as_parts)
+                yield BUSY
+                self._enter(builder, [each for each in twins if self._is_unchanged(piece, each)])
             except InputError as error:
-                self._refuse(f"{twin.name}: {error}")
-            yield BUSY
-        if twins:
-            stored, name = self._scene().shape_style, self._exemplar_name
-            if not self._has_shown:  # Later ones must not change the panel under the pointer.
-                stored.active_result, self._has_shown = len(stored.results), True
-            yield from adding(self._scene_uid, twins, name, prepared, self._writer)
+                self._refuse(f"{twins[0].name}: {error}")
+
+    def _is_unchanged(self, piece: Piece, twin: Target) -> bool:
+        try:
+            self._reader.check_unchanged(piece, twin, self._scene())
+        except InputError as error:
+            self._refuse(f"{twin.name}: {error}")
+            return False
+        return True
+
+    def _enter(self, builder: Builder, twins: list[Target]) -> None:
+        stored = self._scene().shape_style
+        with transaction() as changes:
+            if twins and not self._has_shown:  # Later ones must not change the panel meanwhile.
+                changes.set(stored, active_result=len(stored.results))
+            for each in twins:
+                wear_base(changes, each.objects(), each.base)
+            builder.add(changes, self._scene(), [e.objects() for e in twins], self._exemplar_name)
+        self._has_shown |= bool(twins)
 
     def _in_object_mode(self, steps: Steps[None]) -> Steps[None]:
         """Undo steps of other modes do not record new objects."""
-        while True:
-            while bpy.context.mode != "OBJECT":
-                self.status = Status("Return to Object Mode", self.status.done)
-                yield WAITING
-            if next(steps, None) is None:
-                return
-            yield BUSY
+        with closing(steps):
+            while True:
+                while bpy.context.mode != "OBJECT":
+                    self.status = Status("Return to Object Mode", self.status.done)
+                    yield WAITING
+                if next(steps, None) is None:
+                    return
+                yield BUSY
 
     def _scene(self) -> Scene:
         scene = by_uid(bpy.data.scenes, self._scene_uid)
@@ -150,7 +151,7 @@ class TransferJob(ExemplarJob):
             raise InputError("The scene has been deleted")
         return scene
 
-    def _mention_left_out(self, model: Model) -> None:
+    def _mention_left_out(self, model: Capture) -> None:
         if model.left_out:
             names = ", ".join(dict.fromkeys(model.left_out))
             text = f"{model.name}: left out as LODs or collision hulls: {names}"

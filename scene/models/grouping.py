@@ -11,7 +11,7 @@ from bpy.types import Collection, Object, Scene
 from ...algorithm.geometry.arrays import Floats
 from ..convert.shapes import has_shape, modelled
 from ..convert.transforms import world_box
-from ..results.records import ShapeStyleResult
+from ..results.listing import everywhere, members_of, parts_of, pictured
 from .boxes import are_parts, heaps, is_room
 
 MOST_LOOSE_PARTS = 1000
@@ -20,31 +20,31 @@ MOST_LOOSE_PARTS = 1000
 class Grouping:
     """The scene as it is now: do not keep one across a change.
 
-    A model is, in this order: an alternative; a collection that is marked as one or as an asset;
-    what was restyled as one; those of `selected` that touch like parts; a parent with children.
+    A model is, in this order: an alternative's picture in a row; a collection that is marked as
+    one or as an asset; what was restyled as one; those of `selected` that touch like parts; a
+    parent with children.
     """
 
     def __init__(self, scene: Scene, selected: Iterable[Object] = ()) -> None:
-        stored = scene.shape_style
-        made = [each.collection for result in stored.results for each in result.alternatives]
-        ours = filter(None, (*made, stored.originals))
-        self._homes = {each: home for home in ours for each in home.objects}
+        results = everywhere()
+        self._pictures = {each: (r.name, rank) for each, (r, rank) in pictured(scene).items()}
+        self._borrowed = {each for result in results for each in parts_of(result)}
         self._children: dict[Object, list[Object]] = defaultdict(list)
         for each in scene.objects:
-            if parent := self._parent(each):
-                self._children[parent].append(each)
+            if each.parent:
+                self._children[each.parent].append(each)
         self._is_room = cache(self._find_is_room)
         self._tops: dict[Object, list[Object]] = {}
         self._assets: dict[Object, Collection] = {}
-        for alternative in filter(None, made):
-            self._unite(alternative.objects)
+        for shown in set(self._pictures.values()):
+            self._unite(each for each, own in self._pictures.items() if own == shown)
         collections = scene.collection.children_recursive
         separate = (each for each in collections if each.shape_style_grouping == "SEPARATE")
         apart = {each for collection in separate for each in collection.objects}
         for collection in filter(self._is_asset, collections):
             self._assets |= dict.fromkeys(self._unite(collection.all_objects), collection)
-        for result in reversed(stored.results):
-            self._unite(set(_restyled_as_one(result)) - apart)
+        for result in reversed(results):
+            self._unite(set(_loose(members_of(result))) - apart)
         self._unite_touching(set(map(self._top_of, selected)) - apart)
 
     def roots(self, objects: Iterable[Object]) -> list[Object]:
@@ -70,8 +70,8 @@ class Grouping:
         return self._assets.get(root)
 
     def is_ours(self, candidate: Object) -> bool:
-        """Whether it is of an alternative, or an original that was put away."""
-        return candidate in self._homes
+        """Whether it only pictures an alternative."""
+        return candidate in self._pictures
 
     def _unite(self, objects: Iterable[Object]) -> list[Object]:
         """Makes one model of those that are in none yet, and returns its parentless objects."""
@@ -94,31 +94,27 @@ class Grouping:
     def _parentless(self, objects: Iterable[Object]) -> list[Object]:
         """The root first. A camera or a light that is merely among them is left out."""
         held = set(objects)
-        free = (
-            e for e in held if self._parent(e) not in held and self._top_of(e) not in self._tops
-        )
+        free = (e for e in held if e.parent not in held and self._top_of(e) not in self._tops)
         tops = [each for each in free if any(map(has_shape, self._descendants(each)))]
         _, extras = modelled(tops)
         return sorted(tops, key=lambda e: (e in extras, -round(e.dimensions.length, 4), e.name))
 
     def _top_of(self, member: Object) -> Object:
         while member not in self._tops:
-            parent = self._parent(member)
-            if parent is None or (parent not in self._tops and self._is_room(parent)):
+            parent = member.parent
+            if parent is None or (parent not in self._tops and self._stands_apart(member)):
                 break
             member = parent
         return member
 
-    def _parent(self, child: Object) -> Object | None:
-        """An alternative is a model of its own, wherever it hangs."""
-        parent = child.parent
-        return parent if parent and self._homes.get(parent) == self._homes.get(child) else None
+    def _stands_apart(self, child: Object) -> bool:
+        return child not in self._borrowed and self._is_room(child.parent)
 
     def _family(self, root: Object) -> Iterator[Object]:
         yield root
         for child in self._children[root]:
             branch = list(self._descendants(child))
-            if not (self._is_room(root) and any(map(has_shape, branch))):
+            if not (self._stands_apart(child) and any(map(has_shape, branch))):
                 yield from branch
 
     def _descendants(self, top: Object) -> Iterator[Object]:
@@ -127,8 +123,9 @@ class Grouping:
             yield from self._descendants(child)
 
     def _find_is_room(self, parent: Object) -> bool:
-        children, choice = self._children[parent], parent.shape_style_model.grouping
-        if not children or parent in self._homes:
+        children = [each for each in self._children[parent] if each not in self._borrowed]
+        choice = parent.shape_style_model.grouping
+        if not children:
             return False
         if choice != "AUTO":
             return choice == "SEPARATE"
@@ -142,16 +139,9 @@ class Grouping:
         return collection.shape_style_grouping == "ONE"
 
 
-def _restyled_as_one(result: ShapeStyleResult) -> list[Object]:
-    """The original's objects or, once an alternative is kept, what has their place."""
-    if result.kept:
-        pairs = result.alternatives[result.kept - 1].stand_ins
-        objects = [
-            pair.stand_in if pair.homes or pair.stand_in else pair.original for pair in pairs
-        ]
-    else:
-        objects = [pair.original for each in result.alternatives for pair in each.stand_ins]
-    held = {each for each in objects if each and each.shape_style_model.grouping != "SEPARATE"}
+def _loose(objects: list[Object]) -> list[Object]:
+    """Those that were restyled as one model, if no parent holds them together."""
+    held = {each for each in objects if each.shape_style_model.grouping != "SEPARATE"}
     return list(held) if sum(each.parent not in held for each in held) > 1 else []
 
 

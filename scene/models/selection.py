@@ -12,6 +12,7 @@ from bpy.types import Collection, Context, Object, Scene
 
 from ..convert.shapes import has_shape
 from ..datablocks import in_scene
+from ..results.listing import pictured
 from .grouping import Grouping
 
 NO_EXEMPLAR = "Click the model whose style you want"
@@ -89,7 +90,12 @@ def _roles(context: Context) -> tuple[Object | None, list[Object], list[Object]]
     picked, active = models(settings.target), models(context.view_layer.objects.active)
     exemplars = models(settings.exemplar) or (active if active != picked else [])
     exemplar = exemplars[0] if len(exemplars) == 1 else None
+    row = pictured(context.scene)  # A picture lasts only as long as its row: it means its model.
     selected = grouping.roots(_selected(context))
+    picked, selected = (
+        grouping.roots(filter(None, (row[e][0].original if e in row else e for e in some)))
+        for some in (picked, [each for each in selected if each != exemplar or each not in row])
+    )
     return exemplar, [each for each in picked or selected if each != exemplar], selected
 
 

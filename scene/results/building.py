@@ -1,163 +1,181 @@
-"""Putting a target's alternatives into the scene."""
+"""A target's alternatives: their meshes are made aside, step by step, and then enter at once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from uuid import uuid4
 
 import bpy
-from bpy.types import Collection, Object, Scene, ViewLayer
+import numpy as np
+from bpy.types import Object, Scene
 
-from ...algorithm import Alternative
+from ...algorithm import Alternative, InputError
 from ...algorithm.geometry.arrays import Floats
+from ..convert.evaluation import proxy_of
+from ..convert.layers import Layers, reading_layers
 from ..convert.materials import MaterialWriter
+from ..convert.shapes import instanced_children
 from ..convert.thumbnails import set_preview, thumbnail
-from ..datablocks import by_uid
+from ..datablocks import Scratch
 from ..jobs.job import BUSY, Steps
 from ..models.reading import Model
-from . import showing as results
-from .records import FORMAT_VERSION, ShapeStyleAlternative, ShapeStyleResult, landmarks, upgrade
-from .splitting import Portion, portions
-from .stand_ins import StandIns, relink
+from .carrying import Carrier, TargetLayers
+from .entering import add_part, add_version, inherit, new_alternative, new_result
+from .filling import filling, shell_of
+from .listing import contenders, shown_rank
+from .records import ShapeStyleResult
+from .repainting import repainting
+from .showing import Base, list_bearers, show, wear, wearing
+from .splitting import Patch, Portion, splitting
+from .transaction import Changes
 
 
 @dataclass(frozen=True, eq=False)
-class Prepared:
-    """The work on each of a target's alternatives that changes nothing in the scene."""
+class Made:
+    """A mesh, by `session_uid`, for the target's object number `tag`; or for a `part` that hangs
+    on it, at `origin`. A `repainted` one takes no modifier's work in."""
 
-    alternatives: Sequence[Alternative]
-    pictures: list[Floats]
-    shares: list[list[Portion]]
-
-
-def preparing(model: Model, alternatives: Sequence[Alternative]) -> Steps[Prepared]:
-    """Their meshes are in the coordinates of `model.mesh`."""
-    as_parts = bpy.context.scene.shape_style.output == "PARTS"
-    prepared = Prepared(alternatives, [], [])
-    for each in alternatives:
-        yield BUSY
-        prepared.pictures.append(thumbnail(each.mesh))
-        yield BUSY
-        prepared.shares.append(portions(model, each, as_parts))
-    return prepared
+    tag: int
+    uid: int
+    repainted: bool = False
+    part: str = ""
+    origin: Floats = field(default_factory=lambda: np.zeros(3))
 
 
-def add_prepared(scene: Scene, model: Model, exemplar_name: str, prepared: Prepared) -> None:
-    """Adds a result at once, last in the list, and shows its best."""
-    for _ in adding(scene.session_uid, [model], exemplar_name, prepared, MaterialWriter()):
-        pass
-    scene.shape_style.active_result = len(scene.shape_style.results) - 1
+@dataclass(frozen=True, eq=False)
+class Built:
+    alternative: Alternative
+    picture: Floats
+    meshes: list[Made]
 
 
-def adding(
-    scene_uid: int,
-    twins: Sequence[Model],
-    exemplar_name: str,
-    prepared: Prepared,
-    materials: MaterialWriter,
-) -> Steps[None]:
-    """A result for each of some linked duplicates, one alternative at a time.
+class Builder:
+    """Its meshes stay in the `scratch` until `add` gives them to objects."""
 
-    The scene is whole at each yield. If the user undoes or deletes meanwhile, this stops short.
-    """
-    batch = uuid4().hex
-    for rank, alternative in enumerate(prepared.alternatives, start=1):
-        scene, families = by_uid(bpy.data.scenes, scene_uid), [each.objects() for each in twins]
-        if scene is None or None in families:
-            return
-        if rank == 1:
-            for twin in twins:
-                _new_result(scene, twin, exemplar_name, batch)
-        listed = [each for each in results.pending(scene) if each.batch == batch and each.group]
-        if len(listed) != len(twins) or len(listed[0].alternatives) != rank - 1:
-            return
-        maker = StandIns(materials)
-        for result, members in zip(listed, families, strict=True):
-            entry = _new_alternative(result, alternative)
-            set_preview(entry.collection, prepared.pictures[rank - 1])
-            _fill(
-                scene,
-                entry,
-                members or [],
-                prepared.shares[rank - 1],
-                maker,
-                f" Alternative {rank}",
+    def __init__(self, model: Model, base: Base, scratch: Scratch, materials: MaterialWriter):
+        self._model, self._base, self._scratch, self._materials = model, base, scratch, materials
+        self._proxies: dict[int, int] = {}
+        self._live: dict[int, set[str]] = {}
+        self._built: list[Built] = []
+
+    def building(self, alternatives: Sequence[Alternative], as_parts: bool) -> Steps[None]:
+        """Their meshes are in the coordinates of the model's. Raises `InputError`."""
+        target = yield from self._reading_layers()
+        for each in alternatives:
+            yield BUSY
+            built = Built(each, thumbnail(each.mesh), [])
+            for tag, portion in enumerate((yield from splitting(self._model, each, as_parts))):
+                built.meshes.extend((yield from self._making(target, tag, portion)))
+            self._built.append(built)
+
+    def add(
+        self, changes: Changes, scene: Scene, twins: list[list[Object]], exemplar_name: str
+    ) -> None:
+        """A result for each of some linked duplicates, last in the list, with its best shown."""
+        batch, triangles = uuid4().hex, self._model.mesh.triangle_count
+        for members in twins:
+            values = {"batch": batch, "exemplar_name": exemplar_name, "triangles": triangles}
+            result = new_result(changes, scene, members, **values)
+            for rank, built in enumerate(self._built, start=1):
+                self._enter(changes, result, rank, built, members)
+            for base in filter(shown_rank, contenders(members)):
+                rank = shown_rank(base)
+                wear(changes, base, 0)
+                inherit(changes, result, base, rank)
+            show(changes, result, rank=1)
+
+    def _reading_layers(self) -> Steps[TargetLayers]:
+        members = self._model.objects()
+        if members is None:
+            raise InputError("the model has been deleted")
+        with wearing(members, self._base):
+            for tag, each in enumerate(members):
+                if self._model.placed[tag]:
+                    stack = self._model.stack_of(each)
+                    proxy = proxy_of(each, stack.reading)
+                    self._proxies[tag] = self._scratch.add(proxy)
+                    self._live[tag] = {live.type for live in stack.live(each)}
+        layers = [Layers() for _ in members]
+        for tag, uid in self._proxies.items():
+            yield BUSY
+            own = yield from reading_layers(self._scratch, uid)
+            if own.vertex_count == len(self._model.placed[tag][0][0].vertices):
+                layers[tag] = own
+        return TargetLayers(self._model, layers)
+
+    def _making(self, target: TargetLayers, tag: int, portion: Portion) -> Steps[list[Made]]:
+        made = []
+        has_data = tag in self._proxies and self._scratch.object(self._proxies[tag]).data
+        if portion.patch and portion.intact and has_data:
+            first_face = int(np.argmax(np.asarray(self._model.mesh.face_tags) == tag))
+            uid = yield from repainting(
+                self._scratch, self._proxies[tag], portion.patch, first_face, self._materials
             )
-            if rank == 1:
-                results.show(scene, _view_layer(scene), result, rank=1)
-        yield BUSY
+            made.append(Made(tag, uid, repainted=True))
+        elif portion.patch:
+            made.append(Made(tag, (yield from self._filling(target, tag, portion.patch))))
+        elif not portion.intact:
+            shell = shell_of(self._scratch.object(self._proxies[tag]), 0, keep_slots=True)
+            made.append(Made(tag, self._scratch.add(shell)))
+        for name, patch in portion.parts:
+            origin = _foot(patch, self._model.upright @ self._model.matrices[tag])
+            uid = yield from self._filling(target, tag, patch, origin)
+            made.append(Made(tag, uid, part=name, origin=origin))
+        return made
+
+    def _filling(
+        self, target: TargetLayers, tag: int, patch: Patch, origin: Floats | None = None
+    ) -> Steps[int]:
+        carrier, origin = Carrier(target, patch, tag), np.zeros(3) if origin is None else origin
+        proxy, live = self._proxies[tag], self._live[tag]
+        return filling(self._scratch, proxy, carrier, self._materials, live, origin)
+
+    def _enter(
+        self,
+        changes: Changes,
+        result: ShapeStyleResult,
+        rank: int,
+        built: Built,
+        members: list[Object],
+    ) -> None:
+        found = built.alternative
+        words, triangles = "\n".join(found.changes), found.mesh.triangle_count
+        entry = new_alternative(
+            changes, result, gain=found.gain, changes=words, triangles=triangles
+        )
+        set_preview(entry.collection, built.picture)
+        for each in sorted(built.meshes, key=lambda each: bool(each.part)):
+            member, data = members[each.tag], self._scratch.mesh(each.uid)
+            stack = self._model.stack_of(member)
+            if each.part:
+                name = f"{members[0].name} {each.part}"
+                part = changes.made(bpy.data.objects.new(name, data))
+                data.name, part.location = name, each.origin
+                add_part(changes, result, rank, member, part, stack)
+                continue
+            data.name = f"{member.name} Alternative {rank}"
+            add_version(changes, result, rank, member, data, None if each.repainted else stack)
+            for absorbed in () if each.repainted else _absorbed_by(member):
+                nothing = bpy.data.meshes.new(absorbed.name)
+                self._scratch.add(nothing)
+                add_version(
+                    changes, result, rank, absorbed, nothing, self._model.stack_of(absorbed)
+                )
+        list_bearers(changes, result, rank)
 
 
-def _view_layer(scene: Scene) -> ViewLayer:
-    return bpy.context.view_layer if scene == bpy.context.scene else scene.view_layers[0]
+def _absorbed_by(model: Object) -> list[Object]:
+    """Objects that show only as a part of it, and would show by themselves beside a new mesh."""
+    if model.type != "META":
+        return [each for each in instanced_children(model) if each.data]
+    kin = (each for each in bpy.context.scene.objects if each.type == "META" and each != model)
+    return [each for each in kin if each.name.rpartition(".")[0] == model.name]
 
 
-def _new_result(scene: Scene, model: Model, exemplar_name: str, batch: str) -> ShapeStyleResult:
-    """An alternative that is restyled again still competes for its original's place."""
-    upgrade(scene)
-    original = results.original_of(scene, model.root)
-    result = scene.shape_style.results.add()
-    result.format_version, result.name, result.batch = FORMAT_VERSION, uuid4().hex, batch
-    result.original, result.exemplar_name = original, exemplar_name
-    result.triangles = model.mesh.triangle_count
-    result.group = new_collection(f"{original.name} like {exemplar_name}", scene.collection)
-    return result
-
-
-def _new_alternative(result: ShapeStyleResult, alternative: Alternative) -> ShapeStyleAlternative:
-    entry = result.alternatives.add()
-    entry.gain, entry.changes = alternative.gain, "\n".join(alternative.changes)
-    entry.triangles = alternative.mesh.triangle_count
-    name = f"{result.original.name} Alternative {len(result.alternatives)}"
-    entry.collection = new_collection(name, result.group)
-    results.set_shown(result.id_data, entry.collection, False)
-    return entry
-
-
-def _fill(
-    scene: Scene,
-    entry: ShapeStyleAlternative,
-    members: list[Object],
-    shared: list[Portion],
-    maker: StandIns,
-    suffix: str,
-) -> None:
-    earlier = results.result_holding(scene, members[0])
-    pairs = earlier[0].alternatives[earlier[1] - 1].stand_ins if earlier else ()
-    stood_for = {pair.stand_in: pair for pair in pairs}
-    parents = {members[0], *(each.parent for each in members)}
-    root_name = results.original_of(scene, members[0]).name
-    made: dict[Object, Object] = {}
-    for member, portion in zip(members, shared, strict=True):
-        before = stood_for.get(member)
-        original = member if earlier is None else before and before.original
-        name = (original or member).name
-        needed = member in parents or bool(portion.parts)
-        stand_in = maker.stand_in(member, portion, name + suffix, needed)
-        same = portion.intact and not portion.repainted and (not before or before.untouched)
-        _enter(entry, original, stand_in, same and original is not None)
-        if stand_in:
-            made[member] = stand_in
-        for part, mesh in portion.parts:
-            _enter(entry, None, maker.part(member, stand_in, f"{root_name} {part}", mesh))
-    for gone in pairs:
-        if gone.stand_in not in members:
-            _enter(entry, gone.original, None)
-    made[members[0]].hide_viewport = False
-    relink(made.values(), made)
-    results.match_eyes(scene, made)
-
-
-def _enter(
-    entry: ShapeStyleAlternative, original: Object | None, made: Object | None, same: bool = False
-) -> None:
-    pair = entry.stand_ins.add()
-    pair.original, pair.stand_in, pair.untouched = original, made, same
-    pair.landmarks = landmarks(pair)
-    if made:
-        entry.collection.objects.link(made)
-
-
-def new_collection(name: str, parent: Collection) -> Collection:
-    collection = bpy.data.collections.new(name)
-    parent.children.link(collection)
-    return collection
+def _foot(patch: Patch, standing: Floats) -> Floats:
+    """(3,) under its middle. `standing` (4, 4) leads to coordinates where Z is up."""
+    low, high = patch.mesh.bounds
+    up = standing[2, :3]
+    along = np.abs(up).argmax()
+    origin = (low + high) / 2
+    origin[along] = (low if up[along] > 0 else high)[along]
+    return origin

@@ -1,68 +1,55 @@
 """Removing alternatives without a trace."""
 
-from collections.abc import Iterable
+from functools import partial
 
-import bpy
-from bpy.types import Collection, Object, Scene, ViewLayer
+from bpy.types import Scene
 
-from . import showing as results
-from .records import ShapeStyleAlternative, ShapeStyleResult, upgrade
-from .stand_ins import relink
+from . import parts
+from .listing import ledger, listings, ranks_left, shown_rank, versions_of
+from .records import ShapeStyleResult
+from .showing import empty, end_side_by_side, wear
+from .transaction import Changes
 
 
-def discard(scene: Scene, view_layer: ViewLayer, result: ShapeStyleResult, rank: int = 0) -> None:
-    """One alternative, or for rank 0 all. With the last goes the result, which moves the later
-    ones in memory: look those up again."""
-    upgrade(scene)
+def discard(changes: Changes, result: ShapeStyleResult, rank: int = 0) -> None:
+    """One alternative, or for rank 0 all. With the last goes the result."""
     doomed = [rank] if rank else range(1, len(result.alternatives) + 1)
-    left = [n for n in results.ranks_left(result, scene) if n and n not in doomed]
-    rivals = [each for each in results.siblings(scene, result) if results.shown_rank(each)]
-    if results.shown_rank(result) in doomed or not (rivals or left):
-        results.show(scene, view_layer, result, rank=next(iter(left), 0))
+    left = [each for each in ranks_left(result) if each not in doomed]
+    end_side_by_side(changes, result)
+    if shown_rank(result) in doomed or not left:
+        wear(changes, result, next(iter(left), 0))
     for each in doomed:
-        clear(scene, result.alternatives[each - 1])
+        clear(changes, result, each)
     if not left:
-        forget(scene, result)
+        forget(changes, result)
 
 
-def clear(scene: Scene, alternative: ShapeStyleAlternative) -> None:
-    """What the user has put in its collection, or has linked elsewhere too, is spared."""
-    collection, pairs = alternative.collection, alternative.stand_ins
-    made = [p.stand_in for p in pairs if p.stand_in]
-    doomed = {each for each in made if set(each.users_collection) <= {collection}}
-    orphans = [each for each in scene.objects if each.parent in doomed and each not in doomed]
-    relink(orphans, {p.stand_in: p.original for p in pairs if p.stand_in in doomed and p.original})
-    pairs.clear()
-    remove_objects(doomed)
-    dissolve(scene, collection)
+def clear(changes: Changes, result: ShapeStyleResult, rank: int) -> None:
+    """Deletes what is on a rank's holders, unless the user has linked one into a collection."""
+    collection = result.alternatives[rank - 1].collection
+    empty(changes, collection)
+    changes.delete(collection)
+    for each in listings(result):
+        changes.set(each.alternatives[rank - 1], collection=None)
+    is_worn = rank == shown_rank(result)
+    for version in (each for each in versions_of(result, rank) if each.holder):
+        holder = version.holder
+        changes.set(version, holder=None)
+        if not (holder.users_collection or holder.library or (is_worn and version.kind == "PART")):
+            parts.delete(changes, holder, version.model)
 
 
-def forget(scene: Scene, result: ShapeStyleResult) -> None:
+def forget(changes: Changes, result: ShapeStyleResult) -> None:
+    for rank in range(1, len(ledger(result).ranks) + 1):
+        clear(changes, result, rank)
+    changes.delete(result.group)
+    for each in listings(result):
+        changes.set(each, group=None)
+        changes.at_end(partial(_unlist, each.id_data, each.name))
+
+
+def _unlist(scene: Scene, name: str) -> None:
     stored = scene.shape_style
-    dissolve(scene, result.group)
-    index = stored.results[:].index(result)
+    index = stored.results.find(name)
     stored.results.remove(index)
     stored.active_result = max(stored.active_result - (index <= stored.active_result), 0)
-
-
-def remove_objects(objects: Iterable[Object]) -> None:
-    """With the meshes and materials that nothing else uses."""
-    objects = list(objects)
-    meshes = {each.data for each in objects} - {None}
-    materials = {slot.material for each in objects for slot in each.material_slots} - {None}
-    bpy.data.batch_remove(objects)
-    for datablocks in (meshes, materials):
-        bpy.data.batch_remove([each for each in datablocks if not each.users])
-
-
-def dissolve(scene: Scene, collection: Collection | None) -> None:
-    """Removes it. What would be lost with it moves to the scene's own collection."""
-    if collection is None:
-        return
-    for each in collection.objects:
-        if len(each.users_collection) == 1:
-            scene.collection.objects.link(each)
-    for each in collection.children:
-        if each not in scene.collection.children[:]:
-            scene.collection.children.link(each)
-    bpy.data.collections.remove(collection)

@@ -1,109 +1,142 @@
-"""What a .blend keeps about results."""
+"""What a .blend keeps about results.
 
-from uuid import uuid4
+The user's own objects stay in the scene, and wear an alternative's meshes. What they do not wear
+at the moment, be it an alternative's or the original's, is on *holders*: objects in no scene.
+"""
 
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
+    EnumProperty,
     FloatProperty,
+    FloatVectorProperty,
     IntProperty,
     PointerProperty,
     StringProperty,
 )
 from bpy.types import Collection, Object, PropertyGroup, Scene
+from mathutils import Matrix
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 """Of a saved result. Raise it when an older release could not act on this one's results."""
 
 
+class ShapeStyleMember(PropertyGroup):
+    model: PointerProperty(type=Object)
+
+
 class ShapeStyleHome(PropertyGroup):
-    collection: PointerProperty(type=Collection, description="Empty for the scene's own")
+    """A collection that an object is in."""
+
+    collection: PointerProperty(type=Collection)
+    scene: PointerProperty(type=Scene, description="In place of its own collection")
+
+
+class ShapeStyleTie(PropertyGroup):
+    """How a child hangs on the vertices of its parent's two meshes."""
+
+    child: PointerProperty(type=Object)
+    worn: StringProperty(description="As JSON")
+    held: StringProperty(description="As JSON")
+
+
+class ShapeStyleVersion(PropertyGroup):
+    """What an alternative makes of one object. To show it and to take it back are one exchange."""
+
+    kind: EnumProperty(
+        items=(
+            ("MESH", "Mesh", "The model and the holder exchange their meshes"),
+            ("OBJECT", "Object", "They exchange places, for the model cannot wear a mesh"),
+            ("PART", "Part", "The holder hangs on the model while it is shown"),
+        )
+    )
+    model: PointerProperty(type=Object, description="In the scene")
+    holder: PointerProperty(type=Object)
+    values: StringProperty(description="As JSON, those that the model's modifiers get next")
+    hooks: StringProperty(description="As JSON, the vertices that its Hook modifiers get next")
+    frame: FloatVectorProperty(
+        description="From the holder's coordinates to the model's",
+        size=(4, 4),
+        subtype="MATRIX",
+        default=Matrix(),
+    )
+    landmarks: StringProperty(description="Tells whether a transform has been applied since")
+    model_name: StringProperty()
+    mesh_name: StringProperty(description="The original's, while the new mesh bears it")
+    lent_name: StringProperty(description="The same, if it came by way of another alternative")
+    homes: CollectionProperty(type=ShapeStyleHome, description="For a model that gets deleted")
+    ties: CollectionProperty(type=ShapeStyleTie)
+
+
+class ShapeStyleRank(PropertyGroup):
+    versions: CollectionProperty(type=ShapeStyleVersion, description="In the order of showing")
+    beside: PointerProperty(type=Collection, description="Its picture in the row, side by side")
+
+
+class ShapeStyleLedger(PropertyGroup):
+    """`collection.shape_style_ledger`, of a result's `group`. It is not on the scene, because
+    a copy of the scene shares the objects, and so must share the knowledge of what they wear."""
+
+    members: CollectionProperty(type=ShapeStyleMember, description="The root comes first")
+    ranks: CollectionProperty(type=ShapeStyleRank)
+    shown: IntProperty(description="The rank that the members wear, or 0")
+    number: IntProperty(description="Higher for a later result")
+    marks: StringProperty(description="The original's, while an alternative is kept")
 
 
 class ShapeStyleStandIn(PropertyGroup):
-    """One of the original's objects, by `name` once it is put away, and what takes its place."""
+    """Formats 1 and 2 only; see `migration`."""
 
-    original: PointerProperty(type=Object, description="Empty for a borrowed part")
-    stand_in: PointerProperty(type=Object, description="Empty where nothing is left of it")
-    untouched: BoolProperty(description="The stand-in is a mere copy, which Keep has no use for")
-    landmarks: StringProperty(description="As `landmarks` gave them at first")
-    homes: CollectionProperty(type=ShapeStyleHome, description="Where it was put away from")
-
-
-class ShapeStyleAlternative(PropertyGroup):
-    collection: PointerProperty(type=Collection, description="Its preview is the thumbnail")
-    gain: FloatProperty()
-    changes: StringProperty(description="One change per line")
-    triangles: IntProperty()
-    stand_ins: CollectionProperty(type=ShapeStyleStandIn, description="The root comes first")
-
-
-class ShapeStyleResult(PropertyGroup):
-    """One transfer onto one target, with its alternatives by rank. Its `name` is unique."""
-
-    format_version: IntProperty()
-    original: PointerProperty(type=Object, description="Whose place the alternatives take")
-    exemplar_name: StringProperty()
-    alternatives: CollectionProperty(type=ShapeStyleAlternative)
-    group: PointerProperty(type=Collection, description="Holds their collections")
-    triangles: IntProperty(description="The original's")
-    batch: StringProperty(description="The results of linked duplicates share it")
-    kept: IntProperty(description="The rank that has taken the original's place for good, or 0")
-    side_by_side: BoolProperty()
-    took_from_render: BoolProperty(description="Format 1 only; see `upgrade`")
+    original: PointerProperty(type=Object)
+    stand_in: PointerProperty(type=Object)
+    untouched: BoolProperty()
+    landmarks: StringProperty()
+    homes: CollectionProperty(type=ShapeStyleHome)
 
 
 class ShapeStyleHidden(PropertyGroup):
-    """An original's object that an alternative stands in for, and what was taken from it."""
+    """Format 2 only."""
 
     model: PointerProperty(type=Object)
     from_view: BoolProperty()
     from_render: BoolProperty()
 
 
+class ShapeStyleAlternative(PropertyGroup):
+    collection: PointerProperty(
+        type=Collection,
+        description="In no scene. It lists the objects that bear the alternative's meshes, "
+        "and its preview is the thumbnail",
+    )
+    gain: FloatProperty()
+    changes: StringProperty(description="One change per line")
+    triangles: IntProperty()
+    stand_ins: CollectionProperty(type=ShapeStyleStandIn, description="Format 2 only")
+
+
+class ShapeStyleResult(PropertyGroup):
+    """One transfer onto one target, with its alternatives by rank. Its `name` is unique."""
+
+    format_version: IntProperty()
+    original: PointerProperty(type=Object, description="The target's root")
+    exemplar_name: StringProperty()
+    alternatives: CollectionProperty(type=ShapeStyleAlternative)
+    group: PointerProperty(type=Collection, description="In no scene. It has the ledger")
+    triangles: IntProperty(description="The original's")
+    batch: StringProperty(description="The results of linked duplicates share it")
+    kept: IntProperty(description="The rank that has been chosen for good, or 0")
+    took_from_render: BoolProperty(description="Format 1 only")
+
+
 CLASSES = (
+    ShapeStyleMember,
     ShapeStyleHome,
+    ShapeStyleTie,
+    ShapeStyleVersion,
+    ShapeStyleRank,
+    ShapeStyleLedger,
     ShapeStyleStandIn,
+    ShapeStyleHidden,
     ShapeStyleAlternative,
     ShapeStyleResult,
-    ShapeStyleHidden,
 )
-
-
-def landmarks(pair: ShapeStyleStandIn) -> str:
-    """Changes when either object's origin is moved, or its rotation or scale is applied."""
-    meshes = (each.data for each in (pair.original, pair.stand_in) if each and each.type == "MESH")
-    return str([mesh.vertices[end].co[:] for mesh in meshes if mesh.vertices for end in (0, -1)])
-
-
-def upgrade(scene: Scene) -> None:
-    """Format 1 had one object for each alternative, and kept what was hidden with the result."""
-    stored = scene.shape_style
-    for result in stored.results:
-        if result.format_version != 1:
-            continue
-        result.format_version = FORMAT_VERSION
-        result.name = result.batch = uuid4().hex
-        listed = any(each.model == result.original for each in stored.hidden)
-        shown = (a.collection and not a.collection.hide_render for a in result.alternatives)
-        if result.original and not listed and (result.took_from_render or any(shown)):
-            entry = stored.hidden.add()
-            entry.model, entry.from_view = result.original, True
-            entry.from_render = result.took_from_render
-        for alternative in result.alternatives:
-            _upgrade_alternative(alternative, result, scene)
-
-
-def _upgrade_alternative(
-    alternative: ShapeStyleAlternative, result: ShapeStyleResult, scene: Scene
-) -> None:
-    collection = alternative.collection
-    if collection is None:
-        return
-    parents = scene.collection.children_recursive
-    result.group = next((each for each in parents if collection in each.children[:]), None)
-    meshes = [each for each in collection.objects if each.type == "MESH"]
-    alternative.triangles = sum(len(each.data.loop_triangles) for each in meshes)
-    pair = alternative.stand_ins.add()
-    pair.original, pair.stand_in = result.original, next(iter(meshes), None)
-    pair.landmarks = landmarks(pair)

@@ -1,64 +1,113 @@
 """A new finish for an object whose shape stays, so that its modifiers can stay live."""
 
-from dataclasses import replace
-
 import numpy as np
-from bpy.types import ID, Object
 from mathutils.bvhtree import BVHTree
 
 from ...algorithm import Mesh
-from ...algorithm.geometry.arrays import Bools, Floats, Ints
+from ...algorithm.geometry.arrays import Floats, Ints, dots, norms, rows
+from ..convert.layers import Layer, attribute_values, write_layer
 from ..convert.materials import MaterialWriter
-from ..convert.meshes import read_data, write_layers
+from ..convert.meshes import read_data
+from ..datablocks import Scratch
+from ..jobs.job import BUSY, Steps
+from .splitting import Patch
+
+FACES_AT_ONCE = 10_000
 
 
-def repainted(source: Object, look: Mesh, materials: MaterialWriter) -> ID:
-    """A copy of its data, each face with the finish of the nearest face of `look`."""
-    data = source.data.copy()
-    worn = [slot.material for slot in source.material_slots] or [None]
-    wanted = [materials.write(each) for each in look.materials]
-    if source.type != "MESH" or not data.polygons:
-        data.materials.clear()
-        data.materials.append(wanted[np.bincount(look.face_materials, look.face_areas).argmax()])
-        return data
-    slots = list(dict.fromkeys([*worn, *(wanted[n] for n in np.unique(look.face_materials))]))
-    own = read_data(data)
-    nearest = _nearest_faces(look, own.face_centers)
-    before = np.array([slots.index(each) for each in worn])
-    after = np.array([slots.index(each) if each in slots else 0 for each in wanted])
-    after = after[look.face_materials[nearest]]
-    changed = after != before[own.face_materials.clip(0, len(worn) - 1)]
-    data.materials.clear()
-    for each in slots:
+def repainting(
+    scratch: Scratch, proxy_uid: int, patch: Patch, first_face: int, materials: MaterialWriter
+) -> Steps[int]:
+    """The `session_uid` of a copy of its data, each face with the finish of the patch there.
+
+    Its faces begin at `first_face` in the whole target's mesh.
+    """
+    proxy, look = scratch.object(proxy_uid), patch.mesh
+    data = proxy.data.copy()
+    uid, data.use_fake_user = scratch.add(data), False
+    worn = [slot.material for slot in proxy.material_slots] or [None]
+    if proxy.type != "MESH" or not data.polygons:
+        main = look.materials[np.bincount(look.face_materials, look.face_areas).argmax()]
+        for slot in range(len(worn)):
+            if not data.materials:
+                data.materials.append(None)
+            data.materials[slot] = materials.write(main)
+        return uid
+    after = np.zeros(len(look.materials), dtype=int)
+    for used in np.flatnonzero(np.bincount(look.face_materials)):
+        wanted = materials.write(look.materials[used])
+        worn += [wanted] * (wanted not in worn)
+        after[used] = worn.index(wanted)
+    for each in worn[len(data.materials) :]:
         data.materials.append(each)
-    data.polygons.foreach_set("material_index", after.astype(np.int32))
-    write_layers(data, _with_layers_of(own, look, nearest, changed))
-    return data
+    own, is_modified = read_data(data), any(each.show_viewport for each in proxy.modifiers)
+    yield BUSY
+    nearest = np.full(own.face_count, -1)
+    if not is_modified:
+        nearest = _same_faces(own, look, patch.origins.faces - first_face)
+    yield from _finding_nearest(own, look, nearest)
+    slots = after[look.face_materials[nearest]]
+    write_layer(scratch.mesh(uid), Layer("material_index", "INT", "FACE"), slots)
+    corners = np.flatnonzero((slots != own.face_materials)[own.corner_faces])
+    yield from _continuing_uvs(scratch, uid, own, look, corners, nearest)
+    for colors in scratch.mesh(uid).color_attributes:  # The old tint would stain the new finish.
+        values = attribute_values(colors)
+        values[own.corners[corners] if colors.domain == "POINT" else corners] = 1
+        colors.data.foreach_set("color", values.ravel())
+    return uid
 
 
-def _nearest_faces(mesh: Mesh, points: Floats) -> Ints:
-    tree = BVHTree.FromPolygons(mesh.vertices.tolist(), mesh.triangles.tolist())
-    return mesh.triangle_faces[[tree.find_nearest(point)[2] for point in points.tolist()]]
+def _same_faces(own: Mesh, look: Mesh, sources: Ints) -> Ints:
+    """(F,) the face of `look` that each has become, or -1. A cap comes from its neighbor too."""
+    known = np.flatnonzero((sources >= 0) & (sources < own.face_count))
+    gaps = norms(rows(look.face_centers, known) - rows(own.face_centers, sources[known]))
+    known = known[np.argsort(-gaps, kind="stable")]
+    found = np.full(own.face_count, -1)
+    found[sources[known]] = known
+    return found
 
 
-def _with_layers_of(own: Mesh, look: Mesh, nearest: Ints, changed: Bools) -> Mesh:
-    """The `changed` faces continue the UVs of their `nearest` ones, and lose their tint."""
-    corners, faces = changed[own.corner_faces, None], nearest[own.corner_faces]
+def _finding_nearest(own: Mesh, look: Mesh, nearest: Ints) -> Steps[None]:
+    """Fills the gaps in `nearest`."""
+    missing = np.flatnonzero(nearest < 0)
+    if not len(missing):
+        return
+    yield BUSY
+    vertices, triangles = look.vertices.tolist(), look.triangles.tolist()
+    yield BUSY
+    tree = BVHTree.FromPolygons(vertices, triangles, all_triangles=True)
+    for some in np.array_split(missing, len(missing) // FACES_AT_ONCE + 1):
+        yield BUSY
+        found = [tree.find_nearest(point)[2] for point in own.face_centers[some].tolist()]
+        nearest[some] = look.triangle_faces[found]
+
+
+def _continuing_uvs(
+    scratch: Scratch, uid: int, own: Mesh, look: Mesh, corners: Ints, nearest: Ints
+) -> Steps[None]:
+    """These `corners` continue the UVs of their faces' `nearest` ones."""
+    yield BUSY
     triangle_of = np.zeros(look.face_count, dtype=int)
     triangle_of[look.triangle_faces] = np.arange(len(look.triangle_faces))
-    triangles = look.triangle_corners[triangle_of[faces]]
-    first, *others = look.points[triangles].transpose(1, 0, 2)
-    to_weights = np.linalg.pinv(np.stack(others, axis=2) - first[..., None])
-    weights = np.einsum("cij,cj->ci", to_weights, own.points - first)
-
-    def continued(values: Floats) -> Floats:
-        spans = values[triangles[:, 1:]] - values[triangles[:, :1]]
-        return values[triangles[:, 0]] + np.einsum("ci,cij->cj", weights, spans)
-
-    main = next(iter(own.uvs), "UVMap")
-    uvs = {main: continued(look.main_uvs)} | {k: continued(v) for k, v in look.uvs.items()}
-    return replace(
-        own,
-        uvs={k: np.where(corners, v, own.uvs.get(k, own.main_uvs)) for k, v in uvs.items()},
-        colors={name: np.where(corners, 1.0, layer) for name, layer in own.colors.items()},
+    triangles = rows(look.triangle_corners, triangle_of[nearest[own.corner_faces[corners]]])
+    yield BUSY
+    weights = _plane_weights(
+        rows(own.points, corners), *(rows(look.points, e) for e in triangles.T)
     )
+    main = next(iter(own.uvs), "UVMap")
+    for name, values in {main: look.main_uvs, **look.uvs}.items():
+        yield BUSY
+        uvs = own.uvs.get(name, own.main_uvs).copy()
+        uvs[corners] = np.einsum("ck,ckd->cd", weights, values[triangles])
+        data = scratch.mesh(uid)
+        layer = data.attributes.get(name) or data.attributes.new(name, "FLOAT2", "CORNER")
+        layer.data.foreach_set("vector", uvs.astype(np.float32).ravel())
+
+
+def _plane_weights(points: Floats, first: Floats, second: Floats, third: Floats) -> Floats:
+    """(n, 3) barycentric, and negative outside the triangles."""
+    normals = np.cross(second - first, third - first)
+    areas = dots(normals, normals).clip(1e-30)
+    by_second = dots(np.cross(points - first, third - first), normals) / areas
+    by_third = dots(np.cross(second - first, points - first), normals) / areas
+    return np.column_stack([1 - by_second - by_third, by_second, by_third])

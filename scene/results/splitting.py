@@ -1,71 +1,111 @@
 """Sharing an alternative's faces out among the objects of its target."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ...algorithm import Alternative, Mesh
-from ...algorithm.geometry.arrays import Floats, Ints
+from ...algorithm.geometry.arrays import Bools, Floats, Ints, rows
 from ...algorithm.geometry.mesh import UNTAGGED
+from ...algorithm.geometry.origins import Origins
+from ..convert.meshes import sound
 from ..convert.transforms import moved
+from ..jobs.job import BUSY, Steps
 from ..models.reading import Model
 
 SAME_PLACE = 2e-4
 """As a share of the model's size: more than welding moves a vertex."""
+_CORNER = "\0corner"
+"""A passing color layer, which takes each corner's number through selecting and mirroring."""
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """Some of an alternative's faces, in one object's coordinates. Borrowed ones are untagged.
+    The `origins` lead to the whole target's mesh."""
+
+    mesh: Mesh
+    origins: Origins
 
 
 @dataclass(frozen=True, eq=False)
 class Portion:
-    """What becomes of one object. All meshes are in its own coordinates.
+    """What becomes of one object.
 
-    `mesh` is None where no face is left. An object that is `intact` has not changed its shape, so
-    a copy with live modifiers can stand for it, unless that is `repainted` too.
+    `patch` is None where no face is left. An object that is `intact` has not changed its shape,
+    so it keeps its mesh and its modifiers, if `repainted` with another finish.
     `parts` are borrowed, and become its children.
     """
 
-    mesh: Mesh | None = None
+    patch: Patch | None = None
     intact: bool = True
     repainted: bool = False
-    parts: list[tuple[str, Mesh]] = field(default_factory=list)
+    parts: list[tuple[str, Patch]] = field(default_factory=list)
 
 
-def portions(model: Model, alternative: Alternative, as_parts: bool) -> list[Portion]:
+def splitting(model: Model, alternative: Alternative, as_parts: bool) -> Steps[list[Portion]]:
     """One for each of `model.uids`."""
-    assert model.mesh.face_tags is not None
     whole, before = alternative.mesh, model.mesh
-    to_own = [np.linalg.pinv(model.upright @ matrix).round(12) for matrix in model.matrices]
-    read = np.flatnonzero(np.bincount(model.mesh.face_tags))
-    if len(read) == 1 and not as_parts:
-        new = Portion(moved(whole, to_own[read[0]]), intact=False)
-        return [new if tag == read[0] else Portion() for tag in range(len(model.uids))]
-
     tags = np.full(whole.face_count, UNTAGGED) if whole.face_tags is None else whole.face_tags
-    old = {tag: before.select(before.face_tags == tag) for tag in read}
+    numbers = {_CORNER: np.arange(len(whole.corners), dtype=float)[:, None]}
+    whole = replace(whole, face_tags=tags, colors={**whole.colors, **numbers})
+    old_tags = np.asarray(before.face_tags)
+    read = [tag for tag, placed in enumerate(model.placed) if placed]
+    found = [Portion() for _ in model.uids]
+
+    def cutting(faces: Bools, tag: int) -> Steps[Patch]:
+        assert alternative.origins
+        to_own = np.linalg.pinv(model.upright @ model.matrices[tag]).round(12)
+        return _cutting(whole, alternative.origins, faces, to_own)
+
+    if len(read) == 1 and not as_parts:
+        patch = yield from cutting(np.ones(whole.face_count, dtype=bool), read[0])
+        found[read[0]] = Portion(patch, intact=False)
+        return found
+
     tolerance = SAME_PLACE * float(np.linalg.norm(np.ptp(before.bounds, axis=0)))
-    intact = {tag for tag in read if _same_shape(old[tag], whole.select(tags == tag), tolerance)}
-    boxes = {tag: old[tag].bounds for tag in set(read) - intact or read}
+    boxes, intact = {}, set()
+    for tag in read:
+        yield BUSY
+        old = rows(before.vertices, before.vertices_of(old_tags == tag))
+        new = rows(whole.vertices, whole.vertices_of(tags == tag))
+        boxes[tag] = np.array([old.min(axis=0), old.max(axis=0)])
+        if _same_points(old, new, tolerance):
+            intact.add(tag)
+    yield BUSY
     parts, names = _parts(alternative, tags)
-    hosts = np.array(tags)
+    hosts, changed = np.array(tags), {tag: boxes[tag] for tag in set(read) - intact or read}
     for part in np.unique(parts[parts >= 0]):
-        hosts[parts == part] = _host(whole.face_centers[parts == part], boxes)
-
-    def portion(tag: int) -> Portion:
-        def own(faces: np.ndarray) -> Mesh:
-            return moved(whole.select(faces), to_own[tag])
-
-        borrowed = (hosts == tag) & (parts >= 0)
+        hosts[parts == part] = _host(whole.face_centers[parts == part], changed)
+        yield BUSY
+    for tag in read:
+        borrowed, children = (hosts == tag) & (parts >= 0), []
         if as_parts:
-            children = [
-                (names[n], own(borrowed & (parts == n))) for n in np.unique(parts[borrowed])
-            ]
-        else:
-            children = [("Ornament", own(borrowed))] if tag in intact and borrowed.any() else []
+            for part in np.unique(parts[borrowed]):
+                children.append((names[part], (yield from cutting(parts == part, tag))))
+        elif tag in intact and borrowed.any():
+            children.append(("Ornament", (yield from cutting(borrowed, tag))))
         faces = tags == tag if children else hosts == tag
-        mesh = own(faces) if faces.any() else None
-        repainted = tag in intact and _finishes(mesh) != _finishes(old[tag])
-        return Portion(mesh, tag in intact, repainted, children)
+        repainted = _finishes(whole, faces) != _finishes(before, old_tags == tag)
+        needed = faces.any() and (repainted or tag not in intact)
+        own = (yield from cutting(faces, tag)) if needed else None
+        found[tag] = Portion(own, tag in intact, repainted, children)
+    return found
 
-    return [portion(tag) if tag in old else Portion() for tag in range(len(model.uids))]
+
+def _cutting(whole: Mesh, origins: Origins, faces: Bools, to_own: Floats) -> Steps[Patch]:
+    yield BUSY
+    mesh = whole if faces.all() else whole.select(faces)
+    yield BUSY
+    mesh = moved(mesh, to_own)
+    yield BUSY
+    mesh = sound(mesh)
+    yield BUSY
+    colors = dict(mesh.colors)
+    picked = colors.pop(_CORNER)[:, 0].astype(int)
+    own_faces = origins.faces[whole.corner_faces[picked[mesh.face_starts]]]
+    own = Origins(own_faces, rows(origins.corners, picked), rows(origins.weights, picked))
+    return Patch(replace(mesh, colors=colors), own)
 
 
 def _parts(alternative: Alternative, tags: Ints) -> tuple[Ints, tuple[str, ...]]:
@@ -84,15 +124,19 @@ def _host(points: Floats, boxes: dict[int, Floats]) -> int:
     return min(boxes, key=lambda tag: distance(boxes[tag]))
 
 
-def _finishes(mesh: Mesh | None) -> set[str | None]:
-    return {mesh.materials[slot].key for slot in np.unique(mesh.face_materials)} if mesh else set()
+def _finishes(mesh: Mesh, faces: Bools) -> set[str | None]:
+    slots = np.flatnonzero(np.bincount(mesh.face_materials[faces]))
+    return {mesh.materials[slot].key for slot in slots}
 
 
-def _same_shape(one: Mesh, other: Mesh, tolerance: float) -> bool:
-    """Whether they have the same vertices. Faces differ, for holes are capped and doubles go."""
-    if not other.face_count or np.abs(one.bounds - other.bounds).max() > tolerance:
+def _same_points(one: Floats, other: Floats, tolerance: float) -> bool:
+    """Faces are not compared, for holes are capped and doubles go."""
+    if not len(other):
         return False
-    ours, theirs = ((each.vertices - one.bounds[0]) / (4 * tolerance) + 2 for each in (one, other))
+    low = one.min(axis=0)
+    if np.abs([low - other.min(axis=0), one.max(axis=0) - other.max(axis=0)]).max() > tolerance:
+        return False
+    ours, theirs = ((each - low) / (4 * tolerance) + 2 for each in (one, other))
     return _all_near(ours, theirs) and _all_near(theirs, ours)
 
 

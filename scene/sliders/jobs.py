@@ -10,13 +10,14 @@ from ...algorithm.pipeline.slider_results import Match, Sliders, SliderSettings,
 from ...algorithm.worker.messages import Failure
 from ..datablocks import by_uid
 from ..jobs.job import WAITING, Job, Notice, Steps
-from ..models.reading import read_again
+from ..models.reading import read_model
 from ..models.selection import exemplar_of, selected_models, targets_of
-from ..results import showing as results
+from ..results.parts import select
 from ..settings import overrides_of
 from ..wording import counted
+from .copies import with_sliders
 from .keys import controls, slider_keys
-from .models import Subject, copy_with_sliders, read_subject
+from .models import Subject, read_subject
 
 
 class SliderJob(Job):
@@ -68,9 +69,9 @@ class SliderJob(Job):
         raise NotImplementedError
 
     def _copy(self, context: Context, name: str, subject: Subject, sliders: Sliders) -> Object:
-        keyed = copy_with_sliders(context.scene, context.view_layer, subject, sliders)
+        keyed = with_sliders(context.scene, context.view_layer, subject, sliders)
         if not all(each.live for each in subject.members):
-            self._note(f"{name}: the copy has its modifiers and instances applied")
+            self._note(f"{name}: its modifiers and instances are applied under the sliders")
         if subject.left_out:
             self._note(f"{name}: the sliders do not move {', '.join(subject.left_out)}")
         return keyed
@@ -89,7 +90,7 @@ class AddSlidersJob(SliderJob):
         super().__init__(context, selected_models(context), category)
 
     def _apply(self, context: Context, name: str, subject: Subject, reply: Sliders) -> None:
-        results.select(context.view_layer, [], self._copy(context, name, subject, reply))
+        select([self._copy(context, name, subject, reply)])
 
 
 class MatchJob(SliderJob):
@@ -103,7 +104,7 @@ class MatchJob(SliderJob):
         exemplar = exemplar_of(context)
         assert exemplar, "the operator's poll checks the selection"
         try:
-            self._exemplar = read_again(exemplar.session_uid).mesh, self._settings(exemplar)
+            self._exemplar = read_model(exemplar).mesh, self._settings(exemplar)
         except InputError as error:
             raise InputError(f"{exemplar.name}: {error}") from error
 

@@ -8,6 +8,7 @@ from bpy.types import Key, Object, ShapeKey
 
 from ...algorithm.geometry.arrays import Floats
 from ...algorithm.pipeline.slider_results import Sliders
+from ..convert.meshes import positions
 
 RECORD = "shape_style_sliders"
 """A mesh's custom property: for each slider, its key's name, its meaning and whether it is idle."""
@@ -76,13 +77,6 @@ def chain(copies: Sequence[Object]) -> None:
             target = driver.variables.new().targets[0]
             target.id_type, target.id = "KEY", leaders[name].id_data
             target.data_path = leaders[name].path_from_id("value")
-
-
-def positions(points: bpy.types.bpy_prop_collection) -> Floats:
-    """(V, 3) of a mesh's vertices or of a key's."""
-    values = np.zeros(3 * len(points), dtype=np.float32)
-    points.foreach_get("co", values)
-    return values.reshape(-1, 3).astype(float)
 
 
 def _place(points: bpy.types.bpy_prop_collection, values: Floats) -> None:

@@ -1,23 +1,19 @@
-"""The vertices that a model's sliders move, and the copy that gets them."""
+"""The vertices that a model's sliders move."""
 
 from dataclasses import dataclass, replace
 
 import bpy
 import numpy as np
-from bpy.types import Modifier, Object, Scene, ViewLayer
+from bpy.types import Modifier, Object
 
-from ...algorithm import InputError, Mesh
+from ...algorithm import Mesh
 from ...algorithm.geometry.arrays import Floats
 from ...algorithm.geometry.mesh import join
-from ...algorithm.pipeline.slider_results import Sliders
-from ..convert.materials import MaterialReader, MaterialWriter
-from ..convert.meshes import read_data
+from ..convert.materials import MaterialReader
+from ..convert.meshes import positions, read_data
 from ..convert.transforms import moved, upright, world_matrix
 from ..datablocks import by_uid
 from ..models.reading import read_model
-from ..results import showing as results
-from ..results.splitting import Portion
-from ..results.stand_ins import StandIns, copy_of, relink
 from . import keys as slider_keys
 
 LIVE = {"SUBSURF", "MULTIRES", "BEVEL", "WEIGHTED_NORMAL", "EDGE_SPLIT", "TRIANGULATE", "ARMATURE"}
@@ -95,64 +91,7 @@ def _refines(modifier: Modifier) -> bool:
 def _live(source: Object, matrix: Floats, as_dragged: bool) -> Member:
     data = source.data
     points_only = not data.polygons
-    mesh = (
-        Mesh.from_faces(slider_keys.positions(data.vertices), [])
-        if points_only
-        else read_data(data)
-    )
+    mesh = Mesh.from_faces(positions(data.vertices), []) if points_only else read_data(data)
     if as_dragged:
         mesh = replace(mesh, vertices=mesh.vertices + slider_keys.dragged(source))
     return Member(source.session_uid, mesh, matrix, live=True)
-
-
-def copy_with_sliders(
-    scene: Scene, view_layer: ViewLayer, subject: Subject, sliders: Sliders
-) -> Object:
-    """Hides the model and puts a copy in its place. Returns the copy's first object with keys."""
-    sources = subject.objects()
-    if sources is None:
-        raise InputError("the model has been deleted or edited meanwhile")
-    members = {each.uid: each for each in subject.members}
-    maker = StandIns(MaterialWriter())
-    copies = {each: _copy(each, members.get(each.session_uid), maker) for each in sources}
-    relink(copies.values(), copies)
-    keyed = [copies[each] for each in sources if each.session_uid in members]
-    ends = np.cumsum([len(each.mesh.vertices) for each in subject.members])
-    shares = np.split(sliders.moves, ends[:-1], axis=1)
-    for copy, member, moves in zip(keyed, subject.members, shares, strict=True):
-        slider_keys.add_keys(copy, sliders, moves @ np.linalg.inv(member.matrix[:3, :3]).T)
-    slider_keys.chain(keyed)
-    _take_over(scene, view_layer, copies)
-    return keyed[0]
-
-
-def _copy(source: Object, member: Member | None, maker: StandIns) -> Object:
-    name = f"{source.name.removesuffix(' Sliders')} Sliders"
-    if member and not member.live:
-        return maker.stand_in(source, Portion(member.mesh, intact=False), name, needed=True)
-    copy = copy_of(source, name)
-    if member:
-        copy.data = source.data.copy()
-        if slider_keys.slider_keys(source):
-            slider_keys.bake(copy, slider_keys.dragged(source))
-    return copy
-
-
-def _take_over(scene: Scene, view_layer: ViewLayer, copies: dict[Object, Object]) -> None:
-    """In an alternative, the copies also become what Keep keeps."""
-    held = results.result_holding(scene, next(iter(copies)))
-    for pair in held[0].alternatives[held[1] - 1].stand_ins if held else ():
-        if pair.stand_in in copies:
-            pair.stand_in, pair.untouched = copies[pair.stand_in], False
-    for source, copy in copies.items():
-        homes = [each for each in source.users_collection if not each.library]
-        for home in [each for each in homes if not each.override_library] or [scene.collection]:
-            home.objects.link(copy)
-    view_layer.update()
-    for source, copy in copies.items():
-        if source.name in view_layer.objects:
-            copy.hide_set(source.hide_get(view_layer=view_layer), view_layer=view_layer)
-            source.select_set(False, view_layer=view_layer)
-            source.hide_set(True, view_layer=view_layer)
-        source.hide_render = True
-    results.select(view_layer, copies.values(), None)

@@ -5,13 +5,16 @@ from typing import Any, ClassVar
 
 import bpy
 
-from ...algorithm import InputError, Marks
+from ...algorithm import InputError
 from ...algorithm.pipeline.workbench.requests import MarkedModel
 from ...algorithm.worker.client import Worker
 from ...algorithm.worker.messages import Failure
 from ..convert.materials import MaterialReader
+from ..convert.modifiers import as_seen
+from ..datablocks import Scratch
 from ..jobs.job import BUSY, Job, Steps
-from ..models.reading import Model, read_objects
+from ..models.reading import Model, StackOf, capture, joining
+from ..results.showing import wearing
 from ..settings import overrides_of
 from .snapshots import Handle, stamp_of
 from .storage import marks_of
@@ -37,7 +40,12 @@ class BenchJob(Job):
         super().__init__()
         self._materials = MaterialReader()
         self._readings: list[Reading] = []
+        self._scratch = Scratch()
         self._answered = False
+
+    def cancel(self) -> None:
+        super().cancel()
+        self._scratch.close()
 
     def finish(self, context: bpy.types.Context) -> str | None:
         """What was worked out for a model that has since changed is dropped."""
@@ -49,6 +57,8 @@ class BenchJob(Job):
         except InputError as error:
             self._refuse(str(error))
             return None
+        finally:
+            self._scratch.close()
 
     def _work(self) -> Steps[None]:
         raise NotImplementedError
@@ -63,17 +73,19 @@ class BenchJob(Job):
         yield from self._work()
         self._answered = True
 
-    def _read(self, handle: Handle, marks: Marks | None = None) -> Steps[Reading]:
-        """With `marks` in place of the model's own."""
+    def _read(self, handle: Handle, stack_of: StackOf = as_seen) -> Steps[Reading]:
+        """The original, whichever alternative it wears."""
         members = handle.objects()
         try:
-            model = read_objects(members, self._materials)
-            overrides = overrides_of(members[0], bpy.context.scene)
-            marks = marks_of(members[0]) if marks is None else marks
+            with wearing(members):
+                captured = capture(members, self._materials, stack_of)
+                overrides, marks = overrides_of(members[0], bpy.context.scene), marks_of(members[0])
         except InputError as error:
             raise InputError(f"{handle.name}: {error}") from error
+        stamp = stamp_of(bpy.context, handle)
+        model = yield from joining(captured)
         marked = MarkedModel(handle.name, model.mesh, overrides, marks)
-        self._readings.append(Reading(handle, stamp_of(bpy.context, handle), model, marked))
+        self._readings.append(Reading(handle, stamp, model, marked))
         yield BUSY
         return self._readings[-1]
 

@@ -11,7 +11,7 @@ from ...algorithm import Choice, Compatibility, Segmentation
 from ...algorithm.geometry.arrays import Floats
 from ...algorithm.pipeline.workbench.requests import Listed
 from ..models import selection
-from .snapshots import Handle
+from .snapshots import Handle, kept_on
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +63,8 @@ class Bench:
 
     `stale` has whichever of "overlay" and "listing" no longer matches the scene, and `trouble` why
     that could not be put right. `aside` has the batch and rank of the alternatives that made way
-    for their originals. `stepping` is the pair whose `listing` is kept up to date.
+    for their originals. `stepping` is the pair whose `listing` is kept up to date, until the
+    results that are `kept` on its target change.
     `revision` counts changes to what is drawn.
     """
 
@@ -74,6 +75,7 @@ class Bench:
     hovered: Spot | None = None
     aside: list[tuple[str, int]] = field(default_factory=list)
     stepping: Roles | None = None
+    kept: list[str] = field(default_factory=list)
     listing: Listing | None = None
     previewed: Choice | None = None
     stale: set[str] = field(default_factory=set)
@@ -104,8 +106,11 @@ class Bench:
 
     def list_edits(self, listing: Listing | None) -> None:
         self.listing, self.previewed = listing, None
-        self.stepping = listing.roles if listing else None
+        self.step_on(listing.roles if listing else None)
         self._settle("listing")
+
+    def step_on(self, roles: Roles | None) -> None:
+        self.stepping, self.kept = roles, kept_on(roles.target) if roles else []
 
     def name_of(self, spot: Spot) -> str:
         shown = self.shown[spot.model]

@@ -11,7 +11,9 @@ from ...algorithm.geometry.arrays import Bools
 from ...algorithm.pipeline.workbench.requests import CompatibilityRequest, SegmentRequest
 from .. import presets
 from ..jobs.job import BUSY, Steps
-from ..results import showing as results
+from ..results.listing import contenders, pending, ranks_left, shown_rank
+from ..results.showing import show
+from ..results.transaction import transaction
 from ..wording import counted
 from .asking import BenchJob, Reading
 from .bench import Roles, Shown, bench
@@ -42,8 +44,7 @@ class SegmentJob(BenchJob):
         self._shown.append((yield from _prepared(reading, view)))
 
     def _deliver(self, context: Context) -> str:
-        _bring_out(context, self._shown)
-        bench.show(self._shown)
+        bench.show(_bring_out(context, self._shown))
         return f"Found {counted(sum(len(each.view.names) for each in self._shown), 'part')}"
 
 
@@ -76,10 +77,8 @@ class CorrectJob(SegmentJob):
         store_marks(
             handle.root, replace(marks_of(handle.root), corrections=self._marks.corrections)
         )
-        shown = replace(shown, stamp=stamp_of(context, handle))
         others = [each for each in bench.shown if each.handle != handle]
-        _bring_out(context, [shown])
-        bench.show([shown, *others])
+        bench.show([*_bring_out(context, [shown]), *others])
         level = shown.view.levels[-1]  # The latest correction comes last.
         context.window_manager.shape_style_overlay.detail = level / max(shown.view.depth, 1)
         return f"The {shown.view.names[-1]} of {handle.name} is now one part"
@@ -103,19 +102,19 @@ class CompatibilityJob(BenchJob):
         self._shown.append((yield from _prepared(target, found.target)))
 
     def _deliver(self, context: Context) -> str:
-        _bring_out(context, self._shown)
+        shown = _bring_out(context, self._shown)
         bench.preset = self._preset
-        bench.show(self._shown, self._found)
+        bench.show(shown, self._found)
         return "Point at a part of either model"
 
 
 def close_overlay(context: Context) -> None:
     """Alternatives that made way for their originals come back."""
-    for batch, rank in bench.aside:
-        for result in results.pending(context.scene):
-            waiting = result.batch == batch and not results.shown_rank(result)
-            if waiting and rank in results.ranks_left(result, context.scene):
-                results.show(context.scene, context.view_layer, result, rank)
+    with transaction() as changes:
+        for batch, rank in bench.aside:
+            for result in pending(context.scene):
+                if result.batch == batch and not shown_rank(result) and rank in ranks_left(result):
+                    show(changes, result, rank)
     bench.hide()
 
 
@@ -129,13 +128,14 @@ def _prepared(reading: Reading, view: Segmentation) -> Steps[Shown]:
     return shown
 
 
-def _bring_out(context: Context, shown: list[Shown]) -> None:
+def _bring_out(context: Context, shown: list[Shown]) -> list[Shown]:
     """Shows the originals, which the overlay lies on, and starts at their clearest level."""
-    roots = [each.handle.root for each in shown]
-    for result in results.pending(context.scene):
-        if result.original in roots and (rank := results.shown_rank(result)):
-            bench.aside.append((result.batch, rank))
-            results.show(context.scene, context.view_layer, result, rank=0)
+    with transaction() as changes:
+        for result in filter(shown_rank, contenders(each.handle.root for each in shown)):
+            bench.aside.append((result.batch, shown_rank(result)))
+            show(changes, result, rank=0)
+    shown = [replace(each, stamp=stamp_of(context, each.handle)) for each in shown]
     if [each.handle for each in shown] != [each.handle for each in bench.shown]:
         details = (each.view.clearest_level / max(each.view.depth, 1) for each in shown)
         context.window_manager.shape_style_overlay.detail = max(details)
+    return shown

@@ -8,8 +8,9 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Context, Object, PropertyGroup
+from bpy.types import Context, PropertyGroup
 
+from ..results.records import ShapeStyleMember
 from .bench import bench
 
 
@@ -39,10 +40,6 @@ class ShapeStyleOverlay(PropertyGroup):
     refused: _toggle("Show Refused", "Also list the edits that were turned down, and why")
 
 
-class ShapeStyleMember(PropertyGroup):
-    model: PointerProperty(type=Object)
-
-
 class ShapeStyleHistory(PropertyGroup):
     """`collection.shape_style_steps`, of an alternative that was made step by step."""
 
@@ -51,7 +48,7 @@ class ShapeStyleHistory(PropertyGroup):
 
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    (ShapeStyleOverlay, ShapeStyleMember, ShapeStyleHistory)
+    (ShapeStyleOverlay, ShapeStyleHistory)
 )
 
 

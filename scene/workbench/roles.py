@@ -3,11 +3,10 @@
 from bpy.types import Context, Object
 
 from ...algorithm import Choices
-from ..datablocks import in_scene
 from ..models.selection import exemplar_of, grouping_of, remembered, selected_models, targets_of
-from ..results import showing as results
+from ..results.listing import is_present, originals_of
 from .bench import Roles, bench
-from .history import originals_of, stepped_results
+from .history import stepped_results
 from .snapshots import Handle
 
 NO_ROLES = "Select the model to restyle, then Shift-click the one whose style you want"
@@ -33,7 +32,9 @@ def roles_of(context: Context) -> Roles | None:
             return roles
     if exemplar_of(context) and len(chosen) > 1:
         return Roles(*chosen[:2])
-    return next((r for r in recent if all(in_scene(each.root, context.scene) for each in r)), None)
+    return next(
+        (r for r in recent if all(is_present(each.root, context.scene) for each in r)), None
+    )
 
 
 def models_in_hand(context: Context) -> list[Handle]:
@@ -51,8 +52,4 @@ def choices_of(context: Context) -> Choices | None:
 
 
 def _handle(context: Context, root: Object) -> Handle:
-    if held := results.result_holding(context.scene, root):
-        result, rank = held
-        if originals := originals_of(result.alternatives[rank - 1], context.scene):
-            return originals
-    return Handle.of(grouping_of(context).members(root))
+    return Handle.of(originals_of(grouping_of(context).members(root)))

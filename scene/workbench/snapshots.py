@@ -10,7 +10,8 @@ from bpy.types import Context, Object
 
 from ...algorithm import InputError
 from ..convert.transforms import relative_matrix, upright, world_matrix
-from ..datablocks import by_uid, in_scene
+from ..datablocks import by_uid
+from ..results.listing import concerning, is_present, worn_by
 from ..settings import overrides_of
 from .storage import marks_of
 
@@ -40,7 +41,7 @@ class Handle:
     def objects(self) -> list[Object]:
         """Raises `InputError` once any has been deleted."""
         members = [self._member(place) for place in range(len(self.uids))]
-        if not all(in_scene(each, bpy.context.scene) for each in members):
+        if not all(is_present(each, bpy.context.scene) for each in members):
             raise InputError(f"{self.name} has been deleted")
         return members
 
@@ -59,7 +60,11 @@ def stamp_of(context: Context, handle: Handle) -> tuple[object, ...]:
     standing, to_root = upright(matrix), np.linalg.inv(matrix)
     places = np.array([standing, *(relative_matrix(to_root, each) for each in members[1:])])
     said = overrides_of(members[0], context.scene), marks_of(members[0]).corrections
-    return (places.round(5) + 0.0).tobytes(), *said, *(_checksum(context, e) for e in members)
+    if worn_by(members[0]):  # The originals are put away, and cannot have changed.
+        shapes = [checksums.get(each.session_uid) for each in members]
+    else:
+        shapes = [_checksum(context, each) for each in members]
+    return (places.round(5) + 0.0).tobytes(), *said, *shapes
 
 
 def _checksum(context: Context, member: Object) -> int:
@@ -71,3 +76,8 @@ def _checksum(context: Context, member: Object) -> int:
             data.attributes["position"].data.foreach_get("vector", values)
         checksums[member.session_uid] = zlib.crc32(values.tobytes(), counts)
     return checksums[member.session_uid]
+
+
+def kept_on(handle: Handle) -> list[str]:
+    """The names of the results that have been kept on a model."""
+    return [each.name for each in concerning(filter(None, [handle.root])) if each.kept]

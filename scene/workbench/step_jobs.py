@@ -5,9 +5,11 @@ from bpy.types import Context
 
 from ...algorithm import InputError, Step
 from ...algorithm.pipeline.workbench.requests import Action, Listed, Stepped, StepRequest
+from ..convert.materials import MaterialWriter
+from ..convert.modifiers import with_viewport_faces
 from ..jobs.job import Notice, Steps
 from ..models.reading import Model
-from ..results.building import Prepared, preparing
+from ..results.building import Builder
 from ..settings import settings_of
 from . import history
 from .asking import BenchJob
@@ -35,7 +37,7 @@ class _StepsJob(BenchJob):
 
     def _request(self, action: Action, step: Step | None = None) -> Steps[StepRequest]:
         exemplar = yield from self._read(self._roles.exemplar)
-        target = yield from self._read(self._roles.target)
+        target = yield from self._read(self._roles.target, with_viewport_faces)
         self._target = target.model
         models = exemplar.marked, target.marked
         return StepRequest(*models, self._settings, self._history, action, step)
@@ -63,14 +65,16 @@ class StepJob(_StepsJob):
         super().__init__(roles, steps)
         self._action, self._step = action, step
         self._stepped: Stepped | Listed = Stepped((), None, ())
-        self._made: tuple[Model, Prepared] | None = None
+        self._made: Builder | None = None
 
     def _work(self) -> Steps[None]:
         if self._history or self._action != "show":
             request = yield from self._request(self._action, self._step)
             self._stepped = yield from self._answer(request)
         if self._target and isinstance(self._stepped, Stepped) and self._stepped.result:
-            self._made = self._target, (yield from preparing(self._target, [self._stepped.result]))
+            as_parts = bpy.context.scene.shape_style.output == "PARTS"
+            self._made = Builder(self._target, (), self._scratch, MaterialWriter())
+            yield from self._made.building([self._stepped.result], as_parts)
 
     def _deliver(self, context: Context) -> str | None:
         if isinstance(self._stepped, Listed):
@@ -82,7 +86,8 @@ class StepJob(_StepsJob):
         stepped, before = self._stepped, history.steps_of(context.scene, self._roles)
         bench.hide()
         history.record(context, self._roles, stepped.steps, self._made)
-        bench.previewed, bench.stepping = None, self._roles
+        bench.previewed = None
+        bench.step_on(self._roles)
         bench.stale.add("listing")
         told = [f"Left out {each}" for each in stepped.left_out]
         told += [f"{s.words}. {s.warning}" for s in stepped.steps if s.warning and s not in before]

@@ -8,11 +8,12 @@ from bpy.app import handlers, timers
 from bpy.types import Context, Depsgraph, Object, Scene
 
 from ...algorithm import InputError
+from ..results.listing import worn_by
 from . import asking
 from .asking import BenchJob
 from .bench import Shown, bench, redraw
 from .overlay_jobs import CompatibilityJob, SegmentJob
-from .snapshots import checksums, stamp_of
+from .snapshots import checksums, kept_on, stamp_of
 from .step_jobs import ListJob, listing_stamp
 from .storage import marks_of
 
@@ -108,7 +109,8 @@ def _knows_marks(shown: Shown) -> bool:
 
 def _is_in_view(shown: Shown) -> bool:
     try:
-        return any(each.visible_get() for each in shown.handle.objects())
+        members = shown.handle.objects()
+        return any(each.visible_get() for each in members) and not worn_by(members[0])
     except InputError:
         return False
 
@@ -119,17 +121,17 @@ def _on_change(scene: Scene, depsgraph: Depsgraph) -> None:
         return
     for update in depsgraph.updates if checksums else ():
         if update.is_updated_geometry and isinstance(update.id, Object):
-            checksums.pop(update.id.original.session_uid, None)
+            changed = update.id.original
+            if changed.session_uid in checksums and not worn_by(changed):
+                del checksums[changed.session_uid]
     if (bench.shown or bench.stepping) and bpy.context.mode == "OBJECT":
-        _stop_stepping_if_kept(scene)
+        _stop_stepping_if_kept()
         check(bpy.context)
 
 
-def _stop_stepping_if_kept(scene: Scene) -> None:
-    """Keep puts the target away, in whole or in part."""
-    put_away = scene.shape_style.originals
-    uids = {each.session_uid for each in put_away.objects} if put_away else set()
-    if bench.stepping and not uids.isdisjoint(bench.stepping.target.uids):
+def _stop_stepping_if_kept() -> None:
+    """Keep makes another model of the target."""
+    if bench.stepping and bench.kept != kept_on(bench.stepping.target):
         bench.list_edits(None)
 
 

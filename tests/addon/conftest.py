@@ -4,10 +4,13 @@ import os
 import runpy
 import shutil
 import sys
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 
@@ -85,10 +88,27 @@ def echo(addon, monkeypatch):
     """
     algorithm = addon("algorithm")
 
+    def traced(alternative, target):
+        """Each corner comes from the target's nearest, on the face that is nearest to its own."""
+        mesh, origins = alternative.mesh, addon("algorithm.geometry.origins").Origins
+        gaps = np.linalg.norm(mesh.face_centers[:, None] - target.face_centers, axis=2)
+        faces = gaps.argmin(axis=1)
+        gaps = np.linalg.norm(mesh.points[:, None] - target.points, axis=2)
+        gaps[faces[mesh.corner_faces, None] != target.corner_faces] = np.inf
+        corners = np.repeat(gaps.argmin(axis=1)[:, None], 3, axis=1)
+        weights = np.tile([1.0, 0, 0], (len(corners), 1))
+        return replace(alternative, origins=alternative.origins or origins(faces, corners, weights))
+
     class Echo:
         def __init__(self):
             self.requests, self.replies = [], []
             self.change = lambda alternative: alternative
+
+        def edited(self, alternative, **fields):
+            return replace(alternative, mesh=replace(alternative.mesh, **fields))
+
+        def traced(self, alternative):
+            return traced(alternative, self.requests[-1].target)
 
         def submit(self, request):
             self.requests.append(request)
@@ -98,19 +118,45 @@ def echo(addon, monkeypatch):
 
         def poll(self):
             if self.replies:
-                return self.replies.pop(0)
+                reply = self.replies.pop(0)
+                if not isinstance(reply, algorithm.Transfer):
+                    return reply
+                found = (traced(each, self.requests[-1].target) for each in reply.alternatives)
+                return replace(reply, alternatives=tuple(found))
             request = self.requests[-1]
             gains = (0.5 / rank for rank in range(1, request.settings.alternatives + 1))
             same = (
                 algorithm.Alternative(request.target, g, ("Replace legs", "Add arms"))
                 for g in gains
             )
-            return algorithm.Transfer(tuple(map(self.change, same)))
+            changed = map(self.change, same)
+            return algorithm.Transfer(tuple(traced(each, request.target) for each in changed))
 
     stand_in = Echo()
     monkeypatch.setattr(addon("scene.jobs.client"), "worker", stand_in)
-    monkeypatch.setattr(addon("scene.jobs.workers"), "core_count", lambda: 1)
+    monkeypatch.setattr(addon("algorithm.worker.pool"), "core_count", lambda: 1)
     return stand_in
+
+
+@pytest.fixture
+def reshape(echo):
+    """The echo's alternatives are wider by their gain, with borrowed triangles underneath."""
+
+    def change(one):
+        under = one.mesh.face_centers[:, 2] < one.mesh.face_centers[:, 2].min() + 1e-4
+        mesh = replace(one.mesh, face_tags=np.where(under, -1, one.mesh.face_tags))
+        mesh = mesh.triangulated(under)
+        parts = (mesh.face_tags < 0).astype(int)
+        one = echo.traced(replace(one, mesh=mesh, part_names=("Body", "Base"), face_parts=parts))
+        return echo.edited(one, vertices=mesh.vertices * (1 + one.gain, 1, 1))
+
+    echo.change = change
+
+
+@pytest.fixture(scope="session")
+def see(bpy):
+    """The functions of `witness.py`."""
+    return SimpleNamespace(**runpy.run_path(str(Path(__file__).with_name("witness.py"))))
 
 
 @pytest.fixture

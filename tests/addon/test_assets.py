@@ -159,28 +159,24 @@ def test_models_imported_onto_one_spot_stay_apart(addon, box, select):
 
 
 def test_untouched_objects_stay_live_and_a_new_knob_swings_with_its_door(
-    cabinet, new_feet_and_knob, cube, select
+    cabinet, new_feet_and_knob, cube, select, see
 ):
     objects = bpy.data.objects
     cabinet.rotation_euler.z, cabinet.location.x = 0.7, 5
     select(cabinet, cube("Chair"))
-    door, old_knob = objects["Door"], objects["Knob"]
-    operators.transfer()
-    shown = objects["Door Alternative 1"]
-    assert shown.data == door.data and shown.modifiers.keys() == ["Bevel"]
-    assert shown.parent == objects["Body Alternative 1"] and not door.visible_get()
-    operators.keep()
-    assert objects["Door"] == door and objects["Body"] == cabinet and door.visible_get()
-    knob = objects["Knob"]
-    assert knob != old_knob and len(knob.data.polygons) == 12 and knob.parent == door
+    door, knob = objects["Door"], objects["Knob"]
     door.rotation_euler.z = -1
-    old_knob.users_collection[0].hide_viewport = False
-    assert np.allclose(world_points(knob), world_points(old_knob), atol=2e-4)
-    assert len(objects["Left Foot"].data.polygons) == 12
+    swung, door_data, before = world_points(knob), door.data, see.file_state()
+    door.rotation_euler.z = 0
+    operators.transfer()
+    operators.keep()
+    assert door.data == door_data and door.modifiers["Bevel"].show_render
+    assert len(knob.data.polygons) == len(objects["Left Foot"].data.polygons) == 12
+    door.rotation_euler.z = -1
+    assert np.allclose(world_points(knob), swung, atol=2e-4)
     operators.restore()
     operators.discard()
-    assert sorted(objects.keys()) == sorted([*PARTS, "Chair"]) and objects["Knob"] == old_knob
-    assert old_knob.parent == door and all(each.visible_get() for each in objects)
+    assert see.file_state() == before
 
 
 @pytest.mark.parametrize("joined", [False, True])
@@ -198,7 +194,7 @@ def test_named_parts_have_their_origins_under_them(
     operators.transfer()
     operators.keep()
     new = [each for each in bpy.context.visible_objects if each.type == "MESH"]
-    new = [each for each in new if each.data.polygons[0].loop_total == 3]
+    new = [each for each in new if {face.loop_total for face in each.data.polygons} == {3}]
     assert sorted(each.name.split(".")[0] for each in new) == [
         "Body Foot",
         "Body Foot",
@@ -224,25 +220,57 @@ def test_a_door_with_a_new_finish_keeps_its_modifiers(addon, cabinet, echo, cube
 
     echo.change = repaint
     select(cabinet, exemplar)
-    original = bpy.data.objects["Door"]
+    original = bpy.data.objects["Door"].data
     operators.transfer()
     operators.keep()
     door = bpy.data.objects["Door"]
     assert door.modifiers.keys() == ["Bevel"] and len(door.data.polygons) == 6
     assert {door.data.materials[each.material_index] for each in door.data.polygons} == {walnut}
-    assert not original.data.materials and door.matrix_basis == original.matrix_basis
+    assert not original.materials and door.modifiers[0].show_render
     points = np.array([door.data.vertices[each.vertex_index].co for each in door.data.loops])
     uvs = [each.vector for each in door.data.uv_layers["UVMap"].uv]
     assert np.allclose(uvs, 3 * (points + np.array([0.02, 0, 0.05]))[:, [0, 2]], atol=1e-4)
 
 
-def test_a_modifier_follows_the_stand_in_of_its_object(cabinet, new_feet_and_knob, cube, select):
-    cutter = cube("Cutter", size=0.1, location=(0.5, 0, 0.3))
-    cutter.parent, cutter.display_type = cabinet, "WIRE"
-    cabinet.modifiers.new("Hole", "BOOLEAN").object = cutter
-    select(cabinet, cube("Chair"))
+@pytest.mark.parametrize("how", ["wire", "solid", "collection", "out of renders"])
+def test_a_cutter_is_left_alone(reshape, cube, select, see, echo, how):
+    table, cutter = cube("Table"), cube("Cutter", size=1, location=(0, 0, 1))
+    cutter.parent, cutter.display_type = table, "WIRE" if how == "wire" else "TEXTURED"
+    hole = table.modifiers.new("Hole", "BOOLEAN")
+    if how == "collection":
+        hole.operand_type, hole.collection = "COLLECTION", see.collect("Cutters", cutter)
+    elif how == "out of renders":
+        see.collect("Cutters", cutter).hide_render = True
+    else:
+        hole.object = cutter
+    select(table, cube("Chair", location=(-9, 0, 0)))
+    before = see.whole(cutter)
     operators.transfer()
-    objects = bpy.data.objects
-    assert objects["Body Alternative 2"].modifiers[0].object == objects["Cutter Alternative 2"]
     operators.keep()
-    assert cabinet.modifiers[0].object == cutter and cabinet.name == "Body"
+    assert echo.requests[0].target.bounds[1, 2] == 1 and see.whole(cutter) == before
+
+
+@pytest.mark.parametrize(
+    "name", ["Desk_LOD1", "Desk_LOD2.001", "SM_Bureau_lod1", "LOD1", "UCX_Desk"]
+)
+@pytest.mark.parametrize("held", [False, True])
+def test_a_coarser_level_under_a_plain_name_is_left_alone(reshape, cube, select, see, name, held):
+    desk, coarse = cube("Desk"), cube("Piece" if held else name)
+    coarse.parent = see.empty(name, desk) if held else desk
+    select(desk, cube("Chair", location=(-9, 0, 0)))
+    before = see.whole(coarse)
+    operators.transfer()
+    operators.keep()
+    assert see.whole(coarse) == before and desk.dimensions.x == 3
+
+
+def test_what_a_model_instances_on_its_vertices_shows_once(reshape, cube, select, see):
+    table, leg = cube("Table"), cube("Leg", size=0.2)
+    leg.parent, table.instance_type = table, "VERTS"
+    select(table, cube("Chair", location=(-9, 0, 0)))
+    before = see.file_state()
+    operators.transfer()
+    assert len(see.points(table)) == 9 * 8 and not len(see.points(leg))
+    assert table.instance_type == "NONE"
+    operators.discard()
+    assert see.file_state() == before

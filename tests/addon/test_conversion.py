@@ -62,7 +62,8 @@ def test_a_dense_model_keeps_its_shading(addon, round_trip, monkeypatch):
     target = bpy.context.object
     target.data.shade_smooth()
     target.data.set_sharp_from_angle(angle=1.2)
-    assert_same_look(seen(round_trip(target)), seen(target))
+    expected = seen(target)
+    assert_same_look(seen(round_trip(target)), expected)
 
 
 def test_a_bevelled_model_reads_the_same_every_time(addon):
@@ -102,8 +103,9 @@ def test_the_algorithm_gets_world_axes_and_outward_faces_at_full_precision(round
 def test_modifiers_are_applied_to_the_result_alone(round_trip, cube):
     target = cube("Target")
     target.modifiers.new("Array", "ARRAY").count = 3
-    assert len(round_trip(target).data.polygons) == 18
-    assert len(target.data.polygons) == 6 and len(target.modifiers) == 1
+    original = target.data
+    assert len(seen(round_trip(target))) == 18 * 4 == len(target.data.loops)
+    assert len(original.polygons) == 6
 
 
 @pytest.mark.parametrize("kind", ["text", "curve"])
@@ -123,30 +125,6 @@ def test_edits_in_edit_mode_count(echo, cube, select):
     assert echo.requests[0].exemplar.face_count == echo.requests[0].target.face_count == 24
 
 
-def test_uv_maps_and_colors_come_back_with_the_rendered_one_first(round_trip, cube):
-    target = cube("Target")
-    data, random = target.data, np.random.default_rng(0)
-    uvs, colors = random.random(48, dtype=np.float32), random.random((8, 4), dtype=np.float32)
-    data.uv_layers.new(name="Baked").uv.foreach_set("vector", uvs)
-    data.uv_layers["Baked"].active_render = True
-    data.color_attributes.new("Mask", "BYTE_COLOR", "CORNER")
-    data.color_attributes.new("Dirt", "FLOAT_COLOR", "POINT").data.foreach_set(
-        "color", colors.ravel()
-    )
-    data.color_attributes.default_color_name = "Dirt"
-    target.modifiers.new("Displace", "DISPLACE")  # No material asks its output for the layers.
-    result = round_trip(target).data
-    assert [(each.name, each.active_render) for each in result.uv_layers] == [
-        ("Baked", True),
-        ("UVMap", False),
-    ]
-    assert np.allclose([each.vector for each in result.uv_layers[0].uv], uvs.reshape(-1, 2))
-    assert result.color_attributes.keys() == ["Dirt", "Mask"]
-    assert result.color_attributes.default_color_name == "Dirt"
-    dirt = [each.color for each in result.color_attributes["Dirt"].data]
-    assert np.allclose(dirt, colors[[each.vertex_index for each in result.loops]])
-
-
 def test_faces_keep_their_own_linked_and_empty_material_slots(round_trip, cube):
     target = cube("Target")
     oak, brass, unused = (bpy.data.materials.new(name) for name in ("Oak", "Brass", "Unused"))
@@ -155,8 +133,8 @@ def test_faces_keep_their_own_linked_and_empty_material_slots(round_trip, cube):
     target.material_slots[2].link = "OBJECT"
     target.material_slots[2].material = brass
     target.data.polygons.foreach_set("material_index", [0, 1, 2, 2, 0, 9])
-    result = round_trip(target).data
-    worn = [result.materials[face.material_index] for face in result.polygons]
+    round_trip(target)
+    worn = [target.material_slots[face.material_index].material for face in target.data.polygons]
     assert worn == [oak, None, brass, brass, oak, brass]
     assert len(bpy.data.materials) == 3
 

@@ -1,192 +1,265 @@
-"""Keep, Restore Original and Discard."""
+"""Keep, Restore Original, Discard and Delete Original."""
 
 from dataclasses import replace
 
 import bpy
 import numpy as np
 import pytest
+from mathutils import Matrix
 
-operators = bpy.ops.shape_style
+operators, objects = bpy.ops.shape_style, lambda: bpy.data.objects
 
 
 @pytest.fixture
-def table(echo, cube, select):
-    """A restyled target that is tied to its scene in every way."""
+def table(reshape, cube, select, see):
+    """A target with a modifier, in two collections, selected with its exemplar."""
     target = cube("Table", location=(1, 2, 3), rotation=(0, 0, 0.5))
-    bpy.context.scene.collection.objects.unlink(target)
-    for name in ("Dining", "Export"):
-        collection = bpy.data.collections.new(name)
-        bpy.context.scene.collection.children.link(collection)
-        collection.objects.link(target)
-    target.parent = cube("Floor", location=(0, 0, -9))
-    target.parent.scale = 2, 2, 1
-    target["price"], target["maker"] = 12.5, {"name": "Ash"}
-    bpy.ops.object.light_add(location=(0, 0, 2))
-    bpy.context.object.name, bpy.context.object.parent = "Bulb", target
-    bpy.ops.object.camera_add()
-    bpy.context.object.constraints.new("TRACK_TO").target = target
+    target.data.name = "Table Mesh"
+    target.modifiers.new("Array", "ARRAY")
+    see.collect("Export").objects.link(see.collect("Dining", target).objects[0])
     select(target, cube("Chair"))
-    operators.transfer()
     return target
 
 
-def state():
-    """All that Restore and Discard must leave as it was."""
-    bpy.context.view_layer.update()
-    return {
-        each.name: (
-            each.session_uid,
-            each.data.session_uid,
-            each.parent and each.parent.session_uid,
-            {home.name for home in each.users_collection},
-            np.round(each.matrix_world, 4).tolist(),
-            (each.visible_get(), each.hide_render),
-            [constraint.target.session_uid for constraint in each.constraints],
-        )
-        for each in bpy.context.scene.objects
-        if "Alternative" not in each.name
-    }
-
-
-def datablocks():
-    kinds = "objects", "meshes", "materials", "collections", "lights", "scenes"
-    return {kind: set(getattr(bpy.data, kind).keys()) for kind in kinds}
-
-
-def test_the_kept_alternative_takes_all_of_the_originals_place(table):
-    operators.show_alternative(rank=0)
-    before, bulb = state(), bpy.data.objects["Bulb"]
-    table["added later"] = 1
+def test_the_object_stays_and_has_the_kept_mesh_under_the_old_name(table, see):
+    before, old = see.belongings(table), table.data
+    operators.transfer()
     operators.show_alternative(rank=2)
-    chosen = bpy.data.objects["Table Alternative 2"]
+    chosen, shape = table.data, see.points(table)
     assert operators.keep() == {"FINISHED"}
-    after = state()
-    assert bpy.data.objects["Table"] == chosen and chosen.select_get()
-    assert after["Table"][2:] == before["Table"][2:] and after["Bulb"][3:] == before["Bulb"][3:]
-    assert (chosen["price"], chosen["maker"]["name"], chosen["added later"]) == (12.5, "Ash", 1)
-    assert bulb.parent == chosen == bpy.data.objects["Camera"].constraints[0].target
-    (home,) = table.users_collection
-    assert home.hide_render and not table.visible_get()
-    assert set(bpy.data.objects.keys()) == {*before, "Table Original"}
-    assert len(bpy.data.meshes) == 4 and len(bpy.data.collections) == 3
+    assert see.belongings(table) == before and table.select_get()
+    assert table.data == chosen != old and (chosen.name, chosen.users) == ("Table Mesh", 1)
+    assert len(shape) == 16 and np.array_equal(see.points(table), shape)
+    assert bpy.context.scene.objects.keys() == ["Chair", "Table"]
+    assert see.inventory()["objects"] == ["Chair", "Table", "Table Original"]
+    assert len(bpy.data.meshes) == 3 and not see.orphans()
 
 
 @pytest.mark.parametrize("reopened", [False, True])
-def test_restore_and_discard_undo_it_all(table, tmp_path, reopened):
-    operators.show_alternative(rank=0)
-    before = state()
+def test_restore_and_discard_undo_it_all(table, see, tmp_path, reopened):
+    before = see.file_state()
+    operators.transfer()
     operators.keep(rank=3)
+    kept = see.points(table)
     if reopened:
-        bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "room.blend"))
-        bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "room.blend"))
+        bpy.data.orphans_purge(do_recursive=True)
+        see.reopen(tmp_path)
     operators.restore()
-    after = state()
-    compared = slice(3, 6) if reopened else slice(None)  # Identities are of one session.
-    assert {k: v[compared] for k, v in after.items()} == {k: v[compared] for k, v in before.items()}
-    objects = bpy.data.objects
-    assert objects["Bulb"].parent == objects["Table"] == objects["Camera"].constraints[0].target
+    assert see.scene_state() == before[1]
     operators.show_alternative(rank=3)
-    assert objects["Bulb Alternative 3"].parent == objects["Table Alternative 3"]
-    assert objects["Table Alternative 3"].visible_get()
+    assert np.array_equal(see.points(objects()["Table"]), kept)
     operators.discard()
-    assert state() == after and set(objects.keys()) == set(before)
+    assert see.file_state() == before and not see.orphans()
 
 
-def test_keep_survives_undo_and_redo(table):
+def test_keep_survives_undo_and_redo(table, see):
+    operators.transfer()
+    pending = see.file_state()
     bpy.ops.ed.undo_push()
     operators.keep("EXEC_DEFAULT", True)
-    kept = state()
+    kept = see.file_state()
     bpy.ops.ed.undo()
-    assert "Table Alternative 3" in bpy.data.objects and operators.keep.poll()
+    assert see.file_state() == pending
     bpy.ops.ed.redo()
-    assert state() == kept and operators.restore() == {"FINISHED"}
+    assert see.file_state() == kept and operators.restore() == {"FINISHED"}
 
 
-def test_the_original_is_restored_after_the_kept_model_was_deleted(table):
-    operators.keep()
-    bpy.data.objects.remove(bpy.data.objects["Table"])
-    operators.restore()
-    assert table.name == "Table" and table.visible_get() and not table.hide_render
-    assert {each.name for each in table.users_collection} == {"Dining", "Export"}
-
-
-def test_a_kept_model_is_restyled_and_kept_again_and_both_originals_return(table):
-    operators.keep()
-    first = bpy.data.objects["Table"]
+@pytest.mark.parametrize("how", ["from the scene", "from the file"])
+def test_the_original_is_restored_after_the_kept_model_was_deleted(table, see, select, how):
+    before = see.scene_state()
     operators.transfer()
     operators.keep()
-    assert bpy.data.objects["Table"] not in (table, first)
-    operators.restore(result=1)
-    assert bpy.data.objects["Table"] == first
-    operators.discard(result=1)
-    operators.restore(result=0)
-    assert bpy.data.objects["Table"] == table == bpy.data.objects["Bulb"].parent
+    select(table)
+    bpy.ops.object.delete() if how == "from the scene" else objects().remove(table)
+    operators.restore()
+    assert see.scene_state() == before
+    operators.discard()
+    assert not bpy.context.scene.shape_style.results
 
 
-def test_discard_leaves_no_orphan_data(addon, echo, cube, select):
+def test_the_original_returns_whole_after_its_idle_modifiers_were_tidied_away(table, see):
+    table.modifiers["Array"].count = 4
+    before = see.points(table)
+    operators.transfer()
+    operators.keep()
+    table.modifiers.clear()
+    operators.restore()
+    assert np.array_equal(see.points(table), before)
+
+
+def test_edits_to_what_was_kept_come_back_with_it(table, see):
+    operators.transfer()
+    operators.keep()
+    table.data = table.data.copy()
+    table.data.vertices[0].co.z = -7
+    edited = see.points(table)
+    operators.restore()
+    operators.show_alternative(rank=1)
+    assert np.array_equal(see.points(table), edited)
+
+
+@pytest.mark.parametrize("output", ["OBJECT", "PARTS"])
+@pytest.mark.parametrize("first", [0, 1])
+def test_two_keeps_are_restored_in_either_order(table, see, output, first):
+    bpy.context.scene.shape_style.output = output
+
+    def look():
+        models = (each for each in bpy.context.scene.objects if each.name != "Chair")
+        return np.unique(np.concatenate([*map(see.points, models)]).round(4), axis=0)
+
+    before, looks = see.file_state(), [look()]
+    for _ in range(2):
+        operators.transfer()
+        operators.keep()
+        looks.append(look())
+    operators.restore(result=first)
+    assert np.array_equal(look(), looks[first])
+    if first:
+        operators.restore(result=0)
+    for result in (1, 0, 1):
+        operators.show_alternative(result=result, rank=1)
+        assert np.array_equal(look(), looks[result + 1])
+    operators.discard(result=0)
+    assert np.array_equal(look(), looks[2])
+    operators.discard()
+    assert see.file_state() == before
+
+
+def test_discard_leaves_no_orphan_data(addon, echo, cube, select, see):
     plain = (addon("algorithm").Material("Plain"),)
     echo.change = lambda one: replace(one, mesh=replace(one.mesh, materials=plain))
     select(cube("Table"), cube("Desk"), cube("Chair"))
-    before = datablocks(), state()
+    before = see.file_state()
     operators.transfer()
     operators.transfer()
     assert "Plain" in bpy.data.materials
     operators.discard(all=True)
-    assert (datablocks(), state()) == before and not bpy.context.scene.shape_style.results
+    assert see.file_state() == before and not see.orphans()
 
 
-def test_discarding_the_shown_alternative_shows_the_next(table):
+def test_discarding_the_shown_alternative_shows_the_next(table, see):
+    original = table.data
+    operators.transfer()
+    second = objects()["Table Alternative 2"].data
     operators.discard(rank=1)
-    assert bpy.data.objects["Table Alternative 2"].visible_get()
-    assert "Table Alternative 1" not in bpy.data.meshes
+    assert table.data == second and len(bpy.data.meshes) == 4
     operators.discard(rank=3)
     operators.discard(rank=2)
-    assert table.visible_get() and not bpy.context.scene.shape_style.results
+    assert table.data == original and not bpy.context.scene.shape_style.results
 
 
-def test_discard_spares_what_the_user_added_or_took(table, cube):
-    first, second, _ = (
-        each.collection for each in bpy.context.scene.shape_style.results[0].alternatives
-    )
-    vase = cube("Vase")
-    bpy.context.scene.collection.objects.unlink(vase)
-    first.objects.link(vase)
-    vase.parent = bpy.data.objects["Table Alternative 1"]
-    bpy.data.collections["Export"].objects.link(second.objects["Table Alternative 2"])
+def test_discard_spares_what_the_user_took_or_hung_on_a_part(table, see):
+    bpy.context.scene.shape_style.output = "PARTS"
+    operators.transfer()
+    vase = see.empty("Vase", table.children[0], location=(1, 1, 1))
+    place, taken = see.place(vase), objects()["Table Alternative 2"]
+    bpy.data.collections["Export"].objects.link(taken)
     operators.discard()
-    assert vase.visible_get() and vase.parent == table
-    assert bpy.data.objects["Table Alternative 2"].visible_get()
+    assert vase.parent == table and np.allclose(see.place(vase), place, atol=1e-3)
+    assert taken.visible_get()
 
 
 def test_keep_asks_for_a_choice_while_the_original_is_shown(table):
+    operators.transfer()
     operators.show_alternative(rank=0)
     with pytest.raises(RuntimeError, match="Click the alternative"):
         operators.keep()
 
 
-@pytest.mark.parametrize("kind", ["objects", "collections"])
-def test_an_original_from_a_library(echo, cube, select, tmp_path, kind):
-    scene, path = bpy.context.scene, str(tmp_path / "library.blend")
-    collection = bpy.data.collections.new("Table")
-    collection.objects.link(cube("Table"))
-    bpy.data.libraries.write(path, {collection})
-    bpy.data.batch_remove([collection, bpy.data.objects["Table"]])
-    with bpy.data.libraries.load(path, link=True) as (_, linked):
-        setattr(linked, kind, ["Table"])
-    holder = scene.collection.objects if kind == "objects" else scene.collection.children
-    holder.link(getattr(linked, kind)[0])
-    bpy.context.view_layer.update()
-    select(scene.objects["Table"], cube("Chair"))
+def test_deleting_the_original_leaves_only_what_was_kept(table, see):
+    before = see.inventory()
+    for _ in range(2):
+        operators.transfer()
+        operators.keep()
+    kept = see.scene_state()
+    operators.delete_original()
+    assert see.inventory() == before and see.scene_state() == kept and not see.orphans()
+    assert not bpy.context.scene.shape_style.results
+
+
+@pytest.mark.parametrize("rank", [0, 1])
+@pytest.mark.parametrize("what", ["scale", "origin"])
+def test_applying_a_transform_leaves_every_version_in_place(table, see, select, rank, what):
+    table.modifiers.clear()
+    table.scale = 3, 2, 3
+    lamp = see.empty("Lamp", table, location=(1, 1, 1))
     operators.transfer()
-    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "room.blend"))
-    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "room.blend"))
-    original = bpy.data.objects["Table", bpy.data.libraries[0].filepath]
-    assert original.hide_render
-    if kind == "collections":
-        with pytest.raises(RuntimeError, match="belongs to another file"):
-            operators.keep()
-        return
-    operators.keep()
-    assert bpy.data.objects["Table", None].visible_get() and not original.visible_get()
-    operators.restore()
-    assert original.visible_get() and not original.hide_render
+    looks = {}
+    for each in (0, 1, 2):
+        operators.show_alternative(rank=each)
+        looks[each] = see.points(table), see.place(lamp)
+    operators.show_alternative(rank=rank)
+    select(table)
+    bpy.ops.object.transform_apply() if what == "scale" else bpy.ops.object.origin_set(
+        type="ORIGIN_CURSOR"
+    )
+    for each in (2, 0, 1, 0):
+        operators.show_alternative(rank=each)
+        assert np.allclose(see.points(table), looks[each][0], atol=1e-3)
+        assert np.allclose(see.place(lamp), looks[each][1], atol=1e-3)
+
+
+def test_moving_the_whole_mesh_by_hand_leaves_the_original_alone(table, see):
+    before = see.scene_state()
+    operators.transfer()
+    table.data.transform(Matrix.Translation((0, 0, 1)))
+    operators.discard()
+    assert see.scene_state() == before
+
+
+def test_an_original_outlives_the_scene_that_lists_its_result(table, see, tmp_path):
+    bpy.data.scenes.new("Night").collection.objects.link(table)
+    operators.transfer()
+    bpy.data.scenes.remove(bpy.context.scene)
+    bpy.data.orphans_purge(do_recursive=True)
+    see.reopen(tmp_path)
+    assert len(objects()["Table Original"].data.vertices) == 8
+
+
+@pytest.mark.parametrize("kind", ["LINK_COPY", "FULL_COPY", "EMPTY"])
+def test_a_copy_of_the_scene_cannot_confuse_original_and_alternative(table, see, kind):
+    first, original = bpy.context.scene, table.data
+    operators.transfer()
+    bpy.ops.scene.new(type=kind)
+    if kind == "FULL_COPY":
+        with pytest.raises(RuntimeError, match="objects of another scene"):
+            operators.show_alternative(rank=0)
+    else:
+        operators.show_alternative(rank=0)
+        assert table.data == original
+    bpy.context.window.scene = first
+    operators.discard()
+    assert table.data == original
+
+
+@pytest.mark.parametrize(
+    ("ending", "export", "load"),
+    [
+        ("fbx", "export_scene.fbx", "import_scene.fbx"),
+        ("glb", "export_scene.gltf", "import_scene.gltf"),
+        ("obj", "wm.obj_export", "wm.obj_import"),
+        ("usda", "wm.usd_export", "wm.usd_import"),
+        ("abc", "wm.alembic_export", "wm.alembic_import"),
+    ],
+)
+def test_exports_hold_one_version(table, see, select, tmp_path, ending, export, load):
+    def run(name):
+        group, operator = name.split(".")
+        if operator not in dir(getattr(bpy.ops, group)):
+            pytest.skip(f"this Blender lacks {name}")
+        getattr(getattr(bpy.ops, group), operator)(filepath=str(tmp_path / f"room.{ending}"))
+
+    sign, room = see.text("Sign"), see.empty("Room")
+    sign.parent = table.parent = room
+    sign.location.x = 9
+    room.shape_style_model.grouping = "SEPARATE"
+    select(table, sign, objects()["Chair"])
+    operators.transfer()
+    operators.keep(result=0)
+    assert objects()["Sign"].type == "MESH"
+    run(export)
+    bpy.ops.wm.read_homefile(use_empty=True)
+    run(load)
+    assert len([each for each in objects() if each.type == "MESH"]) == 3
+    names = " ".join([*objects().keys(), *bpy.data.meshes.keys()])
+    assert "Original" not in names and "Alternative" not in names

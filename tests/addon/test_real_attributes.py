@@ -23,7 +23,7 @@ def restyled(pair, select):
     def transfer():
         select(*pair)
         bpy.ops.shape_style.transfer()
-        return bpy.data.objects["Table Alternative 1"].data
+        return pair[0].data
 
     def checked():
         data = transfer()

@@ -31,7 +31,7 @@ def restyle(select):
             select(target, exemplar)
         assert operators.transfer() == {"FINISHED"}
         best = bpy.context.scene.shape_style.results[-1].alternatives[0]
-        shown = [each for each in best.collection.objects if each.visible_get()]
+        shown = [each for each in best.collection.objects if not each.hide_render]
         return sorted(best.changes.splitlines()), shown
 
     return run
@@ -212,7 +212,7 @@ def test_modifiers_that_change_the_shape(pair, check_as_if_converted, kind):
     if kind == "BEVEL":
         modifier.width, modifier.angle_limit = 0.004, 1.4
     else:
-        modifier.subdivision_type = "SIMPLE"
+        modifier.subdivision_type, modifier.render_levels = "SIMPLE", 1
     check_as_if_converted(*pair)
 
 
@@ -316,8 +316,10 @@ def test_models_that_are_not_shown(pair, restyle, check, how):
         layer = bpy.context.view_layer.layer_collection.children[collection.name]
         layer.exclude, layer.hide_viewport = how == "excluded", how == "hidden"
         collection.hide_viewport, each.hide_viewport = how == "disabled", how == "object disabled"
-    pair[0].location = 3, 0, 0
-    check(restyle(), placed((3, 0, 0)))
+    words, (table,) = restyle()
+    assert not table.visible_get()
+    table.hide_viewport = False
+    check((words, [link(table)]))
 
 
 def test_edit_mode(pair, restyle, check, select):

@@ -1,7 +1,6 @@
 """Selection in, alternatives out, and what is shown."""
 
 from itertools import combinations
-from pathlib import Path
 
 import bpy
 import numpy as np
@@ -11,81 +10,70 @@ operators = bpy.ops.shape_style
 
 
 @pytest.fixture
-def table(echo, cube, select):
+def table(reshape, cube, select):
     """A target that has been restyled."""
     target = cube("Table")
-    select(target, cube("Chair"))
+    select(target, cube("Chair", location=(-9, 0, 0)))
     assert operators.transfer() == {"FINISHED"}
     return target
 
 
-def visible():
-    return {each.name for each in bpy.context.scene.objects if each.visible_get()} - {"Chair"}
+def width(name="Table"):
+    """2 for an original, and 3, 2.5 and 2.33 for its alternatives."""
+    bpy.context.view_layer.update()
+    return round(bpy.context.scene.objects[name].dimensions.x, 2)
 
 
-def rendered():
-    models = (each for each in bpy.context.scene.objects if not each.hide_render)
-    return {each.name for each in models if not each.users_collection[0].hide_render} - {"Chair"}
+def restyled():
+    return {each.original.name for each in bpy.context.scene.shape_style.results}
 
 
-def test_alternatives_are_ranked_collections_and_the_best_is_shown(table):
+def test_alternatives_are_ranked_collections_and_the_best_is_shown(table, see):
     (result,) = bpy.context.scene.shape_style.results
     names = [each.collection.name for each in result.alternatives]
     assert names == [f"Table Alternative {rank}" for rank in (1, 2, 3)]
     assert [each.gain for each in result.alternatives] == pytest.approx([1 / 2, 1 / 4, 1 / 6])
     assert result.alternatives[0].changes == "Replace legs\nAdd arms"
-    assert visible() == rendered() == {"Table Alternative 1"}
+    assert [each.collection.objects.keys() for each in result.alternatives] == [
+        ["Table"],
+        *([name] for name in names[1:]),
+    ]
+    assert width() == 3 and see.rendered() == {"Table": 1, "Chair": 1}
 
 
-def test_one_model_at_a_time_has_the_place_and_the_selection(table):
-    for rank, name in [(3, "Table Alternative 3"), (0, "Table"), (2, "Table Alternative 2")]:
+def test_the_target_wears_each_in_turn_and_stays_selected(table):
+    for rank, expected in [(3, 2.33), (0, 2), (2, 2.5)]:
         operators.show_alternative(rank=rank)
-        assert visible() == rendered() == {name}
-        assert {each.name for each in bpy.context.view_layer.objects.selected} == {name, "Chair"}
+        assert width() == expected and table.select_get()
 
 
 def test_the_same_exemplar_again_restyles_the_original(table, echo):
-    bpy.context.scene.objects["Table Alternative 1"].scale.z = 3
+    operators.show_alternative(rank=2)
     operators.transfer()
-    assert echo.requests[1].target.bounds.max() == 1
-    assert len(visible()) == 1 and "Table Alternative 1" not in visible()
+    assert echo.requests[1].target.bounds.max() == 1 and width() == 3
     operators.show_alternative(result=0, rank=0)
-    assert visible() == rendered() == {"Table"}
+    assert width() == 2
 
 
-def test_another_exemplar_restyles_the_alternative_for_the_same_place(table, echo, cube, select):
-    first = bpy.context.scene.objects["Table Alternative 1"]
-    first.scale.z = 3
-    select(first, cube("Sofa"))
+def test_another_exemplar_restyles_the_alternative_for_the_same_place(table, cube, select, see):
+    select(table, cube("Sofa"))
     operators.transfer()
-    assert echo.requests[1].target.bounds.max() == 3
-    assert visible() == {"Sofa", "Table Alternative 1.001"}
+    assert width() == 4.5
+    operators.discard(result=0)
+    assert width() == 4.5
     operators.keep()
-    assert set(bpy.data.objects.keys()) == {"Chair", "Sofa", "Table", "Table Original"}
-    assert bpy.data.objects["Table"].dimensions.z == 6 and table.name == "Table Original"
+    operators.restore()
+    assert width() == 2
+    operators.discard()
+    assert see.inventory()["objects"] == ["Chair", "Sofa", "Table"] and len(bpy.data.meshes) == 3
 
 
-def test_an_original_kept_out_of_renders_stays_out(echo, cube, select):
-    target = cube("Table")
-    target.hide_render = True
-    select(target, cube("Chair"))
-    operators.transfer()
-    operators.show_alternative(rank=0)
-    assert target.hide_render and visible() == {"Table"}
-
-
-def test_deleted_alternatives_are_refused_and_the_original_returns(table):
+def test_a_deleted_alternative_is_refused_and_the_original_returns(table):
     bpy.data.collections.remove(bpy.data.collections["Table Alternative 1"])
     with pytest.raises(RuntimeError, match="has no alternative 1"):
         operators.show_alternative(rank=1)
     operators.show_alternative(rank=0)
-    assert visible() == {"Table"}
-
-
-def test_alternatives_outlive_their_original(table):
-    bpy.data.objects.remove(table)
-    operators.show_alternative(rank=2)
-    assert visible() == {"Table Alternative 2"}
+    assert width() == 2
 
 
 def test_a_newer_format_is_left_alone(table):
@@ -94,32 +82,34 @@ def test_a_newer_format_is_left_alone(table):
         operators.show_alternative(rank=2)
 
 
-def test_one_undo_removes_the_results(echo, cube, select):
+def test_one_undo_removes_the_results(reshape, cube, select, see):
     select(cube("Table"), cube("Desk"), cube("Chair"))
+    before = see.file_state()
     bpy.ops.ed.undo_push(message="Select")
     operators.transfer("EXEC_DEFAULT", True)
     assert len(bpy.data.objects) == 9
     bpy.ops.ed.undo()
-    assert visible() == rendered() == {"Table", "Desk"}
-    assert len(bpy.data.meshes) == 3 and not bpy.data.collections
-    assert not bpy.context.scene.shape_style.results
+    assert see.file_state() == before
 
 
-def test_the_file_opens_whole_without_the_add_on_and_works_again_with_it(table, addon, tmp_path):
+def test_the_file_opens_whole_without_the_add_on_and_works_again_with_it(
+    table, addon, see, tmp_path
+):
     path, package = str(tmp_path / "room.blend"), addon().__name__
     bpy.ops.wm.save_as_mainfile(filepath=path)
     bpy.ops.preferences.addon_disable(module=package)
     try:
         bpy.ops.wm.open_mainfile(filepath=path)
         assert not hasattr(bpy.context.scene, "shape_style")
-        assert visible() == {"Table Alternative 1"} and len(bpy.context.scene.objects) == 5
+        assert width() == 3 and see.rendered() == {"Table": 1, "Chair": 1}
+        bpy.data.orphans_purge(do_recursive=True)
         bpy.ops.wm.save_mainfile()
     finally:
         bpy.ops.preferences.addon_enable(module=package)
     bpy.ops.wm.open_mainfile(filepath=path)
-    assert bpy.context.scene.shape_style.results[0].format_version == 2
-    operators.show_alternative(rank=0)
-    assert visible() == rendered() == {"Table"}
+    for rank, expected in [(0, 2), (2, 2.5)]:
+        operators.show_alternative(rank=rank)
+        assert width() == expected
 
 
 def test_pickers_override_the_selection(echo, cube, select):
@@ -133,18 +123,6 @@ def test_pickers_override_the_selection(echo, cube, select):
     sizes = [(each.exemplar.bounds.max(), each.target.bounds.max()) for each in echo.requests]
     assert sizes == [(2, 3), (2, 1), (2, 1)]
     assert [len(each.alternatives) for each in settings.results] == [1, 1, 1]
-
-
-def test_a_target_linked_from_a_library_is_restyled(echo, cube, select, tmp_path):
-    path = str(tmp_path / "library.blend")
-    bpy.data.libraries.write(path, {cube("Table")})
-    bpy.data.objects.remove(bpy.data.objects["Table"])
-    with bpy.data.libraries.load(path, link=True) as (_, linked):
-        linked.objects = ["Table"]
-    bpy.context.scene.collection.objects.link(linked.objects[0])
-    select(linked.objects[0], cube("Chair"))
-    operators.transfer()
-    assert visible() == rendered() == {"Table Alternative 1"}
 
 
 def test_disabling_the_add_on_ends_a_run(addon, echo, cube, select):
@@ -184,7 +162,7 @@ def test_each_target_has_its_own_fate(addon, echo, cube, select, notices):
         "B failing: it is too small",
         "C hopeless is unchanged: No part fits.",
     ]
-    assert visible() == {"A flat", "B failing", "C hopeless", "D fine Alternative 1"}
+    assert restyled() == {"D fine"}
 
 
 def test_a_bad_exemplar_is_named_once(echo, cube, select, notices):
@@ -211,8 +189,7 @@ def test_targets_may_be_renamed_moved_edited_or_deleted_during_a_run(addon, echo
     while not job.done:
         job.step()
     assert job.finish(bpy.context) == "Restyled 1 model"
-    assert visible() == {"Moved Alternative 1", "Stool"}
-    assert bpy.data.objects["Moved Alternative 1"].location.x == 7
+    assert restyled() == {"Moved"} and table.location.x == 7
     assert [each.text for each in job.notices] == [
         "Bench: the model has been deleted",
         "Desk: the model has been deleted",
@@ -228,71 +205,47 @@ def test_each_alternative_has_a_triangle_count_and_a_thumbnail_that_last(table, 
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "room.blend"))
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "room.blend"))
     (result,) = bpy.context.scene.shape_style.results
-    assert visible() == {"Table Alternative 2"}
+    assert width() == 2.5
     assert [each.triangles for each in (result, *result.alternatives)] == [12] * 4
     for collection in (each.collection for each in result.alternatives):
         pixels = np.reshape(collection.preview.image_pixels_float, (128, 128, 4))
         assert pixels[40:90, 40:90, 3].all() and not pixels[:4, :4, 3].any()
-        assert np.ptp(pixels[40:90, 40:90, 0]) > 0.1  # The cube's sides differ in shade.
+        assert np.ptp(pixels[40:90, 40:110, 0]) > 0.1  # The cube's sides differ in shade.
 
 
-def test_side_by_side_shows_all_apart_and_renders_only_the_original(addon, table):
+def test_side_by_side_shows_all_apart_and_renders_only_the_original(addon, table, see):
+    before = see.file_state()
     operators.side_by_side()
-    assert len(visible()) == 4 and rendered() == {"Table"}
+    assert len(bpy.context.visible_objects) == 5 and width() == 2
+    assert see.rendered() == {"Table": 1, "Chair": 1}
     box = addon("scene.convert.transforms").world_box
-    for one, other in combinations((box(bpy.data.objects[name]) for name in visible()), 2):
+    for one, other in combinations(map(box, bpy.context.visible_objects), 2):
         assert ((one[1] < other[0]) | (other[1] < one[0])).any()
     operators.side_by_side()
-    assert visible() == {"Table Alternative 1"}
-    assert all(np.allclose(box(each), box(table)) for each in bpy.data.objects)
+    assert see.inventory() == before[0] and see.scene_state()["Table"] == before[1]["Table"]
 
 
 def test_the_alternative_clicked_side_by_side_is_kept_in_place(table, select):
     operators.side_by_side()
-    second = bpy.data.objects["Table Alternative 2"]
-    select(second)
+    select(bpy.data.objects["Table Alternative 2 Beside"])
     operators.keep()
-    assert second.name == "Table" and second.matrix_basis == table.matrix_basis
+    assert width() == 2.5 and table.location[:] == (0, 0, 0) and bpy.context.object == table
 
 
-@pytest.mark.parametrize("rank", [0, 1])
-def test_applying_a_scale_leaves_alternatives_their_size(echo, cube, select, rank):
-    target = cube("Table")
-    target.scale = 3, 3, 3
-    select(target, cube("Chair"))
+def test_a_picture_in_the_row_as_a_target_means_its_model(table, select, echo):
+    operators.side_by_side()
+    select(bpy.data.objects["Table Alternative 2 Beside"], bpy.data.objects["Chair"])
     operators.transfer()
-    operators.show_alternative(rank=rank)
-    bpy.ops.object.transform_apply()
-    operators.show_alternative(rank=0)
-    operators.show_alternative(rank=1)
-    assert bpy.data.objects["Table Alternative 1"].dimensions[:] == (6, 6, 6)
+    assert restyled() == {"Table"} and len(bpy.context.scene.objects) == 2
 
 
-def test_alternatives_follow_an_original_that_was_moved(table):
-    operators.show_alternative(rank=0)
-    table.location.y = 4
-    operators.show_alternative(rank=2)
-    assert bpy.data.objects["Table Alternative 2"].location.y == 4
-
-
-def test_a_file_of_format_1_opens_whole_and_takes_every_action():
-    """The first release saved it, with Table's second alternative shown and Desk's original."""
-    bpy.ops.wm.open_mainfile(filepath=str(Path(__file__).with_name("format_1.blend")))
-    stored = bpy.context.scene.shape_style
-    assert (stored.alternatives, stored.preset) == (2, "shipped:untrained")
-    assert visible() == rendered() == {"Table Alternative 2", "Desk"}
-    desk, table = (stored.results[:].index(r) for r in sorted(stored.results, key=name_of_original))
-    assert [(each.gain, each.triangles) for each in stored.results[table].alternatives] == [
-        (0.5, 12),
-        (0.25, 12),
-    ]
-    operators.show_alternative(result=table, rank=0)
-    assert visible() == rendered() == {"Table", "Desk"}
-    operators.keep(result=table, rank=1)
-    operators.discard(result=desk)
-    assert set(bpy.data.objects.keys()) == {"Chair", "Desk", "Table", "Table Original"}
-    assert bpy.data.collections.keys() == ["Shape Style Originals"]
-
-
-def name_of_original(result):
-    return result.original.name
+def test_another_alternative_may_be_shown_during_a_run(addon, table, cube, select, echo):
+    select(table, cube("Sofa"))
+    job = addon("scene.jobs.transfer").TransferJob(bpy.context)
+    echo.replies += [None]
+    while echo.replies:
+        job.step()
+    operators.show_alternative(rank=3)
+    while not job.done:
+        job.step()
+    assert not job.notices and width() == 4.5

@@ -26,6 +26,7 @@ def test_linked_duplicates_are_computed_once_and_stay_linked(echo, cube, select)
     ]
     places = {each.name: each.matrix_basis.copy() for each in (first, *twins)}
     select(first, *twins, cube("Chair"))
+    original, name = first.data, first.data.name
     operators.transfer()
     assert len(echo.requests) == 1
     operators.show_alternative(rank=2)
@@ -33,9 +34,9 @@ def test_linked_duplicates_are_computed_once_and_stay_linked(echo, cube, select)
     kept = [bpy.data.objects[name] for name in places]
     assert {each.name: each.matrix_basis for each in kept} == places
     (shared,) = {each.data for each in kept}
-    assert shared != first.data and shared.name.endswith("Alternative 2")
+    assert shared != original and shared.name == name
     operators.restore()
-    assert all(each.visible_get() for each in (first, *twins))
+    assert {each.data for each in kept} == {original} and original.name == name
 
 
 def test_duplicates_that_differ_in_modifiers_or_overrides_are_not_shared(echo, cube, select):
@@ -72,7 +73,7 @@ def test_results_appear_as_they_finish_and_survive_a_cancel(addon, echo, cube, s
     echo.poll = lambda: answer() if len(echo.requests) == 1 else None
     while not job.step():
         pass
-    assert not job.done and bpy.data.objects["Table Alternative 1"].visible_get()
+    assert not job.done and "Table Original" in bpy.data.objects
     job.cancel()
     assert job.finish(bpy.context) == "Restyled 1 model" and bpy.data.objects["Stool"].visible_get()
 
@@ -90,22 +91,26 @@ def test_results_wait_for_object_mode(addon, echo, cube, select):
     assert job.finish(bpy.context) == "Restyled 1 model"
 
 
-def test_any_number_of_cores_gives_the_same_room(addon, furniture, select, monkeypatch):
-    client, started = addon("scene.jobs.client"), []
-    launch = client.Worker._launch
-    monkeypatch.setattr(
-        client.Worker, "_launch", lambda *a: started.append(launch(*a)) or started[-1]
-    )
+@pytest.fixture
+def started(addon, monkeypatch):
+    """The workers' processes."""
+    worker, processes = addon("scene.jobs.client").Worker, []
+    launch = worker._launch
+    monkeypatch.setattr(worker, "_launch", lambda *a: processes.append(launch(*a)) or processes[-1])
+    return processes
+
+
+def test_any_number_of_cores_gives_the_same_room(addon, furniture, select, monkeypatch, started):
+    client = addon("scene.jobs.client")
     tables = [furniture(f"Table {n}", style=0, width=0.6 + 0.2 * n) for n in range(3)]
     select(*tables, furniture("Exemplar", style=2))
     bpy.context.scene.shape_style.alternatives = 1
     client.worker.stop()
     rooms = []
     for cores in (2, 1):
-        monkeypatch.setattr(addon("scene.jobs.workers"), "core_count", lambda cores=cores: cores)
+        monkeypatch.setattr(addon("algorithm.worker.pool"), "core_count", lambda cores=cores: cores)
         operators.transfer()
-        made = (bpy.data.objects[f"{each.name} Alternative 1"] for each in tables)
-        rooms.append(np.concatenate([[v.co for v in each.data.vertices] for each in made]))
+        rooms.append(np.concatenate([[v.co for v in each.data.vertices] for each in tables]))
         operators.discard(all=True)
     assert np.array_equal(*rooms)
     assert [each for each in started if each.poll() is None] == [client.worker.process]
@@ -114,9 +119,9 @@ def test_any_number_of_cores_gives_the_same_room(addon, furniture, select, monke
 
 @pytest.mark.parametrize("victim", [0, 1])
 def test_a_killed_worker_costs_one_piece_and_one_message(
-    addon, furniture, select, monkeypatch, victim
+    addon, furniture, select, monkeypatch, started, victim
 ):
-    monkeypatch.setattr(addon("scene.jobs.workers"), "core_count", lambda: 2)
+    monkeypatch.setattr(addon("algorithm.worker.pool"), "core_count", lambda: 2)
     tables = [furniture(f"Table {n}", style=0, width=0.8 - 0.2 * n) for n in range(2)]
     select(*tables, furniture("Exemplar", style=2))
     bpy.context.scene.shape_style.alternatives = 1
@@ -124,10 +129,11 @@ def test_a_killed_worker_costs_one_piece_and_one_message(
     job = addon("scene.jobs.transfer").TransferJob(bpy.context)
     while not job.step():
         pass
-    (addon("scene.jobs.client").worker, *job._workers._extra)[victim].process.kill()
+    started[victim].kill()
     while not job.done:
         time.sleep(0.01)
         job.step()
     (notice,) = job.notices
     assert notice.is_error and f"Table {victim}: the worker process stopped" in notice.text
-    assert job.finish(bpy.context) == "Restyled 1 model" and tables[victim].visible_get()
+    assert job.finish(bpy.context) == "Restyled 1 model"
+    assert bpy.context.scene.shape_style.results[0].original == tables[1 - victim]

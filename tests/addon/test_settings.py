@@ -90,5 +90,6 @@ def test_marks_reach_the_worker_and_stay_with_the_original(addon, echo, table):
     table["shape_style_marks"] = addon("algorithm.pipeline.workbench.documents").marks_text(marks)
     operators.transfer()
     operators.keep()
-    assert echo.requests[0].target_marks == marks and "shape_style_marks" in table
-    assert "shape_style_marks" not in bpy.data.objects["Table"]
+    assert echo.requests[0].target_marks == marks and "shape_style_marks" not in table
+    operators.restore()
+    assert "shape_style_marks" in table

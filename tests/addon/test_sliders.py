@@ -93,13 +93,12 @@ def test_a_transfer_result_gets_sliders_in_its_place(
     select(furniture("Desk"), chair)
     bpy.ops.shape_style.transfer()
     monkeypatch.undo()
-    entry = scene.shape_style.results[0].alternatives[0]
-    copy = add_sliders(entry.collection.objects[0])
-    assert entry.stand_ins[0].stand_in == copy and len(keys(copy)) == 6
-    addon("scene.results.showing").show(
-        scene, bpy.context.view_layer, scene.shape_style.results[0], 0
-    )
-    assert {each.name for each in bpy.context.visible_objects} == {"Chair", "Desk"}
+    desk = add_sliders(bpy.data.objects["Desk"])
+    assert desk.name == "Desk" and len(keys(desk)) == 6 and len(scene.objects) == 2
+    bpy.ops.shape_style.show_alternative(rank=0)
+    assert desk.data.shape_keys is None
+    bpy.ops.shape_style.keep(rank=1)
+    assert len(keys(desk)) == 6
 
 
 def test_points_get_the_networks_sliders(bpy, furniture, add_sliders, shown):

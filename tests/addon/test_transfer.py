@@ -51,7 +51,7 @@ def test_the_demo_scene_is_ready_and_clear_of_what_was_there(cube):
 def test_a_cancelled_run_leaves_nothing_and_the_next_one_works(addon, pair, worker):
     target, _ = pair
     bpy.context.scene.shape_style.alternatives = 1
-    before = [content(each) for each in pair]
+    before, height = [content(each) for each in pair], target.dimensions.z
     job = addon("scene.jobs.transfer").TransferJob(bpy.context)
     while not job.step():
         pass
@@ -60,13 +60,14 @@ def test_a_cancelled_run_leaves_nothing_and_the_next_one_works(addon, pair, work
     assert cancelled.poll() is not None and job.finish(bpy.context) is None
 
     assert bpy.ops.shape_style.transfer() == {"FINISHED"}
-    assert [content(each) for each in pair] == before
     best = bpy.context.scene.shape_style.results[0].alternatives[0]
     (made,) = best.collection.objects
     assert 0 < best.gain <= 1 and best.changes
-    assert content(made)[0] != before[0][0] and made.matrix_world == target.matrix_world
-    assert made.dimensions.z == pytest.approx(target.dimensions.z, rel=0.25)
+    assert content(made)[0] != before[0][0] and made == target
+    assert made.dimensions.z == pytest.approx(height, rel=0.25)
     assert set(made.data.materials) & set(pair[1].data.materials)
+    bpy.ops.shape_style.show_alternative(rank=0)
+    assert [content(each) for each in pair] == before
     assert not {"scipy", "embreex"} & sys.modules.keys()
 
 

@@ -168,13 +168,13 @@ def test_a_refused_correction_is_not_kept(ops, tables, pick, marks):
 
 
 def test_stepping_back_leaves_nothing_behind(bpy, ops, tables, steps):
-    before = inventory(bpy)
+    before, original = inventory(bpy), tables[1].data
     assert not ops.step_back.poll()
-    assert ops.step() == {"FINISHED"} and len(steps()) == 1 and not tables[1].visible_get()
+    assert ops.step() == {"FINISHED"} and len(steps()) == 1 and tables[1].data != original
     ops.set_thickness(thickness=1.3)
     assert len(bpy.context.scene.shape_style.results) == 1 and steps()[0].thickness == 1.3
     ops.step_back()
-    assert inventory(bpy) == before and tables[1].visible_get() and not tables[1].hide_render
+    assert inventory(bpy) == before and tables[1].data == original
 
 
 def test_the_previewed_edit_is_the_one_made(bpy, ops, bench, tables, steps):
@@ -303,11 +303,13 @@ def test_a_newer_history_is_left_alone(bpy, ops, tables):
 
 
 def test_the_overlay_lies_on_the_original_and_gives_the_result_back(ops, bench, tables):
+    original = tables[1].data
     ops.step()
     ops.segment()
-    assert tables[1].visible_get() and {e.handle.name for e in bench.shown} == {"Fancy", "Plain"}
+    assert tables[1].data == original and {e.handle.name for e in bench.shown} == {"Fancy", "Plain"}
+    assert bench.is_live
     ops.close_overlay()
-    assert not tables[1].visible_get()
+    assert tables[1].data != original
 
 
 def test_in_a_room_stepping_stays_with_its_target(bpy, ops, tables, furniture, select):
