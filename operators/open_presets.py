@@ -3,7 +3,7 @@
 import bpy
 from bpy.types import Context, Operator
 
-from ..scene.folders import user_folder
+from ..scene.folders import presets_folder
 
 
 class SHAPE_STYLE_OT_open_presets(Operator):
@@ -14,6 +14,6 @@ class SHAPE_STYLE_OT_open_presets(Operator):
     bl_options = {"INTERNAL"}
 
     def execute(self, _context: Context) -> set[str]:
-        folder = user_folder("presets")
+        folder = presets_folder()
         folder.mkdir(parents=True, exist_ok=True)
         return bpy.ops.wm.path_open(filepath=str(folder))

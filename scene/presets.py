@@ -1,10 +1,11 @@
-"""The presets to choose from: the shipped ones, and the user's in the extension's user folder.
+"""The presets to choose from: the shipped ones, and the user's.
 
 A choice is "AUTOMATIC", "shipped:NAME" or "user:NAME". Only the worker reads the numbers.
 """
 
 import json
 import re
+from contextlib import suppress
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -13,7 +14,7 @@ from urllib.parse import unquote
 from bpy.types import Context, PropertyGroup
 
 from ..algorithm.worker.client import PACKAGE_FOLDER
-from .folders import user_folder
+from .folders import presets_folder, user_folder
 
 AUTOMATIC = "AUTOMATIC"
 LONGEST_NAME = 64
@@ -37,7 +38,7 @@ Item = tuple[str, str, str, str, int]
 
 def path_of(name: str) -> Path:
     stem = UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", name)
-    return user_folder("presets") / f"{stem}.json"
+    return presets_folder() / f"{stem}.json"
 
 
 def save(name: str, text: str) -> str:
@@ -52,6 +53,17 @@ def save(name: str, text: str) -> str:
             continue
         break
     return free
+
+
+def move_out_of_the_extension() -> None:
+    """Earlier releases kept presets where uninstalling deletes them."""
+    for name, path in _files_in(user_folder("presets")).items():
+        # One that cannot be moved stays in the list, and is tried again at the next start.
+        with suppress(OSError, UnicodeError):
+            text = path.read_text("utf-8")
+            if not (path_of(name).exists() and path_of(name).read_text("utf-8") == text):
+                save(name, text)
+            path.unlink()
 
 
 def for_worker(choice: str) -> str | None:
@@ -82,7 +94,11 @@ def choose_number(settings: PropertyGroup, number: int) -> None:
 
 
 def _user_files() -> dict[str, Path]:
-    return {unquote(path.stem): path for path in sorted(user_folder("presets").glob("*.json"))}
+    return _files_in(user_folder("presets")) | _files_in(presets_folder())
+
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    return {unquote(path.stem): path for path in sorted(folder.glob("*.json"))}
 
 
 @cache  # Blender keeps no copy of the items' text.

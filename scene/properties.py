@@ -65,7 +65,7 @@ class ShapeStyleScene(TransferSettings, PropertyGroup):
     )
     pick_folder: StringProperty(
         name="Folder",
-        description="A folder of .blend, glTF, FBX, OBJ, STL, PLY, USD or Alembic files",
+        description="A folder of .blend files, or of models in formats that this Blender imports",
         subtype="DIR_PATH",
         options=RELATIVE,
         update=_changed,
@@ -155,6 +155,7 @@ _HANDLERS = (
 
 
 def register() -> None:
+    presets.move_out_of_the_extension()
     _register_classes()
     bpy.types.Scene.shape_style = PointerProperty(type=ShapeStyleScene)
     bpy.types.Object.shape_style_model = PointerProperty(type=ShapeStyleModel)

@@ -36,7 +36,8 @@ def addon(bpy):
     if "BLENDER_USER_RESOURCES" not in os.environ:
         pytest.exit("Use `make test-addon`, which keeps the tests out of your own Blender set-up")
     package = runpy.run_path(str(Path(__file__).with_name("installation.py")))["install"]()
-    if import_module(f"{package}.scene.folders").user_folder("").exists():
+    folders = import_module(f"{package}.scene.folders")
+    if folders.user_folder("").exists() or folders.presets_folder().exists():
         pytest.exit("The tests would delete the presets in this BLENDER_USER_RESOURCES")
     yield lambda name="": import_module(f"{package}.{name}".rstrip("."))
     bpy.ops.preferences.addon_disable(module=package)
@@ -47,7 +48,8 @@ def empty_scene(bpy, addon):
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.context.window_manager.shape_style_notices.clear()
     bpy.context.window_manager.shape_style_picks.clear()
-    shutil.rmtree(addon("scene.folders").user_folder(""), ignore_errors=True)
+    for folder in (addon("scene.folders").user_folder(""), addon("scene.folders").presets_folder()):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @pytest.fixture

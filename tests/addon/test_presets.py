@@ -89,7 +89,7 @@ def test_a_name_stays_text(addon, presets, name):
     assert presets.save(name, "{}") == name
     settings = bpy.context.scene.shape_style
     settings.preset = f"user:{name}"
-    (path,) = addon("scene.folders").user_folder("presets").iterdir()
+    (path,) = addon("scene.folders").presets_folder().iterdir()
     assert presets.for_worker(settings.preset_id) == str(path)
     assert not set(path.name) & set("\\:*?") and path.stem != "CON"
 
@@ -146,8 +146,21 @@ def test_the_menus_offer_what_the_algorithm_has(addon, presets):
     bpy.app.version < (4, 3) and not bpy.app.binary_path,
     reason="After a second install, the bpy 4.2 module crashes as Python exits",
 )
-def test_presets_survive_an_upgrade(addon, presets, untrained):
+def test_presets_survive_an_upgrade_and_uninstalling(addon, presets, untrained):
+    """Those of the first release are moved out of harm's way, and never over another."""
     presets.save("Mine", untrained)
-    runpy.run_path(str(HERE / "installation.py"))["install"]()
-    bpy.context.scene.shape_style.preset = "user:Mine"
-    assert addon("scene.presets").path_of("Mine").read_text() == untrained
+    presets.save("Same", "same")
+    old = addon("scene.folders").user_folder("presets")
+    old.mkdir(parents=True)
+    for stem, text in (("Mine", "other"), ("Same", "same"), ("A%2FB", "old")):
+        (old / f"{stem}.json").write_text(text)
+    install = runpy.run_path(str(HERE / "installation.py"))["install"]
+    install()
+    repository = Path(addon().__file__).parents[1]
+    bpy.ops.extensions.package_uninstall(repo_directory=str(repository), pkg_id="shape_style")
+    assert not old.exists()
+    install()
+    items = addon("scene.presets").menu_items(bpy.context.scene.shape_style, None)
+    names = [item[1] for item in items if item[0].startswith("user:")]
+    texts = {name: addon("scene.presets").path_of(name).read_text() for name in names}
+    assert texts == {"Mine": untrained, "Mine 2": "other", "Same": "same", "A/B": "old"}
