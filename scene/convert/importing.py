@@ -11,7 +11,7 @@ from bpy.types import Object, Scene
 
 from ...algorithm import InputError, Mesh
 from ...algorithm.geometry.mesh import join
-from ..models.files import BLEND, IMPORTERS, Member
+from ..models.files import BLEND, IMPORTERS, Member, importable_endings
 from .evaluation import read_members
 from .materials import MaterialReader, principled
 from .shapes import modelled
@@ -19,10 +19,11 @@ from .shapes import modelled
 
 def load(path: str, member: Member | None = None) -> list[Object]:
     """Adds a file's objects to the scene, or those of one `member` of a .blend."""
+    ending = Path(path).suffix.lower()
+    if ending not in {BLEND, *importable_endings()}:
+        raise InputError(f"this Blender has no importer for {ending} files")
     with reading_errors():
-        if Path(path).suffix.lower() == BLEND:
-            return _append(path, member or ("file", ""))
-        return _import(path)
+        return _append(path, member or ("file", "")) if ending == BLEND else _import(path)
 
 
 def joined(objects: list[Object], materials: MaterialReader | None) -> Mesh:

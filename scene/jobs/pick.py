@@ -11,7 +11,7 @@ from ...algorithm import InputError, Mesh, Picks
 from ...algorithm.worker.messages import Failure, FileRequest, PickRequest, Status, digest
 from .. import presets
 from ..folders import user_folder
-from ..models.files import BLEND, IMPORTERS, Member, content_key, model_files
+from ..models.files import BLEND, Member, content_key, importable_endings, model_files
 from ..models.reading import reading_again
 from ..models.sources import Source
 from ..wording import counted
@@ -106,7 +106,7 @@ class PickJob(ExemplarJob):
             raise InputError(f"There is no folder {folder}")
         self.status = Status("Looking for models", 0.0)
         errors: list[OSError] = []
-        endings = {BLEND} if self._source.assets_only else {BLEND, *IMPORTERS}
+        endings = {BLEND} if self._source.assets_only else {BLEND, *importable_endings()}
         paths = yield from model_files(folder, endings, errors)
         for each in errors:
             self._skip(each.filename, str(each.strerror))

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -23,11 +24,24 @@ IMPORTERS = {
     **dict.fromkeys((".glb", ".gltf"), "import_scene.gltf"),
     **dict.fromkeys((".usd", ".usda", ".usdc", ".usdz"), "wm.usd_import"),
 }
+ADD_ONS = {"import_scene.fbx": "io_scene_fbx", "import_scene.gltf": "io_scene_gltf2"}
 BLEND = ".blend"
 CHUNK_BYTES = 1 << 22
 
 Member = tuple[str, str]
 """A model in a .blend: "objects", "collections" or the whole "file", and its name."""
+
+
+def importable_endings() -> set[str]:
+    """Of the formats that this Blender was built with, or has an add-on for. Such an add-on
+    counts even if it is switched off here, for files are read with factory settings."""
+
+    def exists(importer: str) -> bool:
+        group, name = importer.split(".")
+        add_on = ADD_ONS.get(importer)
+        return bool(find_spec(add_on)) if add_on else name in dir(getattr(bpy.ops, group))
+
+    return {ending for ending, importer in IMPORTERS.items() if exists(importer)}
 
 
 def model_files(folder: Path, endings: set[str], errors: list[OSError]) -> Steps[list[Path]]:

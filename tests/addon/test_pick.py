@@ -208,3 +208,18 @@ def test_a_missing_source_is_named(exemplar, tmp_path):
     ]:
         with pytest.raises(RuntimeError, match=message):
             operators.pick_target(**arguments)
+
+
+def test_a_format_without_an_importer_is_not_offered(
+    addon, furniture, select, tmp_path, readers, monkeypatch
+):
+    files = addon("scene.models.files")
+    assert (".dae" in files.importable_endings()) == ("collada_import" in dir(bpy.ops.wm))
+    monkeypatch.setitem(files.IMPORTERS, ".dae", "wm.no_such_import")
+    (tmp_path / "desk.dae").write_text("<COLLADA/>")
+    select(furniture("Exemplar"))
+    with pytest.raises(RuntimeError, match="has no usable model"):
+        operators.pick_target(directory=str(tmp_path))
+    assert not readers
+    with pytest.raises(addon("algorithm").InputError, match=r"no importer for \.dae"):
+        addon("scene.convert.importing").load(str(tmp_path / "desk.dae"))
