@@ -100,6 +100,22 @@ class Bench:
         print(f"{len(bpy.context.scene.shape_style.results)} of the room's pieces were restyled")
         self.choose("room of ten", all=True)
 
+    def refusals(self) -> None:
+        """Of 8 million triangles: in a mesh, and from a modifier on a hidden object."""
+        for label, side in (("in a mesh", 2000), ("from a modifier", 125)):
+            bpy.ops.wm.read_homefile(use_empty=True)
+            bpy.ops.mesh.primitive_grid_add(x_subdivisions=side, y_subdivisions=side)
+            settings = bpy.context.scene.shape_style
+            settings.target = bpy.context.object
+            if side < 2000:
+                settings.target.hide_viewport = True
+                fine = settings.target.modifiers.new("Fine", "SUBSURF")
+                fine.levels = fine.render_levels = 4
+            bpy.ops.mesh.primitive_cube_add(location=(5, 0, 0))
+            bpy.context.view_layer.update()
+            if self.transfer(f"refused, {label}", "8,000,000 triangles"):
+                raise AssertionError("it was not refused")
+
     def print(self) -> None:
         cores = self.module("algorithm.worker.client").core_count()
         print(f"Blender {bpy.app.version_string}, {cores} cores")
@@ -139,6 +155,7 @@ def main() -> None:
     if options.large:
         bench.load(bench.rows[0]["exemplar"], [bench.rows[0]["target"]], options.large)
         bench.pair(f"{options.large:,} triangles each")
+        bench.refusals()
     bench.print()
     bench.module("scene.jobs.client").worker.stop()
 

@@ -142,7 +142,6 @@ def load(folder, pair):
     """The target, then the exemplar beside it."""
     bpy.data.batch_remove([*bpy.data.objects, *bpy.data.collections])
     driver.window().scene.shape_style.results.clear()
-    driver.window().scene.shape_style.hidden.clear()
     models = []
     for place, role in enumerate(ROLES):
         bpy.ops.import_scene.gltf(filepath=str(Path(folder, f"{pair}{role}.glb")))

@@ -11,7 +11,7 @@ class SHAPE_STYLE_MT_object(Menu):
         self.layout.operator("shape_style.transfer")
         self.layout.operator("shape_style.combine")
         self.layout.separator()
-        for name in ("side_by_side", "keep", "discard", "restore"):
+        for name in ("side_by_side", "keep", "discard", "restore", "delete_original"):
             self.layout.operator(f"shape_style.{name}")
         self.layout.separator()
         self.layout.operator("shape_style.add_sliders")

@@ -151,3 +151,31 @@ def test_a_face_that_would_crash_edit_mode_is_dropped(addon):
     )
     assert np.allclose([each.vector for each in data.corner_normals], normals[3:], atol=1e-3)
     assert not data.validate()
+
+
+@pytest.mark.parametrize("role", ["target", "exemplar"])
+@pytest.mark.parametrize("how", ["faces", "subdivision", "array", "instances", "two objects"])
+def test_a_model_past_the_limit_is_refused_unread(
+    addon, echo, cube, select, monkeypatch, role, how
+):
+    monkeypatch.setattr(addon("algorithm.pipeline.validation"), "MOST_TRIANGLES", 20)
+    evaluation, read = addon("scene.convert.evaluation"), []
+    reader = evaluation.read_evaluated
+    monkeypatch.setattr(
+        evaluation, "read_evaluated", lambda *a: read.append(a[0].name) or reader(*a)
+    )
+    small, large = cube("Small", location=(9, 0, 0)), cube("Large")
+    if how == "faces":
+        bpy.ops.mesh.primitive_monkey_add()
+        large.data = bpy.context.object.data
+    elif how == "subdivision":
+        large.modifiers.new("Fine", "SUBSURF").render_levels = 1
+    elif how == "array":
+        large.modifiers.new("Row", "ARRAY")
+    else:
+        cube("Child").parent = large
+        large.instance_type = "VERTS" if how == "instances" else "NONE"
+    select(*((large, small) if role == "target" else (small, large)))
+    with pytest.raises(RuntimeError, match="Large: the model has over 20 triangles"):
+        bpy.ops.shape_style.transfer()
+    assert set(read) <= {"Small"} and not echo.requests

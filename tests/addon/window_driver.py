@@ -28,6 +28,11 @@ def visible():
     return {each.name for each in models if each.visible_get()}
 
 
+def worn():
+    """The meshes in view, which tell one version of a model from another."""
+    return {window().scene.objects[name].data.session_uid for name in visible()}
+
+
 def until(condition):
     """Gives up in the end, so that a hang has a traceback."""
     for _ in range(MOST_WAITS):

@@ -26,6 +26,7 @@ from window_driver import (  # noqa: E402
     until,
     visible,
     window,
+    worn,
 )
 from window_workbench import toggle_panel  # noqa: E402
 
@@ -65,31 +66,31 @@ def demo():
 
 
 def transfer(jobs, worker):
-    originals = visible()
+    originals = worn()
     yield from click("transfer()")
     assert jobs.running
     yield from press("ESC")
-    assert not jobs.running and worker.process is None and visible() == originals
+    assert not jobs.running and worker.process is None and worn() == originals
 
     yield from click("transfer()")
     yield from until(lambda: worker.process)
     worker.process.send_signal(signal.SIGSTOP)  # So that it cannot finish first.
     yield from click("cancel()")
     yield from until(lambda: not jobs.running)
-    assert visible() == originals
+    assert worn() == originals
 
     yield from click("transfer()")
     yield from until(lambda: not jobs.running or jobs.running.status.done > 0)
     yield from screenshot("progress")
     yield from until(lambda: not jobs.running)
-    best = visible()
+    best = worn()
     assert best != originals and len(best) == len(originals)
     yield from screenshot("alternatives")
 
     yield from choose(originals, best)
 
     scene = window().scene
-    scene.shape_style.target = scene.objects[min(originals - best)]
+    scene.shape_style.target = scene.objects["Table"]
     scene.shape_style.target.scale.z = 0
     yield from click("transfer()")
     yield from until(lambda: not jobs.running)
@@ -103,27 +104,27 @@ def transfer(jobs, worker):
 def choose(originals, best):
     """Among the alternatives of the model that is first in the list."""
     yield from click("result=0, rank=2)", across=0.55)
-    assert len(visible() - best) == 1
+    assert len(worn() - best) == 1
     assert {each.name for each in window().view_layer.objects.selected} == visible()
     yield from click("side_by_side(result=0)", across=0.7)
-    assert len(visible()) > len(best) + 1
+    assert len(worn()) > len(best) + 1
     yield from screenshot("side_by_side")
     yield from click("side_by_side(result=0)", across=0.7)
-    assert visible() == best
+    assert worn() == best
 
     yield from click("keep(result=0)", across=0.25)
-    assert len(visible() & originals) == len(best & originals) + 1
+    assert worn() == best and window().scene.shape_style.results[0].kept
     yield from screenshot("kept")
     yield from click("restore(result=0)")
     assert not any(each.kept for each in window().scene.shape_style.results)
     yield from screenshot("restored")
     yield from press("Z", ctrl=True)
     yield from click("keep(all=True)", across=0.25)
-    assert visible() == originals and all(r.kept for r in window().scene.shape_style.results)
+    assert worn() == best and all(r.kept for r in window().scene.shape_style.results)
 
     for _ in range(6):  # The five clicks that are left, and the transfer.
         yield from press("Z", ctrl=True)
-    assert visible() == originals and not bpy.context.scene.shape_style.results
+    assert worn() == originals and not bpy.context.scene.shape_style.results
     assert len(bpy.data.meshes) <= len(originals) + 1  # The cube's is unused.
     yield from screenshot("undone")
 
