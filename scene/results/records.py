@@ -33,11 +33,12 @@ class ShapeStyleHome(PropertyGroup):
 
 
 class ShapeStyleTie(PropertyGroup):
-    """How a child hangs on the vertices of its parent's two meshes."""
+    """How an object is tied to a model's two meshes: by the vertices that it is parented to, as
+    JSON, or by the modifier of this name."""
 
     child: PointerProperty(type=Object)
-    worn: StringProperty(description="As JSON")
-    held: StringProperty(description="As JSON")
+    worn: StringProperty()
+    held: StringProperty()
 
 
 class ShapeStyleVersion(PropertyGroup):
@@ -66,6 +67,7 @@ class ShapeStyleVersion(PropertyGroup):
     lent_name: StringProperty(description="The same, if it came by way of another alternative")
     homes: CollectionProperty(type=ShapeStyleHome, description="For a model that gets deleted")
     ties: CollectionProperty(type=ShapeStyleTie)
+    bindings: CollectionProperty(type=ShapeStyleTie)
 
 
 class ShapeStyleRank(PropertyGroup):

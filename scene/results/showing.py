@@ -10,6 +10,7 @@ from bpy.types import Collection, Object
 from ...algorithm import InputError
 from ..datablocks import loose_copy
 from . import homes, parts
+from .bindings import rebinding
 from .listing import (
     contenders,
     ledger,
@@ -82,7 +83,7 @@ def empty(changes: Changes, collection: Collection | None) -> None:
 def end_side_by_side(changes: Changes, result: ShapeStyleResult) -> None:
     row = [each for each in ledger(result).ranks if each.beside]
     pictures = [picture for each in row for picture in each.beside.objects]
-    if any(each.select_get() for each in pictures if each.visible_get()):
+    if bpy.context.view_layer.objects.active in pictures:
         changes.at_end(partial(parts.select, members_of(result)))
     for each in row:
         for picture in each.beside.objects[:]:
@@ -137,7 +138,8 @@ def exchange(changes: Changes, version: ShapeStyleVersion, rank: int, putting_on
         if version.kind == "MESH" and version.model.type != version.holder.type:
             changes.set(version, kind="OBJECT")  # The user has converted it since.
         if version.kind == "MESH":
-            swap(changes, version, putting_on)
+            with rebinding(changes, version, putting_on):
+                swap(changes, version, putting_on)
         else:
             replace(changes, version, label)
     changes.set(version, model_name=name)

@@ -1,5 +1,6 @@
 """A row of pictures of the alternatives above the original: copies that do not render."""
 
+import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
@@ -32,7 +33,8 @@ def lay_out(changes: Changes, scene: Scene, result: ShapeStyleResult) -> None:
         changes.set(ledger(result).ranks[rank - 1], beside=beside)
         for each in pictures:
             beside.objects.link(each)
-    scene.view_layers[0].update()
+            each.select_set(False)
+    bpy.context.view_layer.update()
     models = [*filter(has_shape, members_of(result)), *(e for one in row.values() for e in one)]
     size = np.ptp([world_box(each) for each in models or [result.original]], axis=(0, 1))
     matrix = world_matrix(result.original)

@@ -144,6 +144,58 @@ def test_particles_collision_and_hooks_stay_live(reshape, cube, stages, see):
         assert len(shown.particle_systems[0].particles) == 20
 
 
+@pytest.mark.parametrize("kind", ["SURFACE_DEFORM", "MESH_DEFORM"])
+@pytest.mark.parametrize("role", ["follower", "cage"])
+def test_a_bound_modifier_still_follows(reshape, cube, stages, see, kind, role):
+    follower, cage = cube("Follower", size=1), cube("Cage", size=4)
+    bone = see.rig(cage, lambda point: True)
+    bound = follower.modifiers.new("Bound", kind)
+    setattr(bound, "target" if kind == "SURFACE_DEFORM" else "object", cage)
+    if kind == "MESH_DEFORM":
+        bound.precision = 2
+    with bpy.context.temp_override(object=follower):
+        getattr(bpy.ops.object, kind.replace("_", "").lower() + "_bind")(modifier="Bound")
+    table = follower if role == "follower" else cage
+    table.name, bone.location.x = "Table", 3
+    for _ in stages(table):
+        assert see.points(follower)[:, 0].mean() == pytest.approx(3, abs=0.05)
+    assert follower.modifiers[:] == [bound] and bound.show_render and bound.is_bound
+
+
+def test_groomed_hair_stays_where_it_was(reshape, cube, select, stages):
+    table = cube("Table")
+    groom = bpy.data.objects.new("Fur", bpy.data.hair_curves.new("Fur"))
+    bpy.context.scene.collection.objects.link(groom)
+    groom.data.surface = table
+    groom.data.add_curves([2] * 3)
+    strands = [(0.2, y, z) for y in (-0.5, 0.1, 0.6) for z in (1, 1.3)]
+    groom.data.attributes["position"].data.foreach_set("vector", np.ravel(strands))
+    select(groom)
+    bpy.ops.curves.convert_to_particle_system()
+    (fur,) = table.particle_systems
+    assert fur.is_edited
+
+    def roots():
+        shown = table.evaluated_get(bpy.context.evaluated_depsgraph_get())
+        (live,) = (each for each in shown.modifiers if each.show_render)
+        hairs = live.particle_system.particles
+        return np.array([e.hair_keys[0].co_object(shown, live, e) for e in hairs])
+
+    before = roots()
+    for _ in stages(table):
+        assert np.allclose(roots(), strands[::2], atol=0.01)
+    assert np.array_equal(roots(), before) and len(table.particle_systems) == 1
+
+
+def test_a_metaball_s_family_shows_once(reshape, stages, see):
+    for x in (0, 1.5):
+        bpy.ops.object.metaball_add(location=(x, 0, 0))
+        bpy.context.object.name = "Table" + ".001" * bool(x)
+    for now in stages(bpy.data.objects["Table"]):
+        kin = bpy.context.scene.objects["Table.001"]
+        assert kin.type == now.type and (kin.type == "META" or not kin.data.polygons)
+
+
 def test_each_scene_layer_and_instance_renders_what_it_did(table, stages, see):
     scene, night = bpy.context.scene, bpy.data.scenes.new("Night")
     bpy.data.scenes.new("Bare")

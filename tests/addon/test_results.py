@@ -217,12 +217,14 @@ def test_side_by_side_shows_all_apart_and_renders_only_the_original(addon, table
     before = see.file_state()
     operators.side_by_side()
     assert len(bpy.context.visible_objects) == 5 and width() == 2
+    assert len(bpy.context.selected_objects) == 2
     assert see.rendered() == {"Table": 1, "Chair": 1}
     box = addon("scene.convert.transforms").world_box
     for one, other in combinations(map(box, bpy.context.visible_objects), 2):
         assert ((one[1] < other[0]) | (other[1] < one[0])).any()
     operators.side_by_side()
     assert see.inventory() == before[0] and see.scene_state()["Table"] == before[1]["Table"]
+    assert bpy.context.object.name == "Chair"
 
 
 def test_the_alternative_clicked_side_by_side_is_kept_in_place(table, select):
