@@ -18,7 +18,6 @@ from .ply_header import Element, Header
 BLOCK_BYTES = 1 << 18
 """Small enough to stay in the processor's cache while it is gone through several times."""
 STL_HEADER_BYTES, STL_TRIANGLE_BYTES = 84, 50
-PLY_HEADER_BYTES = 1 << 20
 PLY_BYTES = {"char": 1, "short": 2, "double": 8, "int8": 1, "int16": 2, "float64": 8}
 """Of the types that do not take four, less the "u" of the unsigned."""
 PLY_LISTS = {"vertex_indices": 1, "vertex_index": 1, "texcoord": 2}
@@ -48,7 +47,7 @@ def obj(file: BinaryIO) -> int:
 
 def ply(file: BinaryIO) -> int:
     """The header counts faces, and the room that is left for their lists tells their corners."""
-    header = Header.of(file.read(PLY_HEADER_BYTES))
+    header = Header.read(file)
     elements = header.elements
     faces = elements.get("face", Element(0, []))
     lists = [it for each in elements.values() if each.count for it in each.properties if it[2:]]
@@ -72,6 +71,7 @@ def ply(file: BinaryIO) -> int:
 def stl(file: BinaryIO) -> int:
     header = file.read(STL_HEADER_BYTES)
     if is_text_stl(header):
+        file.seek(0)
         return _up_to_limit(map(_stl_triangles, _blocks(file)))
     stated = int.from_bytes(header[-4:], "little")
     if os.fstat(file.fileno()).st_size != STL_HEADER_BYTES + STL_TRIANGLE_BYTES * stated:
@@ -88,12 +88,12 @@ def unknown(file: BinaryIO) -> int:
     return 0
 
 
-def _up_to_limit(counts: Iterable[int]) -> int:
-    total = 0
+def _up_to_limit(counts: Iterable[float]) -> int:
+    total = 0.0
     for count in counts:
         if (total := total + count) > MOST_TRIANGLES:
             break
-    return total
+    return round(total)
 
 
 def _blocks(file: BinaryIO) -> Iterator[bytes]:
@@ -107,9 +107,9 @@ def _word_starts(text: bytes) -> Bools:
     return blank[:-1] > blank[1:]
 
 
-def _stl_triangles(lines: bytes) -> int:
+def _stl_triangles(lines: bytes) -> float:
     """Of a facet's words, only its three "vertex" have an x."""
-    return int(np.count_nonzero(np.frombuffer(lines, np.uint8) | 32 == ord("x"))) // 3
+    return int(np.count_nonzero(np.frombuffer(lines, np.uint8) | 32 == ord("x"))) / 3
 
 
 def _obj_triangles(lines: bytes) -> int:

@@ -14,6 +14,7 @@ COMPONENTS = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 INSTANCING, VISIBILITY = "EXT_mesh_gpu_instancing", "KHR_node_visibility"
 VARIANTS, DRACO, WEBP = "KHR_materials_variants", "KHR_draco_mesh_compression", "EXT_texture_webp"
+POINTER = "KHR_animation_pointer"
 
 Place = tuple[Any, Any]
 """An object and a key, or a list and an index."""
@@ -56,7 +57,7 @@ def _is_number(value: Any) -> bool:
 
 
 def _is_count(value: Any) -> bool:
-    return isinstance(value, int) and 0 <= value < 2**53
+    return type(value) is int and 0 <= value < 2**53
 
 
 def _numbers(*lengths: int) -> Rule:
@@ -68,7 +69,7 @@ def _one_of(choices: Any) -> Rule:
 
 
 _PBR, _GLOSS = "materials.*.pbrMetallicRoughness", f"materials.*.extensions.{GLOSSY}"
-_MOVE = f"*.extensions.{TRANSFORM}"
+_MOVE = f"texture.*.extensions.{TRANSFORM}"
 RULES: list[tuple[Rule, list[str]]] = [
     (_is_count, ["accessors.*.count!", "accessors.*.byteOffset", f"{_SPARSE}.count!"]),
     (_is_count, [f"{_SPARSE}.{part}.byteOffset" for part in ("indices", "values")]),
@@ -85,18 +86,27 @@ RULES: list[tuple[Rule, list[str]]] = [
     (_is_number, ["nodes.*.weights.*", "meshes.*.weights.*", f"{_GLOSS}.glossinessFactor"]),
     (_is_number, [f"{_PBR}.metallicFactor", f"{_PBR}.roughnessFactor"]),
     (_one_of((False, True)), [f"nodes.*.extensions.{VISIBILITY}.visible"]),
-    (lambda it: isinstance(it, dict), ["asset", "samplers.*", "animations.*.channels.*.target"]),
+    (
+        lambda it: isinstance(it, dict),
+        [
+            *("asset", "samplers.*", "samplers.*.extensions"),
+            *(f"materials.*.{name}Texture" for name in ("normal", "emissive")),
+            *(f"{_PBR}.{name}Texture" for name in ("baseColor", "metallicRoughness")),
+            *(f"{_GLOSS}.{name}Texture" for name in ("diffuse", "specularGlossiness")),
+        ],
+    ),
     (
         lambda it: isinstance(it, str),
         [
             *("extensionsUsed.*", "extensionsRequired.*", "buffers.*.uri", "images.*.uri"),
             *("asset.copyright", "materials.*.name"),
+            f"animations.*.channels.*.target.extensions.{POINTER}.pointer",
         ],
     ),
 ]
 TEXTURE_RULES: list[tuple[Rule, list[str]]] = [
-    (_is_count, ["*.index!"]),
-    (_one_of(range(32)), ["*.texCoord", f"{_MOVE}.texCoord"]),
+    (_is_count, ["texture.*.index!"]),
+    (_one_of(range(32)), ["texture.*.texCoord", f"{_MOVE}.texCoord"]),
     (_numbers(2), [f"{_MOVE}.offset", f"{_MOVE}.scale"]),
     (_is_number, [f"{_MOVE}.rotation"]),
 ]
@@ -147,7 +157,7 @@ def check(tables: Any) -> None:
     if any(str(asset[key]).startswith("1") for asset, key in walker.places("asset.version")):
         raise InputError("the file is glTF 1; export it again as glTF 2")
     _obey(walker, RULES)
-    _obey(Walker(walker.textures()), TEXTURE_RULES, "textures.")
+    _obey(Walker({"texture": walker.textures()}), TEXTURE_RULES)
     for table in LINKS:
         count = len(walker.places(f"{table}.*"))
         for holder, key in walker.links(table):
@@ -157,11 +167,11 @@ def check(tables: Any) -> None:
                 raise InputError(f"the file refers to one of its {table} that it does not have")
 
 
-def _obey(walker: Walker, rules: list[tuple[Rule, list[str]]], start: str = "") -> None:
+def _obey(walker: Walker, rules: list[tuple[Rule, list[str]]]) -> None:
     for rule, paths in rules:
         for path in paths:
             if not all(rule(holder[key]) for holder, key in walker.places(path)):
-                raise _invalid(start + path)
+                raise _invalid(path)
 
 
 def _invalid(path: str, flaw: str = "not valid") -> InputError:
