@@ -120,7 +120,9 @@ def _has(element: Element, role: str) -> bool:
 def _comfort(target: Shape, part: Element) -> Iterator[Use]:
     """A plain chair's pad may become a board. A sofa's upholstery changes all together."""
     if target.frame.kind == "sofa" and part.softness > 0.5:
-        yield Kept(part, lambda new: new.softness > 0.3 and new.job in SEATING, "lose its upholstery")
+        yield Kept(
+            part, lambda new: new.softness > 0.3 and new.job in SEATING, "lose its upholstery"
+        )
 
 
 def _footrest(target: Shape, part: Element) -> Iterator[Use]:

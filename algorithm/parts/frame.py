@@ -8,6 +8,7 @@ from scipy.special import logsumexp
 
 from ..analysis.mended import Mended
 from ..analysis.orientation.heading import (
+    QUARTER,
     UPRIGHT,
     about_z,
     find_heading,
@@ -22,7 +23,7 @@ from ..geometry.sampling import sample
 from ..geometry.topology import slivers
 from .clues import Clues, find_clues
 from .labeller import TURNS, UPS, Chances, Labeller, load_labeller
-from .roles import KINDS
+from .roles import KINDS, ROLES
 
 Category = Literal["furniture", "lamp", "cutlery", "vessel"]
 Mount = Literal["floor", "ceiling", "wall", "hand"]
@@ -99,6 +100,8 @@ class Reader:
         chances = self.labeller.chances(pose.clues.turned(turn))
         kind = KINDS[(chances.kinds * np.exp(sense[up, quarters] - sense.max()) + allowed).argmax()]
 
+        if kind == "vessel" and not self.said.front:
+            turn = _handle_to_the_right(pose.clues.turned(turn), chances) @ turn
         held = HELD.get(kind, np.eye(3))
         final = (
             pose
@@ -135,7 +138,8 @@ class Reader:
         return max(found, key=lambda each: logsumexp(each[1]))
 
     def _sense(self, pose: Pose, ups: Bools) -> Floats:
-        odds = (UP_ODDS[:, None] + FRONT_ODDS)[..., None] * np.not_equal(KINDS, "cutlery")
+        odds = (UP_ODDS[:, None] + FRONT_ODDS)[..., None] * np.ones(len(KINDS))
+        odds[..., KINDS.index("cutlery")] = UP_ODDS[:, None] / 3  # It comes in any pose.
         allowed = self._allowed(TURNS @ pose.turn).reshape(6, 4, -1)
         ups = ups & allowed.any(axis=(1, 2))
         if not ups.any():
@@ -159,6 +163,14 @@ class Reader:
 def _lined_up(mesh: Mesh, turn: Floats) -> Floats:
     small = unit_sized(mesh, turn)[0]
     return about_z(find_heading(small, sample(small, 4096).points)) @ turn
+
+
+def _handle_to_the_right(clues: Clues, chances: Chances) -> Floats:
+    """(3, 3) quarter turns. The labeller cannot tell, since it takes left and right alike."""
+    handle, spout = (clues.areas * chances.roles[:, ROLES.index(r)] for r in ("handle", "spout"))
+    places = (clues.gaps[:, 0, :2] - clues.gaps[:, 0, 3:5]) / 2
+    x, y = (handle - spout) @ (places - clues.areas @ places)
+    return about_z(-QUARTER * round(np.arctan2(y, x) / QUARTER) * (np.hypot(x, y) > 0.002))
 
 
 def _is_askew(pose: Pose) -> bool:

@@ -73,10 +73,11 @@ def _grouped(labelling: Labelling, roles: Ints, assemblies: Ints, planes: Planes
         renumbered(samples.faces * 256 + labelling.cells.owners),
     )
     nodes = [renumbered(each * (keys.max() + 1) + keys) for each in links]
-    # So do those of a loose part that has just one role.
-    kinds = renumbered(bodies * (keys.max() + 1) + keys)
-    alone = np.bincount(kinds)[kinds] > 0.95 * np.bincount(bodies)[bodies]
-    nodes.append(np.where(alone & ~among(roles, "leg"), kinds, kinds.max() + 1 + nodes[0]))
+    # So do those of a loose part, or of a patch, that has just one role.
+    for sheets in (bodies, labelling.cells.patches[samples.faces]):
+        kinds = renumbered(sheets * (keys.max() + 1) + keys)
+        alone = np.bincount(kinds)[kinds] > 0.95 * np.bincount(sheets)[sheets]
+        nodes.append(np.where(alone, kinds, kinds.max() + 1 + nodes[0]))
     starts = np.cumsum([0, *(each.max() + 1 for each in nodes)])
     others = np.concatenate([each + start for each, start in zip(nodes, starts, strict=False)])
     parts = components(starts[-1], np.tile(nodes[0], len(nodes)), others)[nodes[0]]

@@ -19,6 +19,8 @@ WORDS = {
     "shadow": "shadow plane",
     "unknown": "part",
     "upright": "post",
+    "finial": "finial",
+    "carving": "carving",
     "lamp": "whole lamp",
     "whole": "whole model",
 }

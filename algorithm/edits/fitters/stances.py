@@ -57,7 +57,7 @@ def find_stances(site: Site, half: float, height: float) -> list[Stance]:
     old = [_as_before(site, leg, half) for leg in legs]
     old += [stance for side in sides for stance in _at_both_ends(site, side, half)]
     # A desk may have legs at one end, and drawers down to the floor at the other.
-    propped = site.rest.sketch.bounds[0, 2] < MOUNT_BAND
+    propped = site.rest.sketch.bounds[0, 2] < MOUNT_BAND or len(site.outgoing) > 1
     if old and len(legs + sides) == len(supports) and (propped or _spans(site, old, half)):
         return old
     return _under_corners(site, half, site.box[1, 2] if not target.is_heavy else height)
@@ -109,7 +109,11 @@ def _under_corners(site: Site, half: float, height: float) -> list[Stance]:
         covered = covers < min(height + HIDDEN_RISE, site.height(target.work))
         # Each of a desk's two cupboards stands on feet of its own.
         grounds, count = ndimage.label(covered.reshape(CELLS, CELLS))
-        apart = count == 2 and target.is_heavy and np.bincount(grounds.ravel())[1:].min() > 0.1 * CELLS**2
+        apart = (
+            count == 2
+            and target.is_heavy
+            and np.bincount(grounds.ravel())[1:].min() > 0.1 * CELLS**2
+        )
         bodies = [grounds.ravel() == n for n in (1, 2)] if apart else [covered]
         chosen = [n for body in bodies if body.any() for n in _corners(site, spots, covers, body)]
         stances = [Stance(spots[n], covers[n], covers[n], target.is_heavy) for n in chosen]

@@ -36,6 +36,8 @@ def edit_of(pair: Pair, step: Step) -> Edit:
     edit = next((each for each in pair.edits if _identity(each) == wanted), None)
     if edit is None and step.kind == "substitute" and outgoing and incoming is not None:
         forced = swap(pair.trials.style, outgoing[0] or 0, incoming)
+        if outgoing[1:]:  # It names all that it wants replaced, and later steps may want the rest.
+            forced = replace(forced, outgoing=tuple(index or 0 for index in outgoing))
         edit = next((each for each in pair.edits if _identity(each) == _identity(forced)), forced)
     if edit is None:
         raise Refusal("need an edit that these models no longer allow")
