@@ -33,7 +33,7 @@ def entry(file: str) -> Entry:
 
 @cache
 def shape(model: Entry) -> Shape:
-    return analyze(model.load().bare())
+    return analyze(model.load())
 
 
 @cache

@@ -27,17 +27,17 @@ VARIANTS = {
 }
 
 
-def shuffled_similarities(*shapes_and_parameters):
+def shuffled_distances(*shapes_and_parameters):
     """The same scores, each given to a random pair of elements."""
-    scores = compatibility.element_similarities(*shapes_and_parameters)
+    scores = compatibility.element_distances(*shapes_and_parameters)
     return np.random.default_rng(0).permutation(scores.ravel()).reshape(scores.shape)
 
 
 def best(exemplar, target, variant):
     if variant != "shuffled":
         return transfer(exemplar, target, VARIANTS[variant])
-    scores = "shape_style.algorithm.edits.candidates.element_similarities"
-    with mock.patch(scores, shuffled_similarities):
+    scores = "shape_style.algorithm.edits.candidates.element_distances"
+    with mock.patch(scores, shuffled_distances):
         # From meshes, so that no matching is remembered from another variant.
         return transfer(exemplar.source, target.source, VARIANTS["default"])
 

@@ -10,13 +10,17 @@ from shape_style.algorithm.analysis.orientation.heading import unit_sized
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.geometry.sampling import sample
 from shape_style.algorithm.layers import WEIGHTS, Trained
+from shape_style.algorithm.parts.frame import UPSIDE_DOWN
 from shape_style.algorithm.pipeline.slider_results import SliderSettings
 from shape_style.algorithm.pipeline.sliders import find_sliders
 from shape_style.algorithm.sliders.lattice import DEGREE, Lattice, bernstein
+from shape_style.algorithm.sliders.names import HANGING
 from shape_style.algorithm.sliders.network import FlowNetwork
 from shape_style.algorithm.sliders.voxels import voxelize
-from shape_style.training.lessons import depth_scan
+from shape_style.training.lessons import depth_scan, teach
 from shape_style.training.models import Model
+
+from .solids import pendant, table_lamp
 
 
 @pytest.fixture
@@ -90,6 +94,16 @@ def test_the_shipped_networks_follow_the_teacher(kind, bench, random):
     assert missed < 0.45 * whole
     if kind == "mesh":
         assert sliders.moves[..., 0].sum(axis=1) == pytest.approx(0, abs=1e-3)
+
+
+@pytest.mark.parametrize("name", ["lamp", HANGING])
+def test_a_lesson_has_the_flows_of_a_lamp_as_it_stands_in_its_frame(name, random):
+    lamp = table_lamp() if name == "lamp" else pendant()
+    model = Model(unit_sized(lamp, np.eye(3) if name == "lamp" else UPSIDE_DOWN)[0], name)
+    assert model.teacher().placing.matrix == pytest.approx(np.eye(4), abs=1e-9)
+    lesson = teach(model, random)
+    heights, footed = lesson.points[:, 2], np.abs(lesson.flows[:, 4]).max(axis=1)
+    assert footed[heights < 0.02].max() > 0.01 and not footed[heights > 0.9 * heights.max()].any()
 
 
 def test_strays_and_holes_in_a_cloud_do_not_disturb_the_rest(bench):

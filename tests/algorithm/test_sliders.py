@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 from scipy.spatial import cKDTree
-from shape_style.algorithm import InputError, Material, Mesh, Overrides
+from shape_style.algorithm import InputError, Material, Mesh, Overrides, analyze
 from shape_style.algorithm.analysis.orientation.heading import about_z, unit_sized
 from shape_style.algorithm.demo.modelling import assembled, board, mirrored, turned
 from shape_style.algorithm.geometry.mesh import join
@@ -14,7 +14,7 @@ from shape_style.algorithm.pipeline.slider_results import SliderSettings
 from shape_style.algorithm.pipeline.sliders import deform, find_sliders, match_exemplar
 from shape_style.algorithm.sliders.folds import Folds
 from shape_style.algorithm.sliders.matching import guarded
-from shape_style.algorithm.sliders.teacher import ANATOMIES
+from shape_style.algorithm.sliders.teacher import ANATOMIES, Teacher
 from shape_style.training import furniture, objects, seating, tableware
 from shape_style.training.building import block, oval, sweep
 from shape_style.training.models import Model
@@ -127,6 +127,29 @@ def test_place_size_and_heading_do_not_matter():
     assert there.vertices == pytest.approx(
         deform(table(), {"splayed": 1}).transformed(matrix).vertices, abs=0.3
     )
+
+
+def test_the_sliders_take_their_heights_from_one_analysis_of_the_parts():
+    analyses = []
+
+    def shape_of(mesh, said):
+        analyses.append(analyze(mesh, said))
+        return analyses[-1]
+
+    for settings in (SliderSettings(), SliderSettings("furniture")):
+        find_sliders(table(), settings, shape_of)
+    match_exemplar(table(lean=0.1), table(), shape_of=shape_of)
+    assert len(analyses) == 4
+    anatomy, unit = Teacher.of(analyses[0]).anatomy, analyses[0].unit
+    assert (anatomy.hip * unit, anatomy.deck * unit) == pytest.approx((0.7, 0.74), abs=0.002)
+
+
+def test_a_shadow_on_the_floor_changes_no_slider():
+    sheet = Mesh.from_faces([(-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0)], [range(4)])
+    shape, both = analyze(table()), join([table(), sheet])
+    shadowed = replace(shape, source=both, shadows=np.array([both.face_count - 1]))
+    plain, found = (find_sliders(e.source, None, lambda *_, e=e: e) for e in (shape, shadowed))
+    assert found.moves[:, :-4] == pytest.approx(plain.moves, abs=1e-3)
 
 
 def test_a_slider_with_nothing_to_move_is_called_idle(models):
