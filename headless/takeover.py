@@ -8,7 +8,7 @@ import bpy
 from ..cli.batch import members
 from ..cli.files.formats import BLENDER_FORMATS, FORMATS, use_codec
 from ..scene.jobs.client import FileReader
-from ..scene.models.files import IMPORTERS
+from ..scene.models.files import importable_endings
 from .exporting import EXPORTERS
 from .streams import keep_stdout_for_reports
 
@@ -36,14 +36,5 @@ def take_over() -> None:
 
 
 def missing_formats() -> list[str]:
-    """A build of Blender may leave out any importer or exporter."""
-    return [
-        ending[1:]
-        for ending, (exporter, _) in EXPORTERS.items()
-        if not (_has_operator(IMPORTERS[ending]) and _has_operator(exporter))
-    ]
-
-
-def _has_operator(name: str) -> bool:
-    group, _, operator = name.partition(".")
-    return operator in dir(getattr(bpy.ops, group))
+    """A build of Blender may leave out any format, and then lacks its exporter too."""
+    return [ending[1:] for ending in EXPORTERS.keys() - importable_endings()]

@@ -204,9 +204,8 @@ def test_nodes_and_curves_are_read_as_they_render(bpy, addon, cube):
 
 
 def test_a_format_that_this_blender_lacks_is_not_offered(bpy, addon, monkeypatch):
-    takeover = addon("headless.takeover")
-    monkeypatch.setitem(takeover.EXPORTERS, ".stl", ("wm.absent_export", {}))
-    assert takeover.missing_formats() == ["stl"]
+    monkeypatch.setitem(addon("scene.models.files").IMPORTERS, ".stl", "wm.absent_import")
+    assert addon("headless.takeover").missing_formats() == ["stl"]
 
 
 def test_a_model_runs_no_code_and_links_nothing_foreign(command, bpy, cube, save):
