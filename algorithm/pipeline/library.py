@@ -5,6 +5,7 @@ import json
 import logging
 from collections.abc import Iterable
 from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from secrets import token_hex
 
@@ -72,12 +73,16 @@ class Cache:
         text = json.dumps([CODE, *sizes, frame.matrix.tolist(), *classes])
         packed = np.array([(graph.features, graph.links, summary.parts)], _record(*sizes)).tobytes()
         draft = self._folder / f".{token_hex(8)}.npz"
+        path, content = self._folder / _file_name(key), BytesIO()
+        # On a full disk, NumPy would leave its zip open, to fail again with a traceback.
+        np.savez(content, np.frombuffer(text.encode() + b"\n" + packed, np.uint8))
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            np.savez(draft, np.frombuffer(text.encode() + b"\n" + packed, np.uint8))
-            draft.replace(self._folder / _file_name(key))  # No reader ever sees half an entry.
+            draft.write_bytes(content.getvalue())
+            draft.replace(path)  # No reader ever sees half an entry.
         except OSError as error:
-            self._warn(f"{self._folder}: analyses cannot be cached there ({error.strerror})")
+            if not self.has(key):  # Windows will not replace an entry that another run is reading.
+                self._warn(f"{self._folder}: analyses cannot be cached there ({error.strerror})")
         finally:
             with suppress(OSError):
                 draft.unlink()

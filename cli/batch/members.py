@@ -1,6 +1,6 @@
 """The members of a run's pool: this process itself, or others."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,10 +18,6 @@ class Alone:
 
     def __init__(self, exemplar: Loaded) -> None:
         self._exemplar = exemplar
-
-    def __iter__(self) -> Iterator[Member]:
-        """It is a pool's only member."""
-        yield self
 
     def submit(self, request: Task) -> None:
         self._task = request

@@ -10,6 +10,7 @@ from typing import Any
 from ...algorithm import InputError, Mesh
 from ...algorithm.pipeline.slider_results import METHODS, Sliders, SliderSettings
 from ...algorithm.sliders.names import CATEGORIES
+from ..batch.ledger import Ledger
 from ..console import about, complain, say
 from ..files import Saver, format_of
 from ..files.formats import read_model
@@ -62,7 +63,7 @@ def run(arguments: Namespace) -> int:
             for turn in turns[1:]:
                 again = find_sliders(model, replace(settings, category=sliders.category))
                 model = moved(model, again.offsets(turn))
-        saver.save(encode(model))
+        Ledger().save(saver, encode(model), [output])
     _report(arguments, sliders, values)
     return 0
 

@@ -2,7 +2,7 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -57,8 +57,8 @@ def run(arguments: Namespace) -> int:
         notice = f"Earlier results are not restyled again: {plan.earlier_results} left out."
         say(notice, sys.stderr if arguments.json else None)
 
-    pool = _crew(arguments.jobs, len(tasks), exemplar)
-    bar = nullcontext() if isinstance(pool, members.Alone) else progress_bar(str(output))
+    pool = _members(arguments.jobs, len(tasks), exemplar)
+    bar = nullcontext() if isinstance(pool[0], members.Alone) else progress_bar(str(output))
     with bar as progress:
         work = Run(tasks, saver, ledger, journal, arguments.json, progress)
         done = work.complete(pool, arguments.room)
@@ -109,11 +109,11 @@ def _check_outputs(tasks: Sequence[Task], sheet: Path | None, saver: Saver) -> N
             saver.check(Path(path))
 
 
-def _crew(jobs: int | None, count: int, exemplar: Loaded) -> Iterable[Member]:
+def _members(jobs: int | None, count: int, exemplar: Loaded) -> list[Member]:
     if jobs is not None and jobs < 0:
         raise InputError("--jobs must be 0 or more")
     if count == 1 or jobs == 0:
-        return members.Alone(exemplar)
+        return [members.Alone(exemplar)]
     return [members.new_process() for _ in range(min(jobs or core_count(), count))]
 
 

@@ -1,5 +1,6 @@
 """The cache: by content, and proof against damage, other versions and other runs."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -87,7 +88,8 @@ def test_a_reader_never_meets_half_an_entry(tmp_path, summary, analyzed):
     with ThreadPoolExecutor(4) as pool:
         for found in pool.map(rewrite_and_read, range(100)):
             assert_same(found, summary)
-    assert len(analyzed) == len(list(tmp_path.iterdir())) == 1
+    assert len(list(tmp_path.iterdir())) == 1
+    assert len(analyzed) == 1 or os.name == "nt"  # There, an entry is shut while it is replaced.
 
 
 def test_an_unusable_folder_costs_one_warning(tmp_path, summary, analyzed, caplog):

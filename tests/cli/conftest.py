@@ -19,6 +19,7 @@ CORPUS = Path(__file__).resolve().parents[3] / "shared" / "corpus"
 def in_empty_folder(tmp_path, monkeypatch):
     (tmp_path / "models").mkdir()
     monkeypatch.chdir(tmp_path / "models")
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))  # For the notes of results.
 
 
 @pytest.fixture
@@ -91,7 +92,7 @@ def stand_in(monkeypatch):
     algorithm = StandIn()
     monkeypatch.setattr("shape_style.algorithm.analyze", algorithm.analyze)
     monkeypatch.setattr("shape_style.algorithm.transfer", algorithm.transfer)
-    monkeypatch.setattr(transfer, "_crew", lambda jobs, count, exemplar: Alone(exemplar))
+    monkeypatch.setattr(transfer, "_members", lambda jobs, count, exemplar: [Alone(exemplar)])
     monkeypatch.setattr(transfer, "TILE", 40)
     monkeypatch.setattr(transfer, "CONTACT_TILE", 20)
     return algorithm
