@@ -32,7 +32,7 @@ class Soundness:
         """What is wrong, to follow "it would", or None."""
         before, after = self.target.surface, assembly.samples
         held = self.target.frame.mount == "hand"
-        slack = (SIZE_CHANGE - 1) * np.maximum(before.size, 0.3 if held else 0.2)
+        slack = (SIZE_CHANGE - 1) * np.maximum(before.size, 0.3 if held else 0.25)
         if self.target.frame.category == "furniture":  # A crest or a back may rise over its uses.
             slack[2] = max(slack[2], HEADWAY)
         moved = assembly.sketch.bounds - before.mesh.bounds

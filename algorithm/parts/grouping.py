@@ -8,9 +8,9 @@ from ..analysis.segmentation.planes import Planes
 from ..geometry.arrays import Ints
 from ..geometry.contact import TOUCH, touch_cells
 from ..geometry.topology import components, renumbered
-from .heights import SNAP, hip_height
+from .heights import SNAP, hip_height, snapped
 from .labelling import Labelling
-from .roles import ASSEMBLIES, ROLES, among
+from .roles import ASSEMBLIES, ROLES, SUPPORTS, among
 
 SEPARATE = ("front", "cushion", "loose", "unknown")
 """Two of these that touch are still two, if they are loose parts."""
@@ -48,6 +48,14 @@ def find_parts(labelling: Labelling, work: float) -> Grouping:
             hip = hip_height(labelling, leg)
             roles[leg & (heights > hip + 1e-3)] = ROLES.index("rail")
             planes = planes.with_level(hip)
+
+    # A case that stands on the floor has a plinth in whatever is under its doors.
+    sill = snapped(labelling, heights[among(roles, "front")].min(initial=1) - 1e-3)
+    if 2 * SNAP < sill < work / 4 and not among(roles, *SUPPORTS, "mattress").any():
+        roles[(heights < sill - 1e-3) & among(roles, "panel", "rail", "post")] = ROLES.index(
+            "plinth"
+        )
+        planes = planes.with_level(sill)
 
     # A back or an arm is what rises over the seat. Its hard parts below that are the frame's.
     for part in np.flatnonzero((found.assemblies > 0) & ~among(found.roles, "cushion")):

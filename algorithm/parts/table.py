@@ -13,46 +13,50 @@ class Row:
 
     `survives` names checks of `measures.uses`, which hold whatever is edited.
     A part that only changes `along_with` an assembly gives that assembly's place to the newcomer.
-    It may also join a target that has nothing like it, and `adorns` names a placer of
+    It may also join a target that has nothing like it, and `adorns` names placers of
     `edits.ornaments` for that.
     """
 
     takes: Mapping[str, str] = field(default_factory=dict)
     survives: tuple[str, ...] = ()
     along_with: tuple[str, ...] = ()
-    adorns: str | None = None
+    adorns: tuple[str, ...] = ()
 
 
 _MEMBERS = ("leg", "pedestal", "upright")
 _BASES = ("legs", "underframe")
 _SUPPORT = Row(dict.fromkeys(_MEMBERS, "legs"), along_with=_BASES)
 _UNDERFRAMES = dict.fromkeys(("underframe", "base"), "underframe")
+_BOARDS = dict.fromkeys(("top", "seat"), "board")
+_MOULDINGS = ("base moulding", "cap")
 SEATING = ("base, seat, back and arms", "base, seat and back", "base, seat and arms")
 
 TABLE: dict[str, Row] = {
-    **dict.fromkeys(("leg", "pedestal"), replace(_SUPPORT, adorns="column")),
+    **dict.fromkeys(("leg", "pedestal"), replace(_SUPPORT, adorns=("column",))),
     **dict.fromkeys(("plinth", "slab"), _SUPPORT),
     "runner": replace(_SUPPORT, survives=("rocking",)),
     **dict.fromkeys(_BASES, Row(_UNDERFRAMES)),
-    "upright": Row(dict.fromkeys(_MEMBERS, "member"), adorns="column"),
-    "crest": Row(adorns="crest"),
+    "upright": Row(dict.fromkeys(_MEMBERS, "member"), adorns=("column",)),
+    "apron": Row(adorns=("apron",)),
+    "crest": Row(adorns=("crest",)),
     "base": Row({"base": "underframe"}),
     "stretcher": Row(survives=("footrest",)),
-    "top": Row({"top": "board"}, ("surface", "holes", "knees")),
+    "top": Row(_BOARDS, ("surface", "holes", "knees"), adorns=_MOULDINGS),
     "shelf": Row(survives=("surface", "holes")),
-    "seat": Row({"seat": "board"}, ("surface", "comfort")),
+    "seat": Row(_BOARDS, ("surface", "holes", "comfort"), adorns=_MOULDINGS),
     "mattress": Row(survives=("surface",)),
-    "front": Row(survives=("access",), adorns="panel"),
-    "back": Row({"back": "back"}, ("backrest", "comfort"), adorns="panel"),
+    "front": Row(survives=("access",), adorns=("panel", "side panel")),
+    "back": Row({"back": "back"}, ("backrest", "comfort"), adorns=("panel",)),
     **{job: Row({job: "frame"}) for job in SEATING},
     "base and seat": Row({"base and seat": "frame", "top and base": "frame"}),
-    "top and base": Row({"top and base": "frame", "base and seat": "frame"}),
-    "handle": Row({"handle": "fitting"}, adorns="handle"),
-    "finial": Row({"finial": "fitting"}, adorns="finial"),
-    "carving": Row(adorns="carving"),
+    "top and base": Row({"top and base": "frame"}),
+    "handle": Row({"handle": "fitting"}, adorns=("handle",)),
+    "finial": Row({"finial": "fitting"}, adorns=("finial",)),
+    "carving": Row(adorns=("carving",)),
     "shade": Row({"shade": "shade"}, ("light",)),
-    **{job: Row({job: "upright"}) for job in ("mount", "stand", "head", "stem and head")},
-    "stem": Row({"stem": "upright", **dict.fromkeys(_MEMBERS, "member")}, adorns="column"),
+    **{job: Row({job: "upright"}) for job in ("stand", "head", "stem and head")},
+    "stem": Row({"stem": "upright", **dict.fromkeys(_MEMBERS, "member")}, adorns=("column",)),
+    "mount": Row({"mount": "upright", **dict.fromkeys(_BOARDS, "lamp base")}),
     "lamp": Row({"lamp": "frame"}),
     "wall": Row({"wall": "wall"}, ("opening", "grips")),
     "wall and lid": Row({"wall and lid": "wall"}),

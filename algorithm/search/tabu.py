@@ -1,6 +1,5 @@
 """Tabu search (section 3 and the appendix)."""
 
-import heapq
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -9,9 +8,8 @@ from ..edits.edit import Edit, Refusal
 from .trials import Solution, Trials, Veto, least_improvement
 
 FIRST_TRIES = 40
-"""Edits tried on the untouched target; what they gain there guides the rest of the search."""
-LATER_TRIES = 4
-MOST_SEEDS = 7
+"""Edits tried on the best solution so far; what they gain there guides the rest of a phase."""
+MOST_SEEDS = 2
 
 
 @dataclass
@@ -24,44 +22,36 @@ class TabuSearch:
     solutions: list[Solution] = field(default_factory=list)
     refusals: Counter[str] = field(default_factory=Counter)
     _tabu: set[frozenset[Edit]] = field(default_factory=set)
-    _gains: dict[Edit, float] = field(default_factory=dict)
 
     def run(self, start: Solution, phases: Sequence[Sequence[Edit]]) -> None:
-        """Exhaust one kind of edit, then go on from the results with the next kind."""
+        """Exhaust one kind of edit, then go on from the best result with the next kind."""
         for edits in phases:
-            seeds = [(s.distance, n, s) for n, s in enumerate(self.solutions)] + [(-1.0, -1, start)]
-            heapq.heapify(seeds)
-            for _ in range(MOST_SEEDS):
-                if not seeds:
-                    break
-                for solution in self._improvements(heapq.heappop(seeds)[2], edits):
-                    heapq.heappush(seeds, (solution.distance, len(self.solutions), solution))
-                    self.solutions.append(solution)
+            best = min(self.solutions, key=lambda each: each.distance, default=start)
+            hopeful = (e for e in edits if e.promise > least_improvement(best, e) / 2)
+            ranked = sorted(hopeful, key=lambda edit: -edit.promise)[:FIRST_TRIES]
+            found = filter(None, (self._attempt(best, edit) for edit in ranked))
+            seeds = sorted(found, key=lambda each: each.distance)
+            self._climb(seeds, [seed.edits[-1] for seed in seeds])
 
-    def _improvements(self, seed: Solution, edits: Sequence[Edit]) -> list[Solution]:
-        def expected(edit: Edit) -> float:
-            if edit.kind == "add":  # It may have had no host before.
-                return edit.promise
-            return self._gains.get(edit, edit.promise / 4 if seed.edits else edit.promise)
-
-        hopeful = [
-            edit
-            for edit in sorted(edits, key=expected, reverse=True)
-            if expected(edit) > least_improvement(seed, edit) / (1.5 if seed.edits else 2)
-            and frozenset((*seed.edits, edit)) not in self._tabu
-            and edit.is_open(seed.assembly)
-        ]
-        tries = hopeful[: LATER_TRIES if seed.edits else FIRST_TRIES]
-        return [solution for edit in tries if (solution := self._attempt(seed, edit))]
+    def _climb(self, seeds: list[Solution], edits: list[Edit]) -> None:
+        """From each of the best seeds that no earlier climb has passed, by every edit that helps."""
+        passed: set[Edit] = set()
+        for _ in range(MOST_SEEDS):
+            if (solution := next((s for s in seeds if s.edits[-1] not in passed), None)) is None:
+                return
+            for edit in edits:
+                solution = self._attempt(solution, edit) or solution
+            passed.update(solution.edits)
 
     def _attempt(self, seed: Solution, edit: Edit) -> Solution | None:
-        self._tabu.add(frozenset((*seed.edits, edit)))
+        edits = frozenset((*seed.edits, edit))
+        if edit in seed.edits or edits in self._tabu or not edit.is_open(seed.assembly):
+            return None
+        self._tabu.add(edits)
         self.on_try(len(self._tabu))
-        self._gains.setdefault(edit, 0.0)
         try:
-            solution = self.trials.improved(seed, edit, self.veto)
+            self.solutions.append(self.trials.improved(seed, edit, self.veto))
         except Refusal as refusal:
             self.refusals[str(refusal)] += 1
             return None
-        self._gains[edit] = max(self._gains[edit], seed.distance - solution.distance)
-        return solution
+        return self.solutions[-1]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...parts.element import Element
 from ...parts.shape import Shape
-from . import bases, bodies, fitting, legs, members, shade, uprights, wall
+from . import bases, boards, bodies, fitting, legs, members, shade, uprights, wall
 from .site import Fitted, Site
 
 Fitter = Callable[[Site, Shape, Element, float], Fitted]
@@ -13,8 +13,9 @@ Fitter = Callable[[Site, Shape, Element, float], Fitted]
 FITTERS: dict[str, Fitter] = {
     "legs": legs.stand_on,
     "underframe": bases.underframe,
+    "lamp base": boards.lamp_base,
     "member": members.member,
-    "board": bodies.board,
+    "board": boards.board,
     "back": bodies.back,
     "frame": bodies.frame,
     "fitting": fitting.reseat,

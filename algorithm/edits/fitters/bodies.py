@@ -1,4 +1,4 @@
-"""Fitters for what fills a box: a board, a back, or a whole frame."""
+"""Fitters for seating: a back, or a whole frame."""
 
 from dataclasses import replace
 
@@ -16,32 +16,14 @@ from ...parts.heights import SNAP
 from ...parts.shape import Shape
 from ..edit import Refusal
 from .alignment import OVERLAP, Cover, rooted_down
-from .site import Fitted, Site, joints
+from .site import Fitted, Site
 from .stretched import DISTORTED, fit, joined, limits, size_of, symmetrized, work_levels
 
-NONE_EVEN = np.zeros(3, dtype=bool)
 MOST_LOWERING, MOST_RAISING = 0.16, 0.14
 """For a new back: of the model's height, and of its diagonal."""
 REPEAT_PRICE = 0.95
 SITTER = 0.6
 """In meters. A back that is no wider is for one, and repeats rather than stretches."""
-
-
-def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
-    """A top or a seat, with its upper face where the old one's was. Raises `Refusal`."""
-    target, piece = site.target, symmetrized(Piece.of(new), site.centered)
-    if Piece.of(site.element).is_round != piece.is_round:
-        raise Refusal("change its outline")
-    detail, box = thickness * model_scale(exemplar, target), site.box.copy()
-    box[0, 2] = min(box[0, 2], box[1, 2] - min(detail * size_of(piece)[2], 3 * site.size[2]))
-    plugs = joints(piece.slots)
-    if (
-        target.is_heavy and len(plugs) and new.job == "top"
-    ):  # It overhangs a case as it did its own.
-        lips = detail * np.abs(piece.sketch.bounds - box_of(plugs))[:, :2].min(axis=0)
-        box[:, :2] = np.clip(box[:, :2] + lips * np.array([[-1], [1]]), *limits(target, 0.5))
-    even = np.array([piece.is_round] * 2 + [False])
-    return joined(fit(piece, Goal(box, detail, even, None, False)), site)
 
 
 def frame(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
@@ -51,7 +33,8 @@ def frame(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     if pin := work_levels(exemplar, piece, site):
         detail = _near(pin[1] / pin[0], model_scale(exemplar, site.target))
         box[1, 2] = _top(site, pin[1] + detail * (piece.sketch.bounds[1, 2] - pin[0]))
-    piece = _for_each_sitter(piece, exemplar, site.size[0] / detail)
+    if site.target.with_job("back"):
+        piece = _for_each_sitter(piece, exemplar, site.size[0] / detail)
     lamp = site.target.frame.category == "lamp"
     even = np.array([piece.is_round or lamp] * 2 + [False])
     return joined(fit(piece, Goal(box, thickness * detail, even, pin, lamp)), site)
@@ -106,7 +89,7 @@ def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
 def _for_each_sitter(piece: Piece, exemplar: Shape, width: float) -> Piece:
     """With as many seats between its arms as bring it nearest to `width`."""
     seat = exemplar.surface.samples[exemplar.has("seat") & (exemplar.surface.seen > 0.3)]
-    if not len(seat) or not exemplar.with_job("back"):
+    if not len(seat):
         return piece
     half = float(np.quantile(np.abs(seat.points[seat.normals[:, 2] > -0.5, 0]), 0.97))
     seats = max(round(2 * half / (SITTER * exemplar.meter)), 1)
@@ -114,7 +97,9 @@ def _for_each_sitter(piece: Piece, exemplar: Shape, width: float) -> Piece:
     wanted = max(round(seats + (width - size_of(piece)[0]) / pitch), 1)
     if wanted < seats:
         return piece.then(Tile.mirrored(0, wanted * pitch / 2 - half, -1), REPEAT_PRICE)
-    if wanted > seats == 1:
+    feet = piece.sketch.vertices[piece.sketch.vertices[:, 2] < SNAP, 0]
+    if wanted > seats == 1 and np.abs(feet).min(initial=1) > 0.75 * half:
+        half = min(half, np.abs(feet).min(initial=1) - SNAP / 2)  # The legs do not repeat.
         return piece.then(Tile.repeated(0, -half, half, wanted, False), REPEAT_PRICE)
     return piece
 

@@ -67,7 +67,7 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
 def _scale(leg: Member, target: Shape, height: float, natural: float, stubby: bool) -> float:
     """Of the cross-section: partly in proportion to the length, but sturdy and not in the way."""
     least = 1.35 if target.is_heavy else 0.85
-    scale = natural * np.clip(np.sqrt(height / (natural * leg.length)), least, 1.8)
+    scale = natural * np.clip((height / (natural * leg.length)) ** 0.7, least, 1.8)
     needed = 1.25 * least_width(target, height) / leg.width
     widest = min(WIDEST * target.surface.size[:2].min(), FOOT_HEIGHT * target.meter + 0.1 * height)
     if stubby:  # A foot is stout for its length, and says little of how thick a leg should be.

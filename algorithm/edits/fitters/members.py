@@ -132,6 +132,7 @@ def member(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitte
     # What runs on inside a shade stays a plain rod.
     end = min(high, site.height(target.work) + 0.03) if old.job == "stem" else high
     natural = model_scale(exemplar, target) * source.width
+    natural = natural if old.job == "stem" else min(natural, 1.8 * old.thickness)
     width = thickness * np.clip(
         natural, old.thickness, max(old.thickness, 0.16 * min(target.surface.size[0], end - low))
     )

@@ -55,6 +55,8 @@ class Site:
     def box(self) -> Floats:
         if not self.outgoing:
             low = self.target.surface.samples.points[:, 2] < 2 * MOUNT_BAND
+            firm = low & ~self.target.has("mattress", "loose")
+            low = firm if firm.any() else low
             return self.assembly.lift.move(self.target.surface.samples[low].bounds * (1, 1, 0))
         return self.assembly.lift.move(self.element.sketch.bounds)
 

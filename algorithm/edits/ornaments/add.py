@@ -9,18 +9,26 @@ from ...parts.element import Element
 from ...parts.shape import Shape
 from ...parts.table import row
 from ..edit import Refusal
-from . import columns, crests, fittings, panels
+from . import aprons, columns, crests, fittings, mouldings, panels
 
 MOST_COPIES = 24
 PLACERS: dict[str, Callable[[Shape, Element, Assembly], Iterable[Piece]]] = {
     "column": columns.columns,
     "crest": crests.crests,
     "panel": panels.panels,
+    "side panel": panels.side_panels,
+    "apron": aprons.aprons,
+    "base moulding": mouldings.base_mouldings,
+    "cap": mouldings.caps,
     "handle": fittings.handles,
     "finial": fittings.finials,
     "carving": fittings.carvings,
 }
 """By what the table of roles says that a part `adorns` as."""
+SAME_PLACE = {
+    **dict.fromkeys(("apron", "base moulding"), ("apron", "base moulding")),
+    **dict.fromkeys(("cap", "crest"), ("cap", "crest")),
+}
 
 
 @dataclass(frozen=True)
@@ -36,7 +44,10 @@ class Addition:
     outgoing = ()
 
     def is_open(self, assembly: Assembly) -> bool:
-        return not any(change.adorns == self.variant for change in assembly.changes)
+        return not any(
+            change.adorns in SAME_PLACE.get(self.variant, (self.variant,))
+            for change in assembly.changes
+        )
 
     def apply(self, assembly: Assembly) -> Assembly:
         element = self.exemplar.elements[self.incoming]
@@ -55,7 +66,7 @@ def additions(style: StyleMeasure) -> Iterator[Addition]:
         offers = [
             Addition(index, variant, exemplar, style.stake(element, []))
             for index, element in enumerate(exemplar.elements)
-            if row(element.job).adorns == variant and element.softness < 0.3
+            if variant in row(element.job).adorns and element.softness < 0.3
             if index
             == min(
                 exemplar.members(exemplar.groups[index]), key=lambda n: exemplar.elements[n].side[1]

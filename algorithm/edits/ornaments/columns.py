@@ -27,7 +27,8 @@ def columns(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piece
     """One at each side, or none. Raises `Refusal`."""
     target, source = assembly.target, member_of(new)
     edges = [_front_edge(assembly, side) for side in (-1, 1)]
-    if not (source.is_straight and source.is_turned) or any(edge is None for edge in edges):
+    telling = source.is_turned or new.job == "upright"  # A plain leg would only be a batten.
+    if not (source.is_straight and telling) or any(edge is None for edge in edges):
         return
     across = size_of(source.piece)[:2].max()
     scale = min(1.1 * model_scale(exemplar, target), WIDEST * target.surface.size[0] / across)
@@ -46,6 +47,8 @@ def _front_edge(assembly: Assembly, side: int) -> Floats | None:
     sides = target.has("panel", "slab") | (
         target.has("cushion") & target.anatomy.labelling.within("arm")
     )
+    if target.frame.kind == "other":
+        sides |= target.has("post", "infill", "rail")
     sides &= assembly.kept & (side * samples.points[:, 0] > 0.4 * target.surface.size[0])
     if not sides.any() or target.with_job("mattress"):
         return None

@@ -6,9 +6,11 @@ import numpy as np
 
 from ...assembly.assembly import Assembly, Piece
 from ...assembly.finishing.scale import model_scale
+from ...assembly.warps.basic import Trim
 from ...assembly.warps.blocks import Block
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, box_of, grid
+from ...geometry.cutting import slab
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ..fitters.stretched import fit, size_of, symmetrized
@@ -22,9 +24,10 @@ THICKEST = 0.02
 def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piece]:
     """Raises `Refusal`."""
     target, top = assembly.target, _level_top(assembly)
-    flat = target.surface.size[1] < 0.15 * target.surface.size[0]
-    if top is None or target.with_job("crest", "seat", "mattress") or crest.side[0]:
+    backed = any(piece.element.job == "back" for piece in assembly.pieces)
+    if top is None or target.with_job("crest", "cushion") or backed or crest.side[0]:
         return
+    flat = np.ptp(top[:, 1]) < 0.15 * np.ptp(top[:, 0])
     if not flat and target.surface.size[2] < TALL * target.meter:
         return
     piece = symmetrized(Piece.of(crest), np.array([True, False, False]))
@@ -33,7 +36,10 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
         np.ptp(top[:, 0]) / size[0], *model_scale(exemplar, target) * np.array([0.8, 1.5])
     )
     detail = min(detail, HIGHEST / size[2])
-    if size[1] > 0.5 * exemplar.surface.size[1] and not crest.assembly:
+    ring = size[1] > 0.5 * exemplar.surface.size[1] and not crest.assembly
+    if ring and flat:
+        piece = piece.then(Trim(slab(1, high=piece.sketch.bounds[0, 1] + THICKEST / detail)))
+    elif ring:
         box[:, 2] += detail * (
             piece.sketch.bounds[:, 2] - min(exemplar.work, piece.sketch.bounds[1, 2])
         )

@@ -10,7 +10,7 @@ from ...curves.patches import bare_patches
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ..fitters.fitting import FRONT, UP, seated
-from .panels import plain_fronts
+from .panels import plain_faces
 
 SMALLEST = 0.55
 """Of its natural size: an ornament shrinks no further to fit its ground."""
@@ -21,7 +21,7 @@ def handles(exemplar: Shape, handle: Element, assembly: Assembly) -> Iterator[Pi
     target, scale = assembly.target, model_scale(exemplar, assembly.target)
     if target.with_job("handle"):
         return
-    for box in plain_fronts(assembly):
+    for box in plain_faces(assembly, FRONT, "front"):
         spot, sides = box.mean(axis=0), np.ptp(box, axis=0)
         if (sides > 1.5 * scale * handle.size)[[0, 2]].all():
             if sides[2] > sides[0]:

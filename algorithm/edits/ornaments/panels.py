@@ -1,74 +1,91 @@
-"""Panels on plain doors and drawer fronts: the exemplar's own, or its back laid flat."""
+"""Panels on plain doors, drawers, sides and headboards: the exemplar's fronts, or its back."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
+from ...analysis.orientation.heading import QUARTER, about_z
 from ...assembly.assembly import Assembly, Piece
 from ...assembly.finishing.scale import model_scale
 from ...assembly.warps.basic import Place
 from ...assembly.warps.stretching import Goal
 from ...curves.patches import flat_patches
 from ...geometry.arrays import Floats
+from ...geometry.sampling import spread
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ..fitters.fitting import FRONT
 from ..fitters.stretched import fit, size_of
 
-RELIEF = 0.014
+RELIEF = 0.016
 """In meters: how far a panel stands out."""
-MOST_SQUEEZE = 2.2
+MOST_SQUEEZE = 2.0
 """A panel repeats, or is left out, rather than change its proportions by more."""
+SMALLEST = 0.45
+"""Of its own size."""
 
 
 def panels(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piece]:
     """On every plain front whose proportions it suits. Raises `Refusal`."""
-    target, flat = assembly.target, _upright(Piece.of(new))
-    natural, size = model_scale(exemplar, target), size_of(flat)
-    fitted: dict[tuple[float, ...], Piece] = {}
-    for door in plain_fronts(assembly):
-        width, _, height = np.ptp(door, axis=0)
-        # A door of the exemplar covers all but a rim. A back needs a frame round it.
-        margin = min(width, height) * (0.03 if new.job == "front" else 0.14)
-        width, height = width - 2 * margin, height - 2 * margin
-        ratio = height / width / (size[2] / size[0])
-        rows = max(round(ratio / 1.3), 1)
-        if not 1 / MOST_SQUEEZE < ratio / rows < MOST_SQUEEZE or rows > 3:
-            continue
-        step = (height + margin) / rows
-        key = round(width, 3), round(step - margin, 3)
-        if key not in fitted:
-            box = np.array(
-                [(0, -min(RELIEF * target.meter, natural * size[1]), 0), (key[0], 0.001, key[1])]
-            )
-            detail = min(width / size[0], key[1] / size[2])
-            piece = flat.then(
-                Place.about(np.zeros(3), np.diag([1, np.ptp(box[:, 1]) / size[1] / detail, 1]))
-            )
-            fitted[key] = fit(piece, Goal(box, detail, np.array([False, True, False]), None, False))
-        for row in range(rows):
-            corner = door[0] + (margin, 0, margin + row * step)
-            yield fitted[key].then(Place.about(np.zeros(3), np.eye(3), corner))
+    for door in plain_faces(assembly, FRONT, "front"):
+        yield from _panelled(exemplar, new, assembly.target, door, FRONT)
 
 
-def plain_fronts(assembly: Assembly) -> list[Floats]:
-    """Boxes (2, 3) of the flat faces of the target's own doors and drawers."""
+def side_panels(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piece]:
+    """A front of the exemplar on the outer faces of fixed boards. Raises `Refusal`."""
+    target = assembly.target
+    lain_on = bool(target.with_job("mattress", "seat"))
+    for facing in (FRONT,) if lain_on else (np.eye(3)[0], -np.eye(3)[0]):
+        for face in plain_faces(assembly, facing, "panel", "slab"):
+            if lain_on and face[1, 2] > target.work + 0.05:  # The bedding hides the rest.
+                face[0, 2] = max(face[0, 2], target.work + 0.01)
+            if lain_on or face[0] @ facing > 0.4 * target.surface.size[0]:
+                yield from _panelled(exemplar, new, target, face, facing)
+
+
+def plain_faces(assembly: Assembly, facing: Floats, *roles: str) -> list[Floats]:
+    """Boxes (2, 3) of the flat faces of the target's own parts with these roles, in plain view."""
     target, found = assembly.target, []
-    spots = target.surface.samples[target.has("front") & assembly.kept]
-    points = assembly.lift.move(spots.points[spots.normals[:, 1] < -0.9])
-    for box in flat_patches(assembly.remains, FRONT) if len(points) else ():
+    spots = target.surface.samples[target.has(*roles) & assembly.kept]
+    spots = spots[spots.normals @ facing > 0.9]
+    points = assembly.lift.move(spots.points)
+    for box in flat_patches(assembly.remains, facing) if len(spots) else ():
         on_it = ((points > box[0] - 0.003) & (points < box[1] + 0.003)).all(axis=1)
-        sides = np.ptp(box, axis=0)[[0, 2]]
-        hidden = assembly.caster.blocked(
-            box.mean(axis=0)[None] + (0.25 * sides[0], -0.03, 0.25 * sides[1]), FRONT
-        )[0]
-        if (
-            not hidden
-            and sides.min() > 0.08 * target.meter
-            and on_it.sum() * spots.areas.mean() > 0.5 * sides.prod()
-        ):
-            found.append(box)
+        sides = np.ptp(box, axis=0)[facing == 0]
+        if sides.min() > 0.08 * target.meter and spots.areas[on_it].sum() > 0.4 * sides.prod():
+            shares = np.insert(spread(30), np.abs(facing).argmax(), 0, axis=1)
+            starts = box[0] + shares * (box[1] - box[0]) + 0.001 * facing
+            found += [box] * bool(assembly.caster.blocked(starts, facing).mean() < 0.55)
     return found
+
+
+def _panelled(
+    exemplar: Shape, new: Element, target: Shape, face: Floats, facing: Floats
+) -> Iterator[Piece]:
+    """As many rows and columns as keep the panel nearest to its own proportions and size."""
+    flat = _upright(Piece.of(new))
+    size, natural = size_of(flat), model_scale(exemplar, target)
+    sides = np.ptp(face, axis=0)[facing == 0]
+    # A front covers all but a rim. A back needs a frame round it.
+    margin = sides.min() * (0.06 if new.job == "front" else 0.13)
+    counts = np.array(list(product(range(1, 6), range(1, 4))))
+    cells = ((sides - margin) / counts - margin).clip(1e-6)
+    scales = np.log(cells / (natural * size[[0, 2]]))
+    best = (
+        np.ptp(scales, axis=1) + 0.3 * np.abs(scales.mean(axis=1)) + 0.08 * counts.prod(axis=1)
+    ).argmin()
+    if np.ptp(scales[best]) > np.log(MOST_SQUEEZE) or scales[best].mean() < np.log(SMALLEST):
+        return
+    (width, height), detail = cells[best], natural * np.exp(scales[best].min())
+    depth = min(RELIEF * target.meter, natural * size[1])
+    piece = flat.then(Place.about(np.zeros(3), np.diag([1, depth / size[1] / detail, 1])))
+    box = np.array([(-width / 2, -depth, -height / 2), (width / 2, 0.001, height / 2)])
+    piece = fit(piece, Goal(box, detail, np.array([False, True, False]), None, False))
+    turn = about_z(QUARTER * facing[0])
+    for place in np.ndindex(*counts[best]):
+        x, z = (np.array(place) - (counts[best] - 1) / 2) * (cells[best] + margin)
+        yield piece.then(Place.about(np.zeros(3), turn, face.mean(axis=0) + turn @ (x, 0, z)))
 
 
 def _upright(piece: Piece) -> Piece:

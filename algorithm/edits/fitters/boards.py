@@ -1,0 +1,73 @@
+"""A top or a seat at any size, with its edge and its corners as they were."""
+
+import numpy as np
+
+from ...assembly.assembly import Piece
+from ...assembly.finishing.scale import model_scale
+from ...assembly.warps.basic import Copies, Place, Tile
+from ...assembly.warps.stretching import Goal
+from ...geometry.arrays import Floats, box_of
+from ...parts.element import Element
+from ...parts.shape import Shape
+from ..edit import Refusal
+from .site import Fitted, Site, joints
+from .stretched import fit, joined, limits, size_of, symmetrized
+
+NARROWED = 0.6
+"""A board that must shrink to less than this gives up its middle instead."""
+OUTLINE = "change its outline"
+
+
+def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
+    """With its upper face where the old one's was. Raises `Refusal`."""
+    target, piece, box = site.target, Piece.of(new), site.box.copy()
+    if Piece.of(site.element).is_round != piece.is_round:
+        raise Refusal(OUTLINE)
+    if new.job != site.element.job and not is_plank(new):
+        raise Refusal("lose a seat, top or shelf, or the room above it")
+    detail = thickness * model_scale(exemplar, target)
+    box[0, 2] = min(box[0, 2], box[1, 2] - min(detail * size_of(piece)[2], 3 * site.size[2] + 0.01))
+    if target.is_heavy and site.element.job == "top":  # It overhangs a case as it did its own.
+        held = joints(piece.slots)
+        lips = np.abs(piece.sketch.bounds - box_of(held))[:, :2].min(axis=0) if len(held) else 0
+        lips = np.maximum(detail * lips, 0.002) * np.array([[-1], [1]])
+        box[:, :2] = np.clip(box[:, :2] + lips, *limits(target, 0.5))
+    return joined(
+        sized(symmetrized(piece, site.centered | (new.job != site.element.job)), box, detail), site
+    )
+
+
+def lamp_base(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
+    """A plank as a lamp's foot or rose, as high as the old one. Raises `Refusal`."""
+    if not is_plank(new) or site.target.frame.mount == "wall":
+        raise Refusal(OUTLINE)
+    piece, half = symmetrized(Piece.of(new), np.array([True, True, False])), site.size[:2].max() / 2
+    plan = site.box[:, :2].mean(axis=0) + half * np.array([[-1], [1]])
+    height = thickness * min(site.size[2], 0.5 * half)
+    piece = sized(piece, np.c_[plan, (0, height)], height / size_of(piece)[2])
+    if height < site.size[2]:  # A smaller one on top of it reaches the stem.
+        step = np.diag([0.55, 0.55, (site.size[2] - height) / height + 0.05])
+        middle = np.append(plan.mean(axis=0), 0)
+        piece = piece.then(
+            Copies((Place(np.eye(4)), Place.about(middle, step, np.array([0, 0, 0.98 * height]))))
+        )
+    return Fitted(site, (piece,))
+
+
+def sized(piece: Piece, box: Floats, detail: float) -> Piece:
+    """A board in a `box` (2, 3), with its edge at the scale `detail`. Raises `Refusal`."""
+    for axis in (0, 1):
+        wanted = np.ptp(box[:, axis]) / detail
+        if wanted < NARROWED * size_of(piece)[axis] and not piece.is_round:
+            piece = piece.then(Tile.mirrored(axis, piece.sketch.bounds[0, axis] + wanted / 2, -1))
+    return fit(piece, Goal(box, detail, np.array([piece.is_round] * 2 + [False]), None, False))
+
+
+def is_plank(element: Element) -> bool:
+    """Whether it is hard and flat on top, so that it can be any level board."""
+    samples = element.samples
+    heights = samples.points[samples.normals[:, 2] > 0.8, 2]
+    flat = len(heights) and np.mean(np.abs(heights - np.median(heights)) < 0.003) > 0.75
+    return bool(
+        flat and element.softness < 0.5 and element.form.extents[2] < 0.45 * element.form.extents[1]
+    )
