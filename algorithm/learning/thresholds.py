@@ -16,7 +16,7 @@ PRIOR_PAIRS = 50
 
 
 def with_thresholds(parameters: KernelParameters, evidence: Sequence[Evidence]) -> KernelParameters:
-    """Thresholds that let nearly every element stand in for one of its set that has a like job.
+    """Thresholds that let every element stand in for one of its set that has a like job.
 
     The paper takes only the matched pairs. They are near copies, and would keep a leg from ever
     replacing a plinth.
@@ -30,7 +30,7 @@ def with_thresholds(parameters: KernelParameters, evidence: Sequence[Evidence]) 
         drifts += _drifts(each, parameters)
     return replace(
         parameters,
-        element_threshold=limit_for(distances, parameters.element_threshold),
+        element_threshold=max(distances, default=parameters.element_threshold),
         shape_threshold=limit_for(drifts, parameters.shape_threshold),
     )
 

@@ -11,7 +11,7 @@ from ..parts.shape import Shape
 
 FOOT_HEIGHT = 0.16
 """In meters: the feet that a furniture maker would put under a case, a bed or a sofa."""
-LIGHT, HEAVY = (0.008, 0.018), (0.024, 0.06)
+LIGHT, HEAVY = (0.008, 0.018), (0.03, 0.06)
 """The least width of a leg: so many meters, and this share of its length."""
 
 

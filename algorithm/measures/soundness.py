@@ -48,9 +48,9 @@ class Soundness:
             return "be a mere copy of the exemplar"
         if _far_share(self._needed(assembly), after) > MOST_FAR:
             return "lose a large part"
-        if _far_share(after, before.samples) > MOST_FAR:
+        if _far_share(after[after.points[:, 2] > self._hip], before.samples) > MOST_FAR:
             return "gain a large part that is in the way"
-        if any(asymmetry(after, axis) > SYMMETRIC for axis in self.target.mirrors):
+        if 0 in self.target.mirrors and asymmetry(after, 0) > SYMMETRIC:
             return "lose its symmetry"
         if self._shows_its_insides(assembly):
             return "show holes or the backs of faces"
@@ -104,6 +104,11 @@ class Soundness:
             if self.target.frame.category == "furniture" or element.job in ("mount", "stand"):
                 needed &= ~element.mask
         return surface.samples[needed]
+
+    @property
+    def _hip(self) -> float:
+        """What a base may take up is for the uses to say."""
+        return self.target.hip if self.target.frame.category == "furniture" else 0.0
 
     @cached_property
     def _footing(self) -> float:

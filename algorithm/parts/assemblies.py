@@ -59,8 +59,8 @@ def _of_furniture(graph: nx.Graph, whole: set[int], centers: Floats, high_seat: 
         yield "apron", completed(graph, with_role(graph, "rail"))
     if not seat:  # A seat's posts belong to its back and arms.
         posts = {part for part, role in graph.nodes(data="role") if role == "post"}
-        for upright in nx.connected_components(graph.subgraph(posts)):
-            yield "upright", completed(graph, upright)
+        yield "posts", posts
+        yield from (("upright", each) for each in nx.connected_components(graph.subgraph(posts)))
     yield "back", back
     yield "footboard", in_assembly(graph, "footboard")
     for side in (-1, 1):

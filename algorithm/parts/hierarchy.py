@@ -88,10 +88,14 @@ class Anatomy:
             self.grouping.assemblies[self.grouping.parts[mask]], weights
         ).argmax()
         # Within an assembly it does not matter which of its roles a place has.
-        held = np.flatnonzero(roles) if job else roles.argmax(keepdims=True)
+        sure = (
+            chances[np.flatnonzero(roles)].sum()
+            if job
+            else weights @ self.labelling.chances[mask].max(axis=1)
+        )
         made = replace(
             made,
-            certainty=float(chances[held].sum()),
+            certainty=float(sure),
             assembly="" if job else ASSEMBLIES[assembly],
             chances=chances,
             softness=float(weights @ self.labelling.soft[mask]),

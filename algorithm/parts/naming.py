@@ -21,6 +21,7 @@ WORDS = {
     "upright": "post",
     "finial": "finial",
     "carving": "carving",
+    "posts": "posts",
     "lamp": "whole lamp",
     "whole": "whole model",
 }

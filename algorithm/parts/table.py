@@ -36,7 +36,7 @@ TABLE: dict[str, Row] = {
     **dict.fromkeys(("plinth", "slab"), _SUPPORT),
     "runner": replace(_SUPPORT, survives=("rocking",)),
     **dict.fromkeys(_BASES, Row(_UNDERFRAMES)),
-    "upright": Row(dict.fromkeys(_MEMBERS, "member"), adorns=("column",)),
+    "upright": Row(dict.fromkeys(_MEMBERS, "posts"), along_with=("posts",), adorns=("column",)),
     "apron": Row(adorns=("apron",)),
     "crest": Row(adorns=("crest",)),
     "base": Row({"base": "underframe"}),
@@ -55,8 +55,10 @@ TABLE: dict[str, Row] = {
     "carving": Row(adorns=("carving",)),
     "shade": Row({"shade": "shade"}, ("light",)),
     **{job: Row({job: "upright"}) for job in ("stand", "head", "stem and head")},
-    "stem": Row({"stem": "upright", **dict.fromkeys(_MEMBERS, "member")}, adorns=("column",)),
-    "mount": Row({"mount": "upright", **dict.fromkeys(_BOARDS, "lamp base")}),
+    "stem": Row({"stem": "upright", **dict.fromkeys(_MEMBERS, "stem")}, adorns=("column",)),
+    "mount": Row(
+        {"mount": "upright", **dict.fromkeys(_BOARDS, "plate"), "leg": "feet", "pedestal": "feet"}
+    ),
     "lamp": Row({"lamp": "frame"}),
     "wall": Row({"wall": "wall"}, ("opening", "grips")),
     "wall and lid": Row({"wall and lid": "wall"}),

@@ -34,7 +34,7 @@ class TabuSearch:
             self._climb(seeds, [seed.edits[-1] for seed in seeds])
 
     def _climb(self, seeds: list[Solution], edits: list[Edit]) -> None:
-        """From each of the best seeds that no earlier climb has passed, by every edit that helps."""
+        """From each of the best seeds that no earlier climb passed, by every edit that helps."""
         passed: set[Edit] = set()
         for _ in range(MOST_SEEDS):
             if (solution := next((s for s in seeds if s.edits[-1] not in passed), None)) is None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...parts.element import Element
 from ...parts.shape import Shape
-from . import bases, boards, bodies, fitting, legs, members, shade, uprights, wall
+from . import bases, boards, bodies, fitting, lamp_bases, legs, members, shade, uprights, wall
 from .site import Fitted, Site
 
 Fitter = Callable[[Site, Shape, Element, float], Fitted]
@@ -13,8 +13,10 @@ Fitter = Callable[[Site, Shape, Element, float], Fitted]
 FITTERS: dict[str, Fitter] = {
     "legs": legs.stand_on,
     "underframe": bases.underframe,
-    "lamp base": boards.lamp_base,
-    "member": members.member,
+    "plate": lamp_bases.plate,
+    "feet": lamp_bases.feet,
+    "stem": members.stem,
+    "posts": members.posts,
     "board": boards.board,
     "back": bodies.back,
     "frame": bodies.frame,

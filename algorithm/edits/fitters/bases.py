@@ -6,13 +6,14 @@ from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
 from ...assembly.warps.basic import Slots
 from ...assembly.warps.stretching import Goal
-from ...geometry.arrays import Floats
+from ...geometry.arrays import Floats, grid
 from ...geometry.sampling import box_of
 from ...measures.load import FOOT_HEIGHT, least_width
 from ...measures.uses import fixed_levels
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ..edit import Refusal
+from .alignment import OPEN_JOINT, OVERLAP
 from .site import Fitted, Site, joints
 from .stretched import fit, joined, limits, size_of, symmetrized
 
@@ -48,6 +49,14 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
     )
     own, plug = piece.sketch.bounds[:, :2], _carrying(piece.slots, piece.sketch.bounds)
     socket, old = _carrying(site.slots, site.box), site.box[:, :2]
+    if exemplar.parts_of(base, "pedestal") and (
+        target.is_heavy or target.with_job("shelf", "front")
+    ):
+        raise Refusal("balance on one foot")
+    if target.is_heavy:
+        if piece.is_round:
+            raise Refusal(OPEN_JOINT)
+        socket = _underside(site, height)
     if pedestal := (np.ptp(plug, axis=0) < NARROW * np.ptp(own, axis=0)).all():
         if target.is_heavy or target.surface.size[:2].max() > 1.6 * target.surface.size[:2].min():
             raise Refusal("balance on one foot")
@@ -59,7 +68,17 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
         span = np.clip(socket + detail * (own - plug), *limits(target))
     span = span - span.mean(axis=0) * site.centered[:2]
     even = np.array([pedestal or piece.is_round] * 2 + [False])
-    return joined(fit(piece, Goal(np.c_[span, (0, height)], detail, even, None, False)), site)
+    piece = fit(piece, Goal(np.c_[span, (0, height + OVERLAP)], detail, even, None, False))
+    return Fitted(site, (piece,)) if target.is_heavy else joined(piece, site)
+
+
+def _underside(site: Site, height: float) -> Floats:
+    """(2, 2) the outline of a heavy body's lowest level, which must be a rectangle."""
+    axes = [grid(low, high, 48) for low, high in site.target.surface.mesh.bounds.T[:2]]
+    x, y = np.nonzero(site.rest.caster.depths(2, 1, *axes) < height + 0.06)
+    if not len(x) or len(x) < 0.85 * (np.ptp(x) + 1) * (np.ptp(y) + 1):
+        raise Refusal(OPEN_JOINT)
+    return box_of(np.c_[axes[0][x], axes[1][y]])
 
 
 def _carrying(slots: Slots, box: Floats) -> Floats:

@@ -4,14 +4,14 @@ import numpy as np
 
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
-from ...assembly.warps.basic import Copies, Place, Tile
+from ...assembly.warps.basic import Tile
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, box_of
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ..edit import Refusal
 from .site import Fitted, Site, joints
-from .stretched import fit, joined, limits, size_of, symmetrized
+from .stretched import fit, limits, size_of, symmetrized
 
 NARROWED = 0.6
 """A board that must shrink to less than this gives up its middle instead."""
@@ -32,26 +32,8 @@ def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
         lips = np.abs(piece.sketch.bounds - box_of(held))[:, :2].min(axis=0) if len(held) else 0
         lips = np.maximum(detail * lips, 0.002) * np.array([[-1], [1]])
         box[:, :2] = np.clip(box[:, :2] + lips, *limits(target, 0.5))
-    return joined(
-        sized(symmetrized(piece, site.centered | (new.job != site.element.job)), box, detail), site
-    )
-
-
-def lamp_base(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
-    """A plank as a lamp's foot or rose, as high as the old one. Raises `Refusal`."""
-    if not is_plank(new) or site.target.frame.mount == "wall":
-        raise Refusal(OUTLINE)
-    piece, half = symmetrized(Piece.of(new), np.array([True, True, False])), site.size[:2].max() / 2
-    plan = site.box[:, :2].mean(axis=0) + half * np.array([[-1], [1]])
-    height = thickness * min(site.size[2], 0.5 * half)
-    piece = sized(piece, np.c_[plan, (0, height)], height / size_of(piece)[2])
-    if height < site.size[2]:  # A smaller one on top of it reaches the stem.
-        step = np.diag([0.55, 0.55, (site.size[2] - height) / height + 0.05])
-        middle = np.append(plan.mean(axis=0), 0)
-        piece = piece.then(
-            Copies((Place(np.eye(4)), Place.about(middle, step, np.array([0, 0, 0.98 * height]))))
-        )
-    return Fitted(site, (piece,))
+    piece = symmetrized(piece, site.centered | [False, site.element.job == "top", False])
+    return Fitted(site, (sized(piece, box, detail),))
 
 
 def sized(piece: Piece, box: Floats, detail: float) -> Piece:

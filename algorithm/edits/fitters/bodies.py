@@ -17,10 +17,12 @@ from ...parts.shape import Shape
 from ..edit import Refusal
 from .alignment import OVERLAP, Cover, rooted_down
 from .site import Fitted, Site
-from .stretched import DISTORTED, fit, joined, limits, size_of, symmetrized, work_levels
+from .stretched import DISTORTED, fit, flattened, joined, limits, size_of, symmetrized, work_levels
 
 MOST_LOWERING, MOST_RAISING = 0.16, 0.14
 """For a new back: of the model's height, and of its diagonal."""
+HEADBOARD = 0.1
+"""In meters: how deep a back may be as a headboard."""
 REPEAT_PRICE = 0.95
 SITTER = 0.6
 """In meters. A back that is no wider is for one, and repeats rather than stretches."""
@@ -53,14 +55,16 @@ def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     top = _top(site, bottom + natural * size[2])
     detail = _near((top - bottom) / size[2], natural)
 
-    # Its foot goes where the old one's was, flush at the rear.
+    # Its foot goes where the old one's was, flush at the rear. It leans as far as there is room.
     foot, old = _foot(piece.samples.points), _foot(site.element.samples.points)
     lean = (piece.sketch.bounds[1, 1] - foot[1, 1]) * detail
-    if target.frame.kind == "bed" or old[1, 1] + lean > limits(target, 2)[1, 1]:
-        kept = (limits(target, 1)[1, 1] - old[1, 1]) * (target.frame.kind != "bed")
+    if target.frame.kind == "bed":
+        piece = flattened(piece, HEADBOARD * target.meter / detail)
+    elif (excess := old[1, 1] + lean - limits(target, 2)[1, 1]) > 0:
         upright = np.eye(3)
-        upright[1, 2] = -(lean - min(kept, lean)) / detail / size[2]
+        upright[1, 2] = -excess / detail / size[2]
         piece = piece.then(Place.about(piece.sketch.bounds[0], upright))
+    foot = _foot(piece.samples.points)
     depth = old[1, 1] + thickness * detail * (piece.sketch.bounds[:, 1] - foot[1, 1])
     count = (
         max(round(site.size[0] / (detail * size[0])), 1)

@@ -33,7 +33,7 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
     target, natural, source = site.target, model_scale(exemplar, site.target), member_of(leg)
     site, height = with_room(site, site.height(target.hip), 1.3 * natural * source.length)
     scale = thickness * _scale(
-        source, target, height, natural, natural * source.length < 0.5 * height
+        source, target, height, natural, exemplar.is_heavy and not target.is_heavy
     )
     half = scale * np.ptp(end_of(source.piece.sketch, 1), axis=0).max() / 2
     shaft = (
@@ -69,7 +69,9 @@ def _scale(leg: Member, target: Shape, height: float, natural: float, stubby: bo
     least = 1.35 if target.is_heavy else 0.85
     scale = natural * np.clip((height / (natural * leg.length)) ** 0.7, least, 1.8)
     needed = 1.25 * least_width(target, height) / leg.width
-    widest = min(WIDEST * target.surface.size[:2].min(), FOOT_HEIGHT * target.meter + 0.1 * height)
+    widest = min(
+        WIDEST * target.surface.size[:2].min(), 0.7 * FOOT_HEIGHT * target.meter + 0.1 * height
+    )
     if stubby:  # A foot is stout for its length, and says little of how thick a leg should be.
         scale = np.clip(scale, *STOUTNESS * max(height, 0.5 * target.meter) / leg.width)
-    return float(min(np.clip(needed, scale, 2 * scale), widest / size_of(leg.piece)[:2].max()))
+    return float(min(np.clip(needed, scale, 2.5 * scale), widest / size_of(leg.piece)[:2].max()))

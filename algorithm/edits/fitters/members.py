@@ -27,7 +27,7 @@ from .stretched import DISTORTED, LEAST_FIDELITY, size_of
 BANDS = 16
 SHORTEST, LONGEST = 0.55, 1.9
 """Shorter than this share of its length, a member gives only its lower end. Longer, it repeats."""
-SPLAYED_FEET = 2.2
+SPLAYED_FEET = 1.8
 """Where a pedestal is this much wider than its column, its feet or its head begin."""
 
 
@@ -49,7 +49,7 @@ class Member:
     @cached_property
     def is_straight(self) -> bool:
         middles = _bands(self.piece).mean(axis=0)
-        return bool(norms(middles - np.median(middles, axis=0)).max() < 0.25 * self.width)
+        return bool(norms(middles - np.median(middles, axis=0)).max() < 0.15 * self.width)
 
     @cached_property
     def is_turned(self) -> bool:
@@ -103,14 +103,26 @@ def member_of(element: Element) -> Member:
             ndimage.label(widths < SPLAYED_FEET * np.quantile(widths, 0.25))[0]
         )
         run = max((each for (each,) in runs), key=lambda each: each.stop - each.start)
-        low, height = piece.sketch.bounds[0, 2], size_of(piece)[2] / len(widths)
-        piece = piece.then(
-            Trim(slab(2, low + (run.start + 0.3) * height, low + (run.stop - 0.3) * height))
-        )
-    made = straightened(piece)
+        # The bands at its ends hold the roots of what spreads from it.
+        shares = np.array([run.start + (run.start > 0), run.stop - 0.3]) / len(widths)
+        piece = piece.then(Trim(slab(2, *(piece.sketch.bounds[0, 2] + shares * size_of(piece)[2]))))
+    made = _without_stubs(straightened(piece))
     if size_of(made.piece)[:2].max() > 0.45 * element.surface.size[:2].min() + 0.05:
         raise Refusal("gain a large part that is in the way")
     return made
+
+
+def _without_stubs(member: Member) -> Member:
+    """What stands out on one side of an otherwise straight member is a stub of its neighbor."""
+    low, high = _bands(member.piece)
+    middles = (low + high) / 2
+    axis = np.median(middles, axis=0)
+    if member.is_straight or np.quantile(norms(middles - axis), 0.7) > 0.08 * member.width:
+        return member
+    box = slab()
+    box[:, :2] = axis + 1.05 * np.minimum(axis - low, high - axis).max() * np.array([[-1], [1]])
+    piece = member.piece.then(Trim(box))
+    return Member(straightened(piece).piece, member.splay) if piece.sketch.face_count else member
 
 
 def straightened(piece: Piece) -> Member:
@@ -123,30 +135,57 @@ def straightened(piece: Piece) -> Member:
     return Member(piece.then(sheared(-splay, height)), splay)
 
 
-def member(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
-    """In the place of a straight post or stem, from end to end. Raises `Refusal`."""
-    target, old, source = site.target, site.element, member_of(new)
+def stem(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
+    """In the place of a lamp's straight stem. Raises `Refusal`."""
+    old, high = site.element, site.box[1, 2]
+    # What runs on inside a shade stays a plain rod.
+    end = min(high, site.height(site.target.work) + 0.03)
+    widest = 0.16 * min(site.target.surface.size[0], end - site.box[0, 2])
+    piece = _in_place(site, old, exemplar, new, end, thickness, widest)
+    if end < high:
+        plan = end_of(old.sketch, 0).mean(axis=0) + old.thickness / 3 * np.array([[-1], [1]])
+        piece = piece.then(Block(np.c_[plan, (end - OVERLAP, high)]))
+    return Fitted(site, (piece,))
+
+
+def posts(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
+    """In the place of each post, from end to end. Raises `Refusal`."""
+    target, surface = site.target, site.target.surface
+    if (
+        surface.near(site.element.mask) & target.has("panel", "front", "pane")
+    ).sum() > 0.1 * site.element.mask.sum():
+        raise Refusal("show holes or the backs of faces")  # They close a case's corners.
+    olds = target.parts_of(site.element, "upright") or [site.element]
+    ends = [site.height(old.sketch.bounds[1, 2]) for old in olds]
+    pairs = zip(olds, ends, strict=True)
+    return Fitted(
+        site,
+        tuple(
+            _in_place(site, old, exemplar, new, end, thickness, 1.8 * old.thickness)
+            for old, end in pairs
+        ),
+    )
+
+
+def _in_place(
+    site: Site,
+    old: Element,
+    exemplar: Shape,
+    new: Element,
+    end: float,
+    thickness: float,
+    widest: float,
+) -> Piece:
+    target, source = site.target, member_of(new)
     if not old.form.is_upright:
         raise Refusal("lose a large part")
-    low, high = site.box[:, 2]
-    # What runs on inside a shade stays a plain rod.
-    end = min(high, site.height(target.work) + 0.03) if old.job == "stem" else high
-    natural = model_scale(exemplar, target) * source.width
-    natural = natural if old.job == "stem" else min(natural, 1.8 * old.thickness)
-    width = thickness * np.clip(
-        natural, old.thickness, max(old.thickness, 0.16 * min(target.surface.size[0], end - low))
+    width = thickness * max(
+        min(model_scale(exemplar, target) * source.width, widest), old.thickness
     )
-    foot = end_of(old.sketch, 0).mean(axis=0)
-    piece = source.shaft(width / source.width, end - low + 2 * OVERLAP)
-    piece = piece.then(
-        Place.about(
-            np.zeros(3), turn_to(foot + 1e-6, target.surface.size), np.append(foot, low - OVERLAP)
-        )
-    )
-    if end < high:
-        half = min(old.thickness, width) / 2 * np.array([[-1], [1]])
-        piece = piece.then(Block(np.c_[foot + half, (end - OVERLAP, high)]))
-    return Fitted(site, (piece,))
+    foot, low = end_of(old.sketch, 0).mean(axis=0), site.height(old.sketch.bounds[0, 2])
+    piece = source.shaft(width / source.width, end - low + OVERLAP)
+    turn = turn_to(foot, target.surface.size)
+    return piece.then(Place.about(np.zeros(3), turn, np.append(foot, max(low - OVERLAP, 0))))
 
 
 def turn_to(spot: Floats, size: Floats) -> Floats:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...assembly.assembly import Piece
-from ...assembly.warps.basic import Tile
+from ...assembly.warps.basic import Place, Tile
 from ...assembly.warps.repeating import repetitions
 from ...assembly.warps.stretching import Goal, stretch_into
 from ...geometry.arrays import Bools, Floats
@@ -40,6 +40,14 @@ def symmetrized(piece: Piece, axes: Bools) -> Piece:
             middle = piece.sketch.bounds[:, axis].mean()
             piece = piece.then(Tile.mirrored(int(axis), middle, -1 if axis == 1 else 1), 0.97)
     return piece
+
+
+def flattened(piece: Piece, depth: float) -> Piece:
+    """Upright, and at most this deep: a back or a crest that loses its bow still looks itself."""
+    points, linear = piece.samples.points, np.eye(3)
+    linear[1, 2] = -np.polyfit(points[:, 2], points[:, 1], 1)[0]
+    linear[1] *= min(depth / (np.ptp(points @ linear[1]) + 1e-9), 1)
+    return piece.then(Place.about(piece.samples.center, linear))
 
 
 def size_of(piece: Piece) -> Floats:

@@ -54,7 +54,11 @@ class Addition:
         pieces = tuple(PLACERS[self.variant](self.exemplar, element, assembly))
         if not 0 < len(pieces) <= MOST_COPIES:
             raise Refusal("have no place for the ornaments")
-        count = f"{len(pieces)} {self.variant}s" if pieces[1:] else f"a {self.variant}"
+        count = (
+            f"{len(pieces)} {self.variant}s"
+            if pieces[1:]
+            else f"{'an' if self.variant[0] == 'a' else 'a'} {self.variant}"
+        )
         change = Change((), pieces, (), element.certainty, f"Add {count}", adorns=self.variant)
         return assembly.with_change(change)
 

@@ -27,6 +27,8 @@ def aprons(exemplar: Shape, apron: Element, assembly: Assembly) -> Iterator[Piec
     if np.abs(np.abs(middles - outline.mean(axis=0)) - np.ptp(middles, axis=0) / 2).max() > 0.01:
         return  # They stand on no rectangle.
     piece, hip = symmetrized(Piece.of(apron), np.array([True, True, False])), legs[0].bounds[1, 2]
+    if piece.is_round:
+        return
     detail = min(
         1.2 * model_scale(exemplar, target),
         (0.55 if target.is_heavy else 0.22) * hip / size_of(piece)[2],

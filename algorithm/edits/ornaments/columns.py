@@ -27,7 +27,9 @@ def columns(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piece
     """One at each side, or none. Raises `Refusal`."""
     target, source = assembly.target, member_of(new)
     edges = [_front_edge(assembly, side) for side in (-1, 1)]
-    telling = source.is_turned or new.job == "upright"  # A plain leg would only be a batten.
+    telling = (
+        source.is_turned or new.job == "upright" or target.frame.kind == "other"
+    )  # A plain leg would only be a batten.
     if not (source.is_straight and telling) or any(edge is None for edge in edges):
         return
     across = size_of(source.piece)[:2].max()

@@ -13,7 +13,7 @@ from ...geometry.arrays import Floats, box_of, grid
 from ...geometry.cutting import slab
 from ...parts.element import Element
 from ...parts.shape import Shape
-from ..fitters.stretched import fit, size_of, symmetrized
+from ..fitters.stretched import fit, flattened, size_of, symmetrized
 
 TALL = 1.25
 """In meters. Nothing is put on top of what is taller, so a crest is not in the way."""
@@ -46,7 +46,8 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
         box[:, :2] += 0.008 * np.array([[-1], [1]])
         yield fit(piece, Goal(box, detail, np.zeros(3, dtype=bool), None, False))
         return
-    box[1, 1] = box[0, 1] + min(detail * size[1], THICKEST, np.ptp(top[:, 1]))
+    piece = flattened(piece, THICKEST / detail)
+    box[1, 1] = box[0, 1] + detail * size_of(piece)[1]
     box[:, 2] += -0.002, detail * size[2]
     piece = fit(piece, Goal(box, detail, np.array([False, True, True]), None, False))
     # What arches off its ground is backed by a board.
@@ -64,13 +65,16 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
 
 
 def _level_top(assembly: Assembly) -> Floats | None:
-    """(2, 3) the box of a level top that spans the whole width."""
+    """(2, 3) the box of a level top that spans the width, or of the crown of a round frame."""
     samples, bounds = assembly.samples, assembly.sketch.bounds
-    highest = assembly.sketch.vertices[assembly.sketch.vertices[:, 2] > bounds[1, 2] - 0.003]
-    level = samples.areas @ (
-        (samples.points[:, 2] > bounds[1, 2] - 0.003) & (samples.normals[:, 2] > 0.95)
-    )
-    box = box_of(highest)
+    size, vertices = np.ptp(bounds, axis=0), assembly.sketch.vertices
+    high = (samples.points[:, 2] > bounds[1, 2] - 0.003) & (samples.normals[:, 2] > 0.95)
+    box = box_of(vertices[vertices[:, 2] > bounds[1, 2] - 0.003])
     box[:, 2] = bounds[1, 2]
-    wide = np.ptp(box[:, 0]) > 0.8 * np.ptp(bounds[:, 0])
-    return box if wide and level > 0.6 * np.ptp(box[:, :2], axis=0).prod() > 0 else None
+    if np.ptp(box[:, 0]) > 0.8 * size[0]:
+        return box if samples.areas @ high > 0.6 * np.ptp(box[:, :2], axis=0).prod() > 0 else None
+    if not assembly.target.with_job("pane") or size[1] > 0.2 * size[0]:
+        return None
+    crown = box_of(samples.points[samples.points[:, 2] > bounds[1, 2] - 0.04 * size[2]])
+    crown[:, 2] = crown[0, 2]
+    return crown

@@ -52,12 +52,18 @@ def caps(exemplar: Shape, top: Element, assembly: Assembly) -> Iterator[Piece]:
         samples = target.surface.samples[host & assembly.kept]
         if len(samples) < 0.9 * host.sum() or not len(samples):
             continue
-        peak = samples.bounds[1, 2]
+        if target.frame.kind == "bed":  # Its posts may rise past the board between them.
+            samples = samples[np.abs(samples.points[:, 0]) < 0.43 * target.surface.size[0]]
+        peak = samples.points[:, 2].max(initial=0)
         level = samples[(samples.points[:, 2] > peak - 0.004) & (samples.normals[:, 2] > 0.9)]
+        if not len(level):
+            continue
         plan = box_of(samples.points[samples.points[:, 2] > peak - 0.02, :2])
         long = np.ptp(plan, axis=0).max() > 0.7 * np.ptp(samples.bounds[:, :2], axis=0).max()
         if long and level.areas.sum() > 0.55 * np.ptp(plan, axis=0).prod() > 0:
             height = 0.8 * _thickness(exemplar, top, target)
+            if target.frame.kind == "bed":
+                plan[:, 0] *= 0.49 / 0.43
             heights = _height(assembly, peak) + height * np.array([-0.3, 0.7])
             yield from _moulding(exemplar, top, target, np.c_[plan, heights])
 

@@ -16,7 +16,7 @@ from ...geometry.sampling import spread
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ..fitters.fitting import FRONT
-from ..fitters.stretched import fit, size_of
+from ..fitters.stretched import fit, flattened, size_of
 
 RELIEF = 0.016
 """In meters: how far a panel stands out."""
@@ -64,8 +64,7 @@ def _panelled(
     exemplar: Shape, new: Element, target: Shape, face: Floats, facing: Floats
 ) -> Iterator[Piece]:
     """As many rows and columns as keep the panel nearest to its own proportions and size."""
-    flat = _upright(Piece.of(new))
-    size, natural = size_of(flat), model_scale(exemplar, target)
+    size, natural = new.size, model_scale(exemplar, target)
     sides = np.ptp(face, axis=0)[facing == 0]
     # A front covers all but a rim. A back needs a frame round it.
     margin = sides.min() * (0.06 if new.job == "front" else 0.13)
@@ -78,19 +77,11 @@ def _panelled(
     if np.ptp(scales[best]) > np.log(MOST_SQUEEZE) or scales[best].mean() < np.log(SMALLEST):
         return
     (width, height), detail = cells[best], natural * np.exp(scales[best].min())
-    depth = min(RELIEF * target.meter, natural * size[1])
-    piece = flat.then(Place.about(np.zeros(3), np.diag([1, depth / size[1] / detail, 1])))
+    piece = flattened(Piece.of(new), RELIEF * target.meter / detail)
+    depth = detail * size_of(piece)[1]
     box = np.array([(-width / 2, -depth, -height / 2), (width / 2, 0.001, height / 2)])
     piece = fit(piece, Goal(box, detail, np.array([False, True, False]), None, False))
     turn = about_z(QUARTER * facing[0])
     for place in np.ndindex(*counts[best]):
         x, z = (np.array(place) - (counts[best] - 1) / 2) * (cells[best] + margin)
         yield piece.then(Place.about(np.zeros(3), turn, face.mean(axis=0) + turn @ (x, 0, z)))
-
-
-def _upright(piece: Piece) -> Piece:
-    """Without the lean that a back has."""
-    points = piece.samples.points
-    shear = np.eye(3)
-    shear[1, 2] = -np.polyfit(points[:, 2], points[:, 1], 1)[0]
-    return piece.then(Place.about(piece.samples.center, shear))
