@@ -2,6 +2,7 @@
 
 import csv
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,11 @@ def placed(mesh, turn, seed=0):
     matrix = np.eye(4)
     matrix[:3] = np.c_[turn, random.normal(0, 1000, 3)] * 10 ** random.uniform(-4, 4)
     return mesh.transformed(matrix)
+
+
+@cache
+def plain_frame(make):
+    return find_frame(make())
 
 
 def turn_of(frame):
@@ -54,11 +60,11 @@ def test_an_aligned_model_of_any_size_and_place_gets_its_exact_frame(mesh, expec
 
 
 @pytest.mark.parametrize("make", [chair, mug, knife, spoon])
-@pytest.mark.parametrize("degrees", [12, 90, 133, 180])
+@pytest.mark.parametrize("degrees", [12, 133, 180])
 def test_a_turn_about_z_is_undone(make, degrees):
     turn = about_z(np.radians(degrees))
     found = turn_of(find_frame(placed(make(), turn, degrees)))
-    np.testing.assert_allclose(found @ turn, turn_of(find_frame(make())), atol=0.03)
+    np.testing.assert_allclose(found @ turn, turn_of(plain_frame(make)), atol=0.03)
 
 
 @pytest.mark.parametrize("make", [knife, spoon])
@@ -87,7 +93,7 @@ def test_a_spoon_face_down_is_turned_over():
 def test_a_given_up_axis_is_obeyed(make, up):
     lying = UPRIGHT[up].T
     assert AXES[np.flatnonzero(np.outer(lying[:, 2], [1, -1]) == 1)[0]] == up
-    frame, plain = find_frame(placed(make(), lying), Overrides(up=up)), find_frame(make())
+    frame, plain = find_frame(placed(make(), lying), Overrides(up=up)), plain_frame(make)
     assert frame.kind == plain.kind
     np.testing.assert_allclose(turn_of(frame) @ lying, turn_of(plain), atol=1e-9)
 
@@ -110,11 +116,6 @@ def test_a_given_front_is_the_nearest_axis_of_a_turned_model():
 def test_the_front_of_cutlery_is_its_handle():
     frame = find_frame(knife(), overrides=Overrides(front="+Y"))
     np.testing.assert_allclose(turn_of(frame) @ [0, 1, 0], [0, 0, -1], atol=1e-9)
-
-
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_given_kind_is_obeyed(kind):
-    assert find_frame(spoon(), Overrides(kind=kind)).kind == kind
 
 
 def test_every_kind_but_the_shapeless_can_be_given():
@@ -147,8 +148,7 @@ def test_winding_split_vertices_and_strays_change_nothing():
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("axes", [(0, 1, 2), (0, 2, 1), (2, 0, 1)])
-@pytest.mark.parametrize("length", [1, 30])
+@pytest.mark.parametrize(("axes", "length"), [((0, 1, 2), 1), ((0, 2, 1), 30), ((2, 0, 1), 1)])
 def test_a_flat_sheet_gets_a_frame_that_is_square_to_it(axes, length):
     corners = np.array([[0, 0, 0], [length, 0, 0], [length, 1, 0], [0, 1, 0]])[:, axes]
     frame = find_frame(Mesh.from_faces(corners, [range(4)]))

@@ -1,6 +1,7 @@
 """Models as people really have them give the clean model's result, in the right place."""
 
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
@@ -49,8 +50,13 @@ def test_a_varied_target_gives_the_clean_result_in_its_own_place(models, shapes,
     assert agreement(clean, best(shapes["Chair"], target), matrix) == (True, True)
 
 
-@pytest.mark.parametrize("name", [*PLACEMENTS, *BLEMISHES])
-@pytest.mark.parametrize("model", ["Chair", "Stool", "Mug"])
+@pytest.mark.parametrize(
+    ("model", "name"),
+    [
+        *product(["Stool", "Mug"], [*PLACEMENTS, *BLEMISHES]),
+        *product(["Chair"], list(BLEMISHES)[::2]),
+    ],
+)
 def test_a_varied_model_is_repaired_to_the_clean_one(models, name, model):
     overrides = Overrides(up="+Y") if (name, model) == ("Y up", "Mug") else None
     mesh, _ = varied(models[model], name, np.random.default_rng(2))

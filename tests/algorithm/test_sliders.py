@@ -11,7 +11,7 @@ from shape_style.algorithm.analysis.orientation.heading import about_z, unit_siz
 from shape_style.algorithm.demo.modelling import assembled, board, mirrored, turned
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.pipeline.slider_results import SliderSettings
-from shape_style.algorithm.pipeline.sliders import deform, find_sliders, match_exemplar
+from shape_style.algorithm.pipeline.sliders import deform, find_sliders, match_exemplar, moved
 from shape_style.algorithm.sliders.folds import Folds
 from shape_style.algorithm.sliders.matching import guarded
 from shape_style.algorithm.sliders.teacher import ANATOMIES, Teacher
@@ -68,10 +68,19 @@ def test_random_furniture_keeps_its_floor_and_its_mirror_plane(make):
         assert teacher.stands(moves)
 
 
+@cache
+def sliders_of(mesh):
+    return find_sliders(mesh)
+
+
+def dragged(mesh, values):
+    return moved(mesh, sliders_of(mesh).offsets(values))
+
+
 @pytest.mark.parametrize("lean", [0, 0.1])
 @pytest.mark.parametrize("name", ["sturdy", "slender", "tapered", "splayed"])
 def test_a_straight_leg_stays_straight_under_a_level_top(name, lean):
-    after = deform(table(lean=lean), {name: 1})
+    after = dragged(table(lean=lean), {name: 1})
     centers = rings(after).mean(axis=1)
     assert np.linalg.svd(centers - centers.mean(axis=0))[1][1] < 0.003
     assert after.vertices[-4:, 2] == pytest.approx(0.74, abs=1e-3)
@@ -80,12 +89,12 @@ def test_a_straight_leg_stays_straight_under_a_level_top(name, lean):
 
 def test_the_sliders_do_what_they_say():
     def widths(values):
-        return np.ptp(rings(deform(table(), values))[..., 0], axis=1) / 0.05
+        return np.ptp(rings(dragged(table(), values))[..., 0], axis=1) / 0.05
 
     assert widths({"sturdy": 1}) == pytest.approx(1.5, abs=0.1)
     assert widths({"sturdy": -1}) == pytest.approx(0.5, abs=0.1)
     assert widths({"tapered": 1})[[0, -1]] == pytest.approx([0.5, 1], abs=0.1)
-    feet = rings(deform(table(), {"splayed": 1}))[0].mean(axis=0)
+    feet = rings(dragged(table(), {"splayed": 1}))[0].mean(axis=0)
     assert (feet[:2] > (0.52, 0.3)).all()
 
 
@@ -154,7 +163,7 @@ def test_a_shadow_on_the_floor_changes_no_slider():
 
 def test_a_slider_with_nothing_to_move_is_called_idle(models):
     assert find_sliders(models["Table"]).idle == ("curvy",)
-    assert find_sliders(table()).idle == ()
+    assert sliders_of(table()).idle == ()
 
 
 @pytest.mark.parametrize("category", MAKERS)
@@ -190,7 +199,7 @@ def test_a_flat_model_is_refused():
 
 
 def test_bad_values_name_what_is_allowed():
-    sliders = find_sliders(table())
+    sliders = sliders_of(table())
     with pytest.raises(InputError, match=r"'fluffy'.*sturdy, slender, tapered, curvy, splayed"):
         sliders.offsets({"fluffy": 1})
     for value in (1.1, float("nan")):
