@@ -15,7 +15,7 @@ TEMPORARY = folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT
 SANDBOX = $(TEMPORARY) && BLENDER_USER_RESOURCES=$$folder
 
 .PHONY: gallery setup demo test test-python test-addon test-blender test-window test-windows \
-	zip lint bench bench-blender train-flows
+	zip lint bench bench-blender train-flows train-parts
 
 setup: .venv/ready
 
@@ -78,10 +78,16 @@ bench: setup
 bench-blender: zip $(BPY_ENV)/ready
 	$(SANDBOX) $(BPY_ENV)/bin/python benchmarks/blender.py
 
-# Retrains presets/flows. Nothing else needs PyTorch, so it is installed only here.
+# These retrain presets/flows and presets/parts.npz. Nothing else needs what they install.
+TORCH := torch==2.13.0
+
 train-flows: setup
-	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet $(TORCH)
 	$(BIN)/python -m shape_style.training $(CORPUS)
+
+train-parts: setup
+	$(BIN)/pip install --quiet $(TORCH) manifold3d==4.0.0
+	$(BIN)/python -m shape_style.training.parts $(CORPUS)
 
 # mypy needs the repository's root under the package's name.
 lint: setup
