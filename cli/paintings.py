@@ -1,5 +1,6 @@
 """Models colored by their elements or by compatibility, and the files that they go to."""
 
+import math
 from argparse import ArgumentParser
 from dataclasses import replace
 from pathlib import Path
@@ -9,18 +10,20 @@ import numpy as np
 
 from ..algorithm import InputError, Material, Mesh, Segmentation
 from ..algorithm.geometry.arrays import Floats
+from ..algorithm.geometry.srgb import to_linear
 from .files import Saver, format_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 TILE = 400
+KEY_WIDTH, KEY_HEIGHT = 100, 24
 
 
 def colored(model: Segmentation, colors: Floats, names: list[str]) -> Mesh:
     """With a material for each of the cells' `names`, in that cell's sRGB color (K, 3)."""
     labels, firsts, slots = np.unique(names, return_index=True, return_inverse=True)
-    linear = np.where(colors <= 0.04045, colors / 12.92, ((colors + 0.055) / 1.055) ** 2.4)
+    linear = to_linear(colors)
     materials = tuple(
         Material(str(label), (red, green, blue, 1.0), roughness=0.9)
         for label, (red, green, blue) in zip(labels, linear[firsts].tolist(), strict=True)
@@ -53,14 +56,33 @@ def check_outputs(saver: Saver, outputs: list[Path]) -> None:
         saver.check(path)
 
 
-def checked_level(model: Segmentation, level: int | None) -> int:
+def checked_level(model: Segmentation, level: int | None, default: int) -> int:
     if level is not None and not 0 <= level <= model.depth:
         raise InputError(f"--level must be from 0 to {model.depth} for this model")
-    return model.clearest_level if level is None else level
+    return default if level is None else level
 
 
 def is_picture(path: Path) -> bool:
     return path.suffix.lower() == ".png"
+
+
+def with_roles(sheet: "Image", roles: list[str]) -> "Image":
+    """Each role's color and name under a sheet."""
+    from PIL import ImageDraw, ImageFont
+
+    from ..algorithm.pipeline.workbench.coloring import role_color
+    from .picture.sheet import INK
+
+    across = sheet.width // KEY_WIDTH
+    page = _lengthened(sheet, KEY_HEIGHT * math.ceil(len(roles) / across) + 8)
+    pen, font = ImageDraw.Draw(page), ImageFont.load_default(14)
+    left = (sheet.width - KEY_WIDTH * min(len(roles), across)) // 2 + 8
+    for place, role in enumerate(roles):
+        row, column = divmod(place, across)
+        x, y = left + KEY_WIDTH * column, sheet.height + KEY_HEIGHT * row
+        pen.rectangle((x, y, x + 14, y + 14), tuple(round(255 * c) for c in role_color(role)))
+        pen.text((x + 20, y + 7), role, INK, font, anchor="lm")
+    return page
 
 
 def with_legend(sheet: "Image") -> "Image":
@@ -73,8 +95,7 @@ def with_legend(sheet: "Image") -> "Image":
 
     length, top = TILE, sheet.height + 8
     left = (sheet.width - length) // 2
-    page = Image.new("RGB", (sheet.width, top + 56), sheet.getpixel((0, sheet.height - 1)))
-    page.paste(sheet)
+    page = _lengthened(sheet, 64)
     bar = (255 * heat_colors(np.linspace(0, 1, length))).astype(np.uint8)
     page.paste(Image.fromarray(np.tile(bar, (16, 1, 1))), (left, top))
     pen, font = ImageDraw.Draw(page), ImageFont.load_default(14)
@@ -82,4 +103,14 @@ def with_legend(sheet: "Image") -> "Image":
     pen.line([(mark, top - 4), (mark, top + 20)], INK, 2)
     for x, text in ((left, "Unsuited"), (mark, "Threshold"), (left + length, "Same job")):
         pen.text((x, top + 24), text, INK, font, anchor="ma")
+    return page
+
+
+def _lengthened(sheet: "Image", rows: int) -> "Image":
+    from PIL import Image
+
+    page = Image.new(
+        "RGB", (sheet.width, sheet.height + rows), sheet.getpixel((0, sheet.height - 1))
+    )
+    page.paste(sheet)
     return page

@@ -76,7 +76,7 @@ def _sides(found: Compatibility, arguments: Namespace) -> list[tuple[Mesh, str]]
     if arguments.exemplar_element is not None:
         picked = _picked(exemplar, arguments.exemplar_element)
         return [picked, _lit(target, scores[:, arguments.exemplar_element])]
-    levels = exemplar.clearest_level, checked_level(target, arguments.level)
+    levels = exemplar.clearest_level, checked_level(target, arguments.level, target.clearest_level)
     return [
         (_heated(model, model.owners(level), scores.max(axis)), "Each element's best match")
         for axis, (model, level) in enumerate(zip((exemplar, target), levels, strict=True))
@@ -133,8 +133,9 @@ def _report(found: Compatibility, arguments: Namespace) -> None:
         return
     say(f"Each element of {arguments.target}, and its best match in {arguments.exemplar}:")
     for each in matches:
-        line = "{element:4}  {name:16} {score:4.0%}  {match:4}  {match_name}".format(**each)
-        say(line if each["compatible"] else f"{line} (under the threshold)")
+        match = "{match:4}  {match_name}" + ("" if each["compatible"] else " (under the threshold)")
+        line = "{element:4}  {name:24} {score:4.0%}  " + (match if each["score"] else "      none")
+        say(line.format(**each))
 
 
 def _match(found: Compatibility, index: int) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""List a model's elements, and color them."""
+"""List a model's parts and assemblies, and color them by role."""
 
 import json
 from argparse import ArgumentParser, Namespace
@@ -20,6 +20,7 @@ from ..paintings import (
     colored,
     element_label,
     is_picture,
+    with_roles,
 )
 
 COLUMNS = 4
@@ -29,8 +30,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", type=Path, metavar="MODEL", help="the model to take apart")
     add_outputs(parser, "a colored model file, or a .png of every level")
-    add("--level", type=int, metavar="N", help="0 is the whole (default: the clearest)")
-    add("--symmetry", action="store_true", help="give symmetric elements the same color")
+    add("--level", type=int, metavar="N", help="0 is the whole (default: single parts)")
+    add("--symmetry", action="store_true", help="give symmetric elements the same shade")
     add_hints(parser)
 
 
@@ -40,7 +41,7 @@ def run(arguments: Namespace) -> int:
     path, hints, saver = arguments.model, hints_of(arguments), Saver([arguments.model])
     check_outputs(saver, arguments.output)
     model = segment(hints.analyze(path, hints.read(path, saver.inputs)))
-    level = checked_level(model, arguments.level)
+    level = checked_level(model, arguments.level, model.depth)
 
     files: dict[Path, bytes] = {}
     for output in arguments.output:
@@ -59,8 +60,8 @@ def run(arguments: Namespace) -> int:
         return 0
     say(f"{path}: {model.kind}, {len(elements)} elements in levels 0 to {model.depth}")
     for each in sorted(elements, key=lambda each: (each["level"], each["group"])):
-        line = "{element:4}  level {level:<2}  group {group:<3} {area:6.1%}  {name}"
-        say(line.format(**each))
+        line = "{element:4}  level {level:<2}  group {group:<3} {area:6.1%}  {name}".format(**each)
+        say(f"{line} ({model.role_words(each['element'])})" if each["role"] else line)
     return 0
 
 
@@ -68,6 +69,9 @@ def _element(model: Segmentation, index: int) -> dict[str, Any]:
     return {
         "element": index,
         "name": model.names[index],
+        "role": model.roles[index] or None,
+        "certainty": round(float(model.certainties[index]), 4),
+        "assembly": model.assemblies[index] or None,
         "level": int(model.levels[index]),
         "group": int(model.groups[index]),
         "area": round(float(model.areas[index]), 4),
@@ -86,9 +90,10 @@ def _picture(model: Segmentation, levels: range, by_group: bool) -> bytes:
     from ..picture import Tile, grid, render
 
     def tile(level: int) -> Tile:
-        new = dict.fromkeys(model.names[each] for each in np.flatnonzero(model.levels == level))
+        new = (model.names[e] for e in np.flatnonzero(model.levels == level) if not model.roles[e])
         picture = render(_colored(model, level, by_group), TILE)
-        return Tile(picture, f"Level {level}", ", ".join(new))
+        return Tile(picture, f"Level {level}", ", ".join(new) if level < model.depth else "parts")
 
     tiles = [tile(level) for level in levels]
-    return png(grid([tiles[start : start + COLUMNS] for start in range(0, len(tiles), COLUMNS)]))
+    sheet = grid([tiles[start : start + COLUMNS] for start in range(0, len(tiles), COLUMNS)])
+    return png(with_roles(sheet, model.roles_shown(levels[-1])))
