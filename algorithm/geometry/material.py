@@ -38,7 +38,8 @@ class Material:
     `color` is linear RGBA. `texture` is a thumbnail of the base color image, (h, w, 3) linear
     RGB with row 0 at v = 0; it multiplies `color` and is read through the first UV map.
     `maps` are for "color", "roughness", "metallic" and "normal", and stand in for those fields;
-    any other only says that the material has such an image.
+    any other only says that the material has such an image. A swatch's are image files' bytes,
+    with roughness and metalness in the green and blue of one.
     `tint` names the color layer that multiplies it: empty for the first, and None for none.
     It is `luminous` if it glows or lets light through.
     """

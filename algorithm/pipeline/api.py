@@ -4,6 +4,7 @@ from ..analysis.orientation.overrides import Overrides
 from ..geometry.mesh import Mesh
 from ..measures.parameters import find_preset
 from ..parts.shape import Shape, find_shape
+from ..style.texels import with_thumbnails
 from .pair import pair_of
 from .results import Progress, Settings, Transfer
 from .validation import validate
@@ -14,7 +15,7 @@ __all__ = ["Shape", "analyze", "transfer"]
 def analyze(mesh: Mesh, overrides: Overrides | None = None) -> Shape:
     """Find a model's elements, once for any number of transfers. Raises `InputError`."""
     validate(mesh)
-    return find_shape(mesh, overrides)
+    return find_shape(with_thumbnails(mesh), overrides)
 
 
 def transfer(

@@ -130,6 +130,7 @@ class Pair:
             made.parts,
             tuple(motifs_of(solution, exemplar)),
             made.origins,
+            made.refinished,
         )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..edits.motif import Motif
-from ..geometry.arrays import Floats, Ints
+from ..geometry.arrays import Bools, Floats, Ints
 from ..geometry.errors import InputError
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
@@ -76,6 +76,7 @@ class Alternative:
     `changes` says what was done, in plain words: "Replace 4 legs".
     `face_parts` (F,) indexes `part_names`; part 0 is what is left of the target. Those faces keep
     their `face_tags`, and borrowed ones have -1. `origins` lead every corner back to the target.
+    `refinished` (F,) are the target's faces that have another material, or other UVs in the same.
     """
 
     mesh: Mesh
@@ -85,6 +86,7 @@ class Alternative:
     face_parts: Ints | None = None
     motifs: tuple[Motif, ...] = ()
     origins: Origins | None = None
+    refinished: Bools | None = None
 
 
 @portable

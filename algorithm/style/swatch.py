@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..geometry.arrays import TINY, Floats, Ints, norms, unit
-from ..geometry.material import REPEATING, Map, Material
+from ..geometry.material import REPEATING, Map, Material, Picture
 from ..geometry.sampling import thin
 from ..geometry.srgb import to_bytes
 from ..parts.shape import Shape
@@ -13,7 +13,7 @@ from .cuttings import Places, find_places, offsets_of, texel_length
 from .finish import Finish
 from .looks import Look
 from .quilting import quilt
-from .texels import CHANNELS, maps_of
+from .texels import CHANNELS, THUMBNAIL, encoded, maps_of
 
 FINEST, WIDTH = 0.00125, 0.64
 """In meters: a swatch's smallest pixel, and the least that it covers before it repeats."""
@@ -24,7 +24,6 @@ MOST_CUTTINGS = 16
 LEAST_SHARE = 0.01
 """A look that less of the model shows, such as a keyhole's, is too small to cut from."""
 GRAIN_LENGTH = 0.4
-THUMBNAIL = 64
 LIGHT, COLOR, ROUGHNESS, METALLIC, TILT = 0, np.s_[:3], 3, 4, np.s_[5:]
 """A cutting's channels. Colors are logarithms, in which a baked shadow only adds."""
 _DARKEST = 0.004
@@ -129,20 +128,20 @@ def _material(plain: Material, detail: Floats, look: Look, channels: set[str]) -
     ratios = np.exp(detail[..., COLOR] @ np.linalg.inv(_OPPONENT).T)
     colors = ratios * ((look.color + _DARKEST) / ratios.mean(axis=(0, 1))).astype(np.float32)
     colors = (colors - np.float32(_DARKEST)).clip(0, 1)
-    maps = {"color": Map({REPEATING: to_bytes(colors)}, srgb=True)}
+    maps = {"color": Map({REPEATING: encoded(to_bytes(colors))}, srgb=True)}
     if channels & {"roughness", "metallic"}:
         values = detail[..., [ROUGHNESS, ROUGHNESS, METALLIC]] * (0, 1, 1) + (1, *look.values[3:])
-        tiles = {REPEATING: _levels(values)}
+        tiles = {REPEATING: _data_image(values)}
         for key, band in (("roughness", 1), ("metallic", 2)):
             maps[key] = Map(tiles, grade=np.outer(np.eye(4)[band], np.ones(3)))
     if "normal" in channels:
         tilts = detail[..., TILT]
         upward = np.sqrt((1 - norms(tilts) ** 2).clip(TINY))
-        maps["normal"] = Map({REPEATING: _levels((np.dstack([tilts, upward]) + 1) / 2)})
+        maps["normal"] = Map({REPEATING: _data_image((np.dstack([tilts, upward]) + 1) / 2)})
     step = len(colors) // THUMBNAIL
     thumbnail = colors.reshape(THUMBNAIL, step, THUMBNAIL, step, 3).mean(axis=1).mean(axis=2)
     return replace(plain, texture=thumbnail / (look.color + TINY), maps=maps, tint=None)
 
 
-def _levels(values: Floats) -> np.ndarray:
-    return np.rint(255 * values.clip(0, 1)).astype(np.uint8)
+def _data_image(values: Floats) -> Picture:
+    return encoded(np.rint(255 * values.clip(0, 1)).astype(np.uint8))

@@ -1,7 +1,7 @@
 """What a material's maps say at any place in their UV map."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from io import BytesIO
 from zlib import crc32
 
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from ..geometry.arrays import Floats
+from ..geometry.arrays import Floats, grid
 from ..geometry.errors import InputError
 from ..geometry.material import REPEATING, Map, Material, Picture
 from ..geometry.mesh import Mesh
@@ -17,6 +17,7 @@ from ..geometry.srgb import to_bytes, to_linear
 
 LARGEST = 2048
 """Larger images are read at about this size, which is a millimeter or so on furniture."""
+THUMBNAIL = 64
 CHANNELS = ("color", "roughness", "metallic", "normal")
 _LEVELS = np.arange(256, dtype=np.float32) / 255
 _LINEAR = to_linear(_LEVELS[:, None])[:, 0]
@@ -26,10 +27,35 @@ Pixels = NDArray[np.uint8]
 
 def maps_of(material: Material) -> dict[str, Map]:
     """Its maps. Where the caller gave only a thumbnail, that is the color's."""
-    if material.texture is None or material.maps:
+    if material.texture is None or "color" in material.maps:
         return dict(material.maps)
     grade = np.eye(4, 3) * material.color[:3]
-    return {"color": Map({REPEATING: to_bytes(material.texture)}, True, grade)}
+    return {"color": Map({REPEATING: to_bytes(material.texture)}, True, grade), **material.maps}
+
+
+def with_thumbnails(mesh: Mesh) -> Mesh:
+    """With one for each material that came with its color's map alone, to spare the caller."""
+
+    def completed(slot: int, material: Material) -> Material:
+        image = material.maps.get("color")
+        if image is None or material.texture is not None:
+            return material
+        places = np.stack(np.meshgrid(*[grid(0, 1, THUMBNAIL)] * 2), axis=-1)
+        own = mesh.face_materials[mesh.corner_faces] == slot
+        if REPEATING not in image.tiles and own.any():  # Of UDIM tiles, one that it uses.
+            places += np.floor(np.median(uvs_of(mesh, image)[own], axis=0))
+        seen = Texels().at(image, places)
+        return replace(material, color=(1.0, 1.0, 1.0, material.color[3]), texture=seen)
+
+    materials = tuple(completed(*each) for each in enumerate(mesh.materials))
+    return mesh if materials == mesh.materials else replace(mesh, materials=materials)
+
+
+def encoded(pixels: Pixels) -> Picture:
+    """As a PNG file, which callers can pack or embed as it is."""
+    stream = BytesIO()
+    Image.fromarray(pixels[::-1]).save(stream, "PNG", compress_level=1)
+    return np.frombuffer(stream.getvalue(), np.uint8)
 
 
 def uvs_of(mesh: Mesh, image: Map) -> Floats:

@@ -60,7 +60,7 @@ def result(baked, shapes):
 
 
 def pixels(mesh, name):
-    return mesh.materials[0].maps[name].tiles[0] / 255
+    return np.asarray(Image.open(BytesIO(mesh.materials[0].maps[name].tiles[0])))[::-1] / 255
 
 
 def test_a_baked_texture_never_lands_on_foreign_uvs(result):
@@ -149,3 +149,11 @@ def test_udim_tiles_and_image_files_are_read(tmp_path):
     assert np.array_equal(seen, [(1, 0, 0), (1, 1, 1), (0, 0, 0)])
     with pytest.raises(InputError, match="cannot be read"):
         Texels().load(Map({0: str(tmp_path / "gone.png")}))
+
+
+def test_a_material_without_a_thumbnail_gets_that_of_the_tile_that_it_uses(models):
+    red, green = (np.full((2, 2, 3), color, np.uint8) for color in ((255, 0, 0), (0, 255, 0)))
+    material = Material("Tiled", maps={"color": Map({1001: green, 1002: red})})
+    uvs = {"UVMap": np.tile((1.5, 0.5), (len(models["Stool"].corners), 1))}
+    (found,) = analyze(replace(models["Stool"], materials=(material,), uvs=uvs)).mesh.materials
+    assert np.allclose(found.texture * found.color[:3], (1, 0, 0))

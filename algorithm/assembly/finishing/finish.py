@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...geometry.arrays import Ints, sum_by, unit
+from ...geometry.arrays import Bools, Ints, sum_by, unit
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.origins import Origins
@@ -42,12 +42,14 @@ class Options:
 @dataclass(frozen=True, eq=False)
 class Finished:
     """The `mesh` stands where the target stood. `parts` (F,) is 0 for what remains of the target,
-    and the pieces follow. `finishes` are those of `FINISHES` that the remains have been given."""
+    and the pieces follow. `finishes` are those of `FINISHES` that the remains have been given,
+    on the faces `refinished` (F,)."""
 
     mesh: Mesh
     parts: Ints
     origins: Origins
     finishes: tuple[str, ...]
+    refinished: Bools
 
 
 def finish(assembly: Assembly, exemplar: Shape, options: Options | None = None) -> Finished:
@@ -88,6 +90,7 @@ def finish(assembly: Assembly, exemplar: Shape, options: Options | None = None) 
         np.repeat(np.arange(len(parts)), [part.face_count for part in parts]),
         origins(whole, places, target),
         tuple(name for index, name in enumerate(FINISHES) if (finishes == index).any()),
+        np.pad(finishes != OWN, (0, whole.face_count - len(finishes))),
     )
 
 
