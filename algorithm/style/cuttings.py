@@ -73,7 +73,7 @@ def find_places(
     own = np.flatnonzero(look.own)
     spots = look.paintwork.spots[own[thin(len(own), CANDIDATES)]]
     places = _with_the_grain(shape, spots, look.paintwork.texels, image, pixel)
-    halves = np.geomspace(max(1.5 * pixel, largest / 48), largest / 2, SIZES)
+    halves = np.geomspace(max(0.75 * pixel, largest / 48), largest / 2, SIZES)
     slack = 0.25 * np.minimum.outer(halves, halves) + 0.5 * pixel
     fits = _strays(_same_stuff(shape, spots), places, image, halves) < slack
     counts = fits.sum(axis=0)
