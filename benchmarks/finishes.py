@@ -53,7 +53,7 @@ def main() -> None:
                 swatches = read_finishes(replace(shape))  # A copy, for which nothing is kept.
                 times.append((time.process_time(), time.perf_counter()) - started)
             cpu, wall = map(statistics.median, np.transpose(times))
-            count = len({e.material for e in swatches if e.material.maps and not e.material.key})
+            count = len({e.material for e in swatches if e.material.is_swatch})
             print(f"{hero}, {kind}: {count} swatches in {cpu:.2f} s of CPU, {wall:.2f} s in all")
 
 

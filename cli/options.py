@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..algorithm import Mesh, Overrides, Settings
+from ..algorithm import FINISHES, Mesh, Overrides, Settings
 from ..algorithm.analysis.orientation.overrides import KINDS
 from ..algorithm.pipeline.results import EDIT_KINDS, MATERIAL_MODES
 from .console import about
 from .files import format_of, read_mesh
 from .files.axes import AXES, upright_axis
+from .finishes import finish_choice
 
 if TYPE_CHECKING:
     from ..algorithm import Shape
@@ -94,8 +95,16 @@ def add_settings(parser: ArgumentParser) -> None:
         type=str.lower,
         choices=MATERIAL_MODES,
         default=usual.materials,
-        help="the borrowed finish everywhere, each part's own, or the target's"
+        help="the exemplar's finishes by role, each part's own, or the target's"
         " (default: %(default)s)",
+    )
+    add(
+        "--finish",
+        type=finish_choice,
+        action="append",
+        default=[],
+        metavar="NAME=MATERIAL",
+        help=f"replace a finish ({', '.join(FINISHES)}) by #RRGGBB, an image, or MODEL[:MATERIAL]",
     )
     add("--keep-dimensions", action="store_true", help="hold the footprint and working height")
     add_preset(parser)

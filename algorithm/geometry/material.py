@@ -55,6 +55,10 @@ class Material:
     luminous: bool = False
 
     @property
+    def is_swatch(self) -> bool:
+        return self.key is None and self.texture is not None and "color" in self.maps
+
+    @property
     def is_solid(self) -> bool:
         """Whether it is neither glass nor a light."""
         return self.color[3] > 0.95 and not self.luminous

@@ -1,6 +1,7 @@
 """One target's way from its file to the content of its results' files."""
 
 import traceback
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ from ..files import encode_mesh
 from ..files.digests import digests
 from ..files.formats import ModelFile, read_model
 from ..files.results import encode_alone, encode_result, encode_unchanged
+from ..finishes import load_material
 from ..report import outcome_of
 from .tasks import Bytes, Delivery, Drawing, Model, Task, failed
 
@@ -80,13 +82,16 @@ def _restyle(task: Task, exemplar: Loaded, progress: Progress | None) -> Deliver
     paths = [Path(each) for each in task.outputs]
     target = Loaded(task.target, paths[0])
     shapes = exemplar.shape, target.shape
+    given = {name: load_material(source) for name, source in task.finishes}
+    settings = replace(task.settings, finishes=tuple((n, each[0]) for n, each in given.items()))
+    inputs = {path: digest for _, read in given.values() for path, digest in read.items()}
     with about(task.target.path):
-        result = algorithm.transfer(*shapes, task.settings, progress)
+        result = algorithm.transfer(*shapes, settings, progress)
     files = result_files(target.file, result, paths, task.up, task.as_parts, exemplar.file)
     return Delivery(
         outcome_of(task.target.path, result, task.outputs),
         {str(path): np.frombuffer(data, np.uint8) for path, data in files.items()},
-        exemplar.inputs | target.inputs,
+        exemplar.inputs | target.inputs | inputs,
         _picture(task.drawing, target.mesh, result) if task.drawing else None,
         result.alternatives[0].motifs if result.alternatives else (),
     )

@@ -40,7 +40,10 @@ class Drawing:
 @portable
 @dataclass(frozen=True)
 class Task:
-    """`outputs` are the alternatives' files, and `up` is their up axis."""
+    """`outputs` are the alternatives' files, and `up` is their up axis.
+
+    `finishes` are as `--finish` gave them: a file's material does not travel.
+    """
 
     exemplar: Model
     target: Model
@@ -49,6 +52,7 @@ class Task:
     up: str | None = None
     as_parts: bool = False
     drawing: Drawing | None = None
+    finishes: tuple[tuple[str, str], ...] = ()
 
 
 @portable

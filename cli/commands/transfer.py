@@ -19,6 +19,7 @@ from ..batch.run import Run
 from ..batch.tasks import Delivery, Drawing, Model, Task, failed
 from ..console import complain, progress_bar, say
 from ..files import FORMATS, Saver
+from ..finishes import load_material
 from ..options import add_hints, add_settings, exemplar_hints, hints_of, settings_of
 from ..report import listing, print_json, tally
 
@@ -47,6 +48,8 @@ def run(arguments: Namespace) -> int:
     preset = find_preset(arguments.preset)  # A bad one is refused once, not for each target.
     sheet = arguments.sheet or (output / CONTACT_SHEET if plan.of_folder else None)
     saver = Saver([arguments.exemplar, *(each.path for each in plan.targets)])
+    for _, source in arguments.finish:
+        saver.inputs.update(map(Path, load_material(source)[1]))
     _check_outputs(tasks, sheet, saver)
     exemplar = Loaded(tasks[0].exemplar)
     saver.inputs.update(map(Path, exemplar.inputs))
@@ -94,6 +97,7 @@ def _tasks(arguments: Namespace, plan: Plan) -> list[Task]:
             hints.up_of(paths[0], samples),
             arguments.parts,
             Drawing(target.path.name, *layout) if of_folder or arguments.sheet else None,
+            tuple(arguments.finish),
         )
         for target, paths in zip(targets, outputs, strict=True)
     ]

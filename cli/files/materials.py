@@ -3,16 +3,19 @@
 import json
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
 import numpy as np
 
-from ...algorithm import Material, Mesh
+from ...algorithm import Map, Material, Mesh
 from ...algorithm.geometry.arrays import Floats
+from ...algorithm.geometry.material import REPEATING
+from ...algorithm.style.texels import THUMBNAIL
+from .source import uv_name
 from .textures import Texture
 
-THUMBNAIL = 64
 TRANSFORM = "KHR_texture_transform"
 GLOSSY = "KHR_materials_pbrSpecularGlossiness"
 
@@ -47,6 +50,8 @@ def file_material(
         roughness=roughness,
         texture=image.pixels(THUMBNAIL)[..., :3].astype(float) if image else None,
         key=sha256(content.encode()).hexdigest(),
+        maps=_maps(definition),
+        luminous=_is_luminous(definition),
         definition=definition,
         statements=statements or {},
     )
@@ -60,10 +65,43 @@ def _finish(pbr: Json) -> tuple[float, float]:
     return float(metal * pbr.get("metallicFactor", 1)), float(rough * pbr.get("roughnessFactor", 1))
 
 
+def _maps(definition: Json) -> dict[str, Map]:
+    """Those that a swatch is made from, and then any others."""
+    pbr, maps = core_of(definition)["pbrMetallicRoughness"], {}
+    if reference := pbr.get("baseColorTexture"):
+        grade = np.eye(4, 3) * pbr.get("baseColorFactor", (1, 1, 1, 1))[:3]
+        maps["color"] = _map(reference, grade, srgb=True)
+    if reference := pbr.get("metallicRoughnessTexture"):
+        for name, band in (("roughness", 1), ("metallic", 2)):
+            grade = np.outer(np.eye(4)[band], np.full(3, pbr.get(f"{name}Factor", 1)))
+            maps[name] = _map(reference, grade)
+    if reference := definition.get("normalTexture"):
+        scale = reference.get("scale", 1)
+        grade = np.vstack([np.diag([scale, scale, 1]), np.array([1, 1, 0]) * (1 - scale) / 2])
+        maps["normal"] = _map(reference, grade)
+    known = [pbr.get("baseColorTexture"), pbr.get("metallicRoughnessTexture"), reference]
+    others = (each for each in texture_references(definition) if each not in known)
+    return maps | {f"other {n}": _map(each, np.eye(4, 3)) for n, each in enumerate(others)}
+
+
+def _map(reference: Json, grade: Floats, srgb: bool = False) -> Map:
+    tiles, number = {REPEATING: np.frombuffer(reference["index"].data, "u1")}, uv_number(reference)
+    return Map(tiles, srgb, grade, uv_transform(reference), uv_name(number) if number else "")
+
+
+def _is_luminous(definition: Json) -> bool:
+    glass = definition.get("extensions", {}).get("KHR_materials_transmission", {})
+    clear = glass.get("transmissionFactor", 0) * ("transmissionTexture" not in glass)
+    glow = max(definition.get("emissiveFactor", [0])) * ("emissiveTexture" not in definition)
+    return bool(max(clear, glow) > 0.5)
+
+
 def in_full(material: Material) -> FileMaterial:
-    """The file's own material for one with a key; otherwise a plain one of the same look."""
+    """The file's own material for one with a key; otherwise a plain one, or a swatch."""
     if material.key is not None and isinstance(material, FileMaterial):
         return material
+    if material.is_swatch:
+        return _swatch(material)
     pbr = {
         "baseColorFactor": [min(max(float(part), 0), 1) for part in material.color],
         "metallicFactor": float(material.metallic),
@@ -72,6 +110,23 @@ def in_full(material: Material) -> FileMaterial:
     blend = {"alphaMode": "BLEND"} if material.color[3] < 1 else {}
     return file_material(
         {"name": material.name, "pbrMetallicRoughness": pbr, "doubleSided": True, **blend}
+    )
+
+
+@lru_cache(maxsize=8)
+def _swatch(material: Material) -> FileMaterial:
+    maps = {
+        name: {"index": Texture.of(np.asarray(each.tiles[REPEATING]).tobytes())}
+        for name, each in material.maps.items()
+    }
+    pbr: Json = {"baseColorTexture": maps["color"]}
+    if "roughness" in maps:
+        pbr["metallicRoughnessTexture"] = maps["roughness"]
+    else:
+        pbr |= {"metallicFactor": material.metallic, "roughnessFactor": material.roughness}
+    bumps = {"normalTexture": maps["normal"]} if "normal" in maps else {}
+    return file_material(
+        {"name": material.name, "pbrMetallicRoughness": pbr, "doubleSided": True, **bumps}
     )
 
 

@@ -22,11 +22,11 @@ class Paint:
 
     @classmethod
     def of(cls, material: Material) -> "Paint":
-        definition = in_full(material).definition
-        reference = base_color_map(definition)
+        full = in_full(material)
+        definition, reference = full.definition, base_color_map(full.definition)
         image = reference["index"].pixels(TEXTURE_SIZE) if reference else _thumbnail(material)
         opaque = definition.get("alphaMode", "OPAQUE") == "OPAQUE"
-        return cls(np.array(material.color), image, reference, opaque)
+        return cls(np.array(full.color), image, reference, opaque)
 
     def uv(self, mesh: Mesh) -> Floats:
         """(C, 2) the map of `mesh` that the image is read through."""

@@ -12,6 +12,7 @@ from plyfile import PlyData, PlyElement, PlyParseError
 
 from ...algorithm import InputError, Material, Mesh
 from ...algorithm.geometry.arrays import Floats, Ints, runs
+from ...algorithm.geometry.srgb import to_bytes, to_linear
 from .materials import base_color_map, file_material, in_full
 from .numbers import WINDOWS_NAN, as_shares, finite
 from .paint import Paint
@@ -19,7 +20,7 @@ from .parts import Parts
 from .ply_header import Header
 from .rows import distinct_rows
 from .source import Source, color_name, uv_name
-from .textures import Texture, to_bytes, to_linear
+from .textures import Texture
 
 POSITION, NORMAL, RGBA = ("x", "y", "z"), ("nx", "ny", "nz"), ("red", "green", "blue", "alpha")
 UV_NAMES = (("s", "t"), ("u", "v"), ("texture_u", "texture_v"))

@@ -8,11 +8,11 @@ from hashlib import sha256
 from io import BytesIO
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageFile
 
 from ...algorithm import InputError
 from ...algorithm.geometry.arrays import Floats
+from ...algorithm.geometry.srgb import to_linear
 
 PORTABLE = ("PNG", "JPEG", "WEBP")
 CONVERTED = ("BMP", "GIF", "TIFF", "DDS", "PSD", "JPEG2000", "SGI", "TGA")
@@ -140,22 +140,3 @@ def png(image: Image.Image) -> bytes:
     stream = BytesIO()
     image.save(stream, "PNG", compress_level=1 if max(image.size) > LARGE else 6)
     return stream.getvalue()
-
-
-def to_linear(colors: Floats) -> Floats:
-    """sRGB or sRGBA (..., 3 or 4) to linear; alpha is linear already."""
-    rgb = np.maximum(colors[..., :3], 0)
-    linear = np.where(rgb <= 0.04045, rgb / 12.92, ((rgb + 0.055) / 1.055) ** 2.4)
-    return np.concatenate([linear, colors[..., 3:]], axis=-1)
-
-
-def to_srgb(colors: Floats) -> Floats:
-    """The inverse of `to_linear`, clipped to 0 to 1."""
-    rgb = np.clip(colors[..., :3], 0, 1)
-    encoded = np.where(rgb <= 0.0031308, rgb * 12.92, 1.055 * rgb ** (1 / 2.4) - 0.055)
-    return np.concatenate([encoded, np.clip(colors[..., 3:], 0, 1)], axis=-1)
-
-
-def to_bytes(colors: Floats) -> NDArray[np.uint8]:
-    """Linear colors as 8-bit sRGB."""
-    return np.rint(255 * to_srgb(colors)).astype(np.uint8)

@@ -8,7 +8,7 @@ from PIL import Image
 from ...algorithm import Mesh
 from ...algorithm.geometry.arrays import Floats, unit
 from ...algorithm.geometry.rays import Caster
-from ..files.textures import to_bytes
+from ...algorithm.geometry.srgb import to_bytes
 from .lighting import BACKDROP, floor_shadow, shade
 from .surface import Surface
 

@@ -5,7 +5,7 @@ from scipy import ndimage
 
 from ...algorithm.geometry.arrays import Floats, unit
 from ...algorithm.geometry.rays import Caster
-from ..files.textures import to_linear
+from ...algorithm.geometry.srgb import to_linear
 from .surface import DITHER, LIFT, Surface, dither
 
 BACKDROP_SRGB = (246, 244, 240)

@@ -7,9 +7,9 @@ import numpy as np
 
 from ....algorithm import InputError, Material, Mesh
 from ....algorithm.geometry.arrays import Floats, Ints, marked, sum_by, unit
+from ....algorithm.geometry.srgb import to_linear
 from ..numbers import finite, words
 from ..source import MOST_STRAYS, Source, color_name, uv_name
-from ..textures import to_linear
 from . import tables
 from .mtl_reading import read_libraries
 

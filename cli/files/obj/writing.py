@@ -6,10 +6,10 @@ import numpy as np
 
 from ....algorithm import Mesh
 from ....algorithm.geometry.arrays import Floats, Ints
+from ....algorithm.geometry.srgb import to_srgb
 from ..names import unused_name
 from ..parts import Parts
 from ..rows import distinct_rows
-from ..textures import to_srgb
 from .mtl_writing import encode_library
 from .placing import laid_out
 from .statements import one_word, text_of
