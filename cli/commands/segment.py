@@ -1,6 +1,7 @@
 """List a model's parts and assemblies, and color them by role."""
 
 import json
+import math
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
@@ -23,7 +24,7 @@ from ..paintings import (
     with_roles,
 )
 
-COLUMNS = 4
+MOST_COLUMNS = 5
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -95,5 +96,6 @@ def _picture(model: Segmentation, levels: range, by_group: bool) -> bytes:
         return Tile(picture, f"Level {level}", ", ".join(new) if level < model.depth else "parts")
 
     tiles = [tile(level) for level in levels]
-    sheet = grid([tiles[start : start + COLUMNS] for start in range(0, len(tiles), COLUMNS)])
+    across = math.ceil(len(tiles) / math.ceil(len(tiles) / MOST_COLUMNS))
+    sheet = grid([tiles[start : start + across] for start in range(0, len(tiles), across)])
     return png(with_roles(sheet, model.roles_shown(levels[-1])))

@@ -79,7 +79,8 @@ def test_cutlery_on_either_end_comes_out_head_up(make, tilt):
 @pytest.mark.parametrize("quarters", range(4))
 def test_a_handle_goes_to_plus_x_and_a_spout_opposite(make, quarters):
     turn = about_z(quarters * np.pi / 2)
-    assert (turn_of(find_frame(placed(make(), turn))) @ turn)[0, 0] == pytest.approx(1)
+    frame = find_frame(placed(make(), turn), Overrides("+Z", kind="vessel"))
+    assert (turn_of(frame) @ turn)[0, 0] == pytest.approx(1)
 
 
 def test_a_spoon_face_down_is_turned_over():

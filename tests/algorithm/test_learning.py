@@ -148,7 +148,9 @@ def test_cross_validation_rejects_a_lambda_that_wipes_out_the_weights(likelihood
 
 def test_a_special_kernel_is_kept_only_if_it_does_better_on_unseen_sets(likelihoods):
     folds = dict(zip(likelihoods, range(3), strict=True))
-    lopsided = replace(UNTRAINED.kernel, node_weights=np.eye(14)[1] + 0.001)
+    lopsided = replace(
+        UNTRAINED.kernel, node_weights=np.eye(14)[1] + 0.001, walk_weights=np.eye(6)[0] + 0.001
+    )
     poor = Fit.untrained(lopsided)
     good = cross_validated_fit(folds, poor, 0.05, lambda: None)
     assert kernels.helps(good, poor, folds)

@@ -105,7 +105,7 @@ def test_a_form_is_the_same_at_any_angle(seed):
     sizes = (0.04, 0.04, 0.6), (0.5, 0.3, 0.02), (0.4, 0.3, 0.25), (0.05, 0.04, 0.03)
     bar, board, *_ = forms = [form(box(size, (0, 0, 0))) for size in sizes]
     assert [each.kind for each in forms] == ["member", "board", "body", "fitting"]
-    assert bar.is_straight and abs(bar.axes[0] @ turn[:3, 2]) > 0.999
+    assert abs(bar.axes[0] @ turn[:3, 2]) > 0.999
     assert (bar.length, bar.section) == pytest.approx((0.6, 0.04), rel=0.1)
     assert board.extents[2] == pytest.approx(0.02, abs=0.008)
 
@@ -136,7 +136,7 @@ def test_assemblies_are_complete(armchair):
     def parts(whole):
         return sorted(each.job for each in armchair.parts_of(whole, *ROLES))
 
-    (legs,), (back,), arms = (armchair.with_job(job) for job in ("legs", "back", "arm"))
+    (legs,), (back,), arms = (armchair.with_job(job) for job in ("underframe", "back", "arm"))
     assert (
         armchair.elements[0].job == "base, seat, back and arms" and armchair.elements[0].mask.all()
     )

@@ -98,6 +98,9 @@ def test_an_older_preset_opens_whole_and_gives_the_roles_no_weight(tmp_path, ver
             assert (
                 kernel[f"{side}_weights"].pop("roles") == 0 < kernel[f"{side}_sigmas"].pop("roles")
             )
+    for scope, kernel in migrated["compatibility"].items():
+        widened = kernel.pop("element_threshold") / kernels[scope].pop("element_threshold")
+        assert widened == pytest.approx(1.3, abs=1e-3), "as it used to be for a base or a shade"
     assert migrated == old | {"format": FORMAT, "curves": curves}
     assert (tmp_path / "old.json").read_text() == text
 
@@ -150,7 +153,9 @@ def test_a_transfer_obeys_the_preset_it_is_given(shapes, tmp_path):
     curves = replace(UNTRAINED.curves, threshold=0.01)
     save_preset(replace(UNTRAINED, kernel=marked(0.01), curves=curves), tmp_path / "strict.json")
     learned, strict = (
-        transfer(shapes["Chair"], shapes["Table"], Settings(1, preset))
+        transfer(
+            shapes["Chair"], shapes["Table"], Settings(1, preset, edits=("substitute", "deform"))
+        )
         for preset in ("learned", str(tmp_path / "strict.json"))
     )
     assert learned.alternatives

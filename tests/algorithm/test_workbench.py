@@ -196,7 +196,7 @@ def test_a_leg_matches_a_leg_best_and_twins_alike(shapes):
 def test_whatever_can_be_exchanged_matches_itself(shapes):
     table = shapes["Table"]
     scores = compatibility(table, table).scores.diagonal()
-    exchanged = np.array([bool(row(each.job).takes) for each in table.elements])
+    exchanged = np.array([each.job in row(each.job).takes for each in table.elements])
     assert exchanged.sum() > 5 and scores[exchanged].min() > 0.99 and not scores[~exchanged].any()
 
 

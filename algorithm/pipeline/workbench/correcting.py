@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+from scipy.spatial import cKDTree
 
 from ...geometry.arrays import Floats
 from ...geometry.cutting import Region, divide, slab
@@ -115,6 +116,10 @@ def _mirrored(shape: Shape, region: Region, axis: int) -> Region:
         )
         nearer = np.abs(distances - lead) < best
         twins[nearer], best[nearer] = faces[nearer], np.abs(distances - lead)[nearer]
+    # Where two parts lie against each other, a ray may hit either; their normals tell them apart.
+    own = np.hstack([mesh.face_centers, mesh.face_normals])
+    gaps, exact = cKDTree(own).query(own * np.tile(flip, 2), distance_upper_bound=REACH / 10)
+    twins = np.where(np.isfinite(gaps), exact, twins)
     whole, clipped = (faces[twins] & (twins >= 0) for faces in (region.whole, region.clipped))
     return Region(whole, clipped, np.sort(region.box * flip, axis=0))
 

@@ -143,7 +143,9 @@ class Compatibility:
     def scores(self) -> Floats:
         """(n, m) from 0 to 1 for the same job, with the threshold at `THRESHOLD_SCORE`."""
         squares = (self.distances / self.threshold) ** 2  # These are linear in the kernel.
-        return np.interp(squares, [0, 1, HOPELESS], [1, THRESHOLD_SCORE, 0])
+        # What cannot stand in at all scores zero, however wide the threshold is.
+        hopeless = np.clip(1.999 / self.threshold**2, 1, HOPELESS)
+        return np.interp(squares, [0, 1, hopeless], [1, THRESHOLD_SCORE, 0])
 
 
 @portable
