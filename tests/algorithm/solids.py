@@ -4,6 +4,7 @@ import numpy as np
 from shape_style.algorithm import Mesh
 from shape_style.algorithm.analysis.orientation.heading import about_z
 from shape_style.algorithm.geometry.mesh import join
+from shape_style.training.building import oval, sweep
 
 
 def lathe(profile, sides=16, at=(0, 0, 0), scale=(1, 1, 1), phase=0.0):
@@ -54,7 +55,8 @@ def mug():
 def kettle():
     body = lathe([(0, 0), (8, 0), (9, 4), (7, 10), (3, 12), (0, 12.5)])
     bail = [box((0.8, 1, 8), (x, 0, 10)) for x in (-6, 6)] + [box((12, 1, 0.8), (0, 0, 17.2))]
-    return join([body, *bail, box((5, 2, 2), (-10.5, 0, 4)), box((2, 2, 5), (-13, 0, 4))])
+    path = [(-8, 0, 4), (-11, 0, 5.5), (-13, 0, 8.5), (-15, 0, 11)]
+    return join([body, *bail, sweep(path, np.c_[[2, 1.6, 1.1, 0.7]], oval(2, 12))])
 
 
 def knife():
