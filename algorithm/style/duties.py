@@ -35,6 +35,7 @@ BOARDS = DUTIES[1:5]
 HARD = DUTIES[:5]
 STUFFS = np.maximum(np.arange(len(DUTIES)) - len(HARD) + 1, 0)
 """(duties,) the hard ones may well share a color, so they are one stuff."""
+_OF_STUFF = np.eye(STUFFS.max() + 1)[STUFFS]
 AGREED = 0.7
 """A smooth patch of one color has one duty if this much of it does, so no border is ragged."""
 FEW_FACES = 16
@@ -65,7 +66,7 @@ def duties_of(shape: Shape) -> Duties:
 
     by_face = sum_by(faces, votes, count) + TINY * votes[speakers]
     by_patch = sum_by(cells.patches, by_face, cells.patches.max() + 1)
-    stuffs = sum_by(STUFFS, by_patch.T, STUFFS.max() + 1).T
+    stuffs = by_patch @ _OF_STUFF
     agreed = stuffs.max(axis=1) > AGREED * stuffs.sum(axis=1)
     # A patch of a few faces is one side of a board, which nobody paints in triangles.
     whole = agreed | (np.bincount(cells.patches) <= FEW_FACES)
@@ -98,14 +99,15 @@ def _settled(shape: Shape, chances: Floats, weights: Floats) -> Floats:
     faces = shape.surface.samples.faces
     looks = shape.anatomy.labelling.cells.finishes.looks[faces]
     bodies = _copies(shape)[faces] * (looks.max() + 1) + looks
-    stuffs = np.eye(STUFFS.max() + 1)[STUFFS]
     colored = np.bincount(looks, weights).max() < 0.999
     settled = chances
     for _ in range(3):
         mass = settled * weights[:, None]
         by_look, by_body = (_shares(groups, mass) for groups in (looks, bodies))
         # On a model of one color, a rare stuff is no less likely for being rare.
-        odds = (by_look @ stuffs + 0.01) / (mass.sum(axis=0) @ stuffs + 0.01) ** (1 - colored / 2)
+        odds = (by_look @ _OF_STUFF + 0.01) / (mass.sum(axis=0) @ _OF_STUFF + 0.01) ** (
+            1 - colored / 2
+        )
         settled = chances * odds[:, STUFFS] * np.sqrt(by_body + 0.1)
         settled /= settled.sum(axis=1, keepdims=True)
     return settled
@@ -127,7 +129,7 @@ def _shares(groups: Ints, mass: Floats) -> Floats:
 
 def _likeliest(votes: Floats) -> Ints:
     """(m,) the stuff with most `votes` (m, duties), and then the duty."""
-    stuffs = sum_by(STUFFS, votes.T, STUFFS.max() + 1).argmax(axis=0)
+    stuffs = (votes @ _OF_STUFF).argmax(axis=1)
     return np.where(stuffs[:, None] == STUFFS, votes, -1).argmax(axis=1)
 
 

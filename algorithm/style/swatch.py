@@ -17,6 +17,8 @@ from .texels import CHANNELS, THUMBNAIL, encoded, maps_of
 
 FINEST, WIDTH = 0.00125, 0.64
 """In meters: a swatch's smallest pixel, and the least that it covers before it repeats."""
+COARSE = 0.0025
+"""Texels of more meters than this would show as steps in a cutting that lies askew."""
 SIDES = (128, 512)
 MOST_PIXELS = 300_000
 """In all of a swatch's cuttings."""
@@ -38,8 +40,7 @@ def swatch_of(shape: Shape, look: Look, name: str, is_hard: bool) -> Finish:
     if not maps or look.own.mean() < LEAST_SHARE:
         return plain
     leading = maps.get("color") or next(iter(maps.values()))
-    texel = texel_length(look, leading)
-    pixel = max(texel, FINEST * shape.meter)
+    pixel = max(texel_length(look, leading), FINEST * shape.meter)
     side = int(np.clip(2 ** np.ceil(np.log2(WIDTH * shape.meter / pixel) - 0.01), *SIDES))
     largest = min(0.6 * side * pixel, 0.5)
     found = 4 * pixel < largest and find_places(shape, look, leading, pixel, largest)
@@ -54,7 +55,7 @@ def swatch_of(shape: Shape, look: Look, name: str, is_hard: bool) -> Finish:
     size = counts * pixel
     if is_hard and look.is_wooden:  # Grain runs on, so short cuttings can be drawn out along it.
         counts[0] = np.clip(GRAIN_LENGTH * side, counts[0], 3 * counts[0])
-    cuttings = _cut(look, maps, places[chosen], size, counts, smooth=texel >= pixel)
+    cuttings = _cut(look, maps, places[chosen], size, counts, smooth=pixel > COARSE * shape.meter)
     detail = _detail(cuttings)
     if is_hard:
         detail = _without_marks(detail)
