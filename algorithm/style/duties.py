@@ -43,12 +43,13 @@ FEW_FACES = 16
 
 @dataclass(frozen=True, eq=False)
 class Duties:
-    """For each face of a shape's mesh (F,): its index in `DUTIES`, its part, and how much of it
-    is seen, from 0 to 1."""
+    """For each face of a shape's mesh (F,): its index in `DUTIES`, its part, how much of it is
+    seen, and its chance of being soft."""
 
     kinds: Ints
     parts: Ints
     seen: Floats
+    soft: Floats
 
 
 def serving(kinds: Ints, *duties: str) -> Bools:
@@ -78,7 +79,9 @@ def duties_of(shape: Shape) -> Duties:
     lifted = slice(None) if shape.proxy.nearest is None else shape.proxy.nearest
     solid = np.array([each.is_solid for each in shape.mesh.materials])[shape.mesh.face_materials]
     kinds = np.where(solid, kinds[lifted], DUTIES.index("contents"))
-    return Duties(kinds, shape.anatomy.grouping.parts[speakers][lifted], seen[lifted])
+    anatomy, speakers = shape.anatomy, speakers[lifted]
+    parts, soft = anatomy.grouping.parts[speakers], anatomy.labelling.soft[speakers]
+    return Duties(kinds, parts, seen[lifted], soft)
 
 
 def _chances(shape: Shape) -> Floats:

@@ -5,7 +5,7 @@ import numpy as np
 from ..geometry.arrays import TINY, Floats
 from .finish import Finish
 
-LINEN, SLATE = np.array([0.66, 0.63, 0.56]), np.array([0.2, 0.215, 0.23])
+LINEN, SLATE = np.array([0.52, 0.45, 0.35]), np.array([0.2, 0.215, 0.23])
 BRASS, IRON = np.array([0.55, 0.4, 0.17]), np.array([0.045, 0.043, 0.04])
 UMBER = np.array([0.075, 0.045, 0.028])
 PALE = 0.62

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from ..geometry.arrays import Bools, Ints
+from ..geometry.arrays import Bools, Floats, Ints
 from ..parts.element import Element
 from ..parts.roles import among
 from ..parts.shape import Shape
@@ -21,6 +21,7 @@ SPOTS = 3000
 LEAST_UPHOLSTERY = 0.03
 """Less of the seen surface than this is a slip of the labeller's, or a pad under a foot."""
 LEAST_FRAME = 0.003
+MOST_DOUBT = 0.25
 DISTINCT = 1.3
 LEAST_SECOND = 0.25
 """The share of a model's boards that makes a second hard look its surface."""
@@ -64,6 +65,9 @@ class Scheme:
         if soft:  # Fabric that runs on over a rail is no frame, but legs may be of its color.
             bare = hard & ~soft.shown
             hard = bare if bare.mean() > LEAST_FRAME else hard & self._on_legs
+        # A pad that was taken for a board would upholster a whole room, so doubt disqualifies.
+        firm = hard & (self._softness < MOST_DOUBT)
+        hard = firm if firm.mean() > LEAST_FRAME else hard
         members, boards = hard & self._serving("members"), hard & self._serving(*BOARDS)
         frame = self._paintwork.commonest(members if members.mean() > LEAST_FRAME else hard)
         surface = frame and self._surface(frame, boards)
@@ -75,6 +79,10 @@ class Scheme:
     @cached_property
     def _paintwork(self) -> Paintwork:
         return Paintwork.at(Spots.on(self.shape.mesh, duties_of(self.shape).seen + 0.01, SPOTS))
+
+    @property
+    def _softness(self) -> Floats:
+        return duties_of(self.shape).soft[self._paintwork.spots.faces]
 
     @property
     def _on_legs(self) -> Bools:
@@ -102,7 +110,8 @@ class Scheme:
         """A second look that is on many of its boards, or on most of its top."""
         for own, share in ((boards, LEAST_SECOND), (boards & self._serving("tops"), 0.6)):
             other = self._paintwork.commonest(own & (frame.gaps > DISTINCT))
-            if other and other.own.sum() > max(share * own.sum(), LEAST_UPHOLSTERY * SPOTS):
+            enough = other and other.own.sum() > max(share * own.sum(), LEAST_UPHOLSTERY * SPOTS)
+            if other and enough and self._softness[other.shown].mean() < MOST_DOUBT:
                 return other
         if frame.is_metal and (frame.shown & boards).mean() < LEAST_SECOND:
             return None
