@@ -22,7 +22,7 @@ from .wildcards import expanded
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-COMMANDS = ("transfer", "segment", "compatibility", "deform", "pick", "learn", "demo")
+COMMANDS = ("transfer", "finishes", "segment", "compatibility", "deform", "pick", "learn", "demo")
 """A command has a docstring, `add_arguments(parser)` and `run(arguments) -> exit status`."""
 
 

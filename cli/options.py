@@ -1,6 +1,6 @@
 """Options that several commands share: what a user may say about a model, and about a transfer."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..algorithm import FINISHES, Mesh, Overrides, Settings
 from ..algorithm.analysis.orientation.overrides import KINDS
+from ..algorithm.parts.roles import ROLES
 from ..algorithm.pipeline.results import EDIT_KINDS, MATERIAL_MODES
 from .console import about
 from .files import format_of, read_mesh
@@ -106,6 +107,9 @@ def add_settings(parser: ArgumentParser) -> None:
         metavar="NAME=MATERIAL",
         help=f"replace a finish ({', '.join(FINISHES)}) by #RRGGBB, an image, or MODEL[:MATERIAL]",
     )
+    for what in ("finish", "shape"):
+        help_ = f"the parts with these roles keep their {what}, such as top,handle"
+        add(f"--keep-{what}", type=_roles, default=(), metavar="ROLES", help=help_)
     add("--keep-dimensions", action="store_true", help="hold the footprint and working height")
     add_preset(parser)
 
@@ -113,6 +117,13 @@ def add_settings(parser: ArgumentParser) -> None:
 def settings_of(arguments: Namespace) -> Settings:
     names = ("alternatives", "strength", "max_triangles", "edits", "materials", "keep_dimensions")
     return Settings(preset=arguments.preset, **{name: getattr(arguments, name) for name in names})
+
+
+def _roles(text: str) -> tuple[str, ...]:
+    roles = tuple(each.strip() for each in text.lower().split(","))
+    if not set(roles) <= set(ROLES):
+        raise ArgumentTypeError(f"the roles are {', '.join(ROLES)}")
+    return roles
 
 
 def _axis(text: str) -> str:

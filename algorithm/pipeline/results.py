@@ -9,10 +9,12 @@ from ..geometry.errors import InputError
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
 from ..geometry.origins import Origins
+from ..style.finish import Finish
 from ..style.names import FINISHES
 from .portable import portable
 
 portable(Origins)
+portable(Finish)
 
 MAX_ALTERNATIVES = 12
 
@@ -92,15 +94,20 @@ class Alternative:
 @portable
 @dataclass(frozen=True, eq=False)
 class Swatch:
-    """An exemplar's finish `name`, one of `FINISHES`, and the `material` that gives it.
-
-    `picture` (h, w, 3) is its linear color. It is `quiet` if the exemplar has no such finish.
-    """
+    """An exemplar's `finish` of this `name`, one of `FINISHES`. It is `quiet` if it has none."""
 
     name: str
-    material: Material
-    picture: Floats
+    finish: Finish
     quiet: bool
+
+    @property
+    def material(self) -> Material:
+        return self.finish.material
+
+    @property
+    def picture(self) -> Floats:
+        """(h, w, 3) its linear color."""
+        return self.finish.picture
 
 
 @dataclass(frozen=True)

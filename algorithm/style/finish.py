@@ -36,6 +36,11 @@ class Finish:
         mean = 1 if material.texture is None else material.texture.mean(axis=(0, 1))
         return cls(material, np.array(material.color[:3]) * mean, np.zeros(2), np.eye(2))
 
+    def uvs_at(self, meters: Floats) -> Floats:
+        """(n, 2) for points (n, 2) along and across the grain."""
+        origin = np.zeros(2) if self.origin is None else self.origin
+        return origin + meters @ (np.zeros((2, 2)) if self.layout is None else self.layout)
+
     @property
     def picture(self) -> Floats:
         """(h, w, 3) linear: a thumbnail of its pattern, or else one pixel."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ... import algorithm
-from ...algorithm import InputError, Mesh, Progress, Transfer
+from ...algorithm import InputError, Marks, Mesh, Progress, Transfer
 from ...algorithm.pipeline.validation import validate
 from ..console import CRASHED, about
 from ..files import encode_mesh
@@ -86,7 +86,10 @@ def _restyle(task: Task, exemplar: Loaded, progress: Progress | None) -> Deliver
     settings = replace(task.settings, finishes=tuple((n, each[0]) for n, each in given.items()))
     inputs = {path: digest for _, read in given.values() for path, digest in read.items()}
     with about(task.target.path):
-        result = algorithm.transfer(*shapes, settings, progress)
+        if marks := _locks(task, target.shape):
+            result = algorithm.marked_transfer(*shapes, settings, progress, target_marks=marks)
+        else:
+            result = algorithm.transfer(*shapes, settings, progress)
     files = result_files(target.file, result, paths, task.up, task.as_parts, exemplar.file)
     return Delivery(
         outcome_of(task.target.path, result, task.outputs),
@@ -95,6 +98,17 @@ def _restyle(task: Task, exemplar: Loaded, progress: Progress | None) -> Deliver
         _picture(task.drawing, target.mesh, result) if task.drawing else None,
         result.alternatives[0].motifs if result.alternatives else (),
     )
+
+
+def _locks(task: Task, target: "Shape") -> Marks:
+    if not (task.keep_finish or task.keep_shape):
+        return Marks()
+    view = algorithm.segment(target)
+    finish, shape = (
+        tuple(part for part, role in zip(view.parts, view.roles, strict=True) if role in roles)
+        for roles in (task.keep_finish, task.keep_shape)
+    )
+    return Marks(finish_locks=finish, shape_locks=shape)
 
 
 def _picture(drawing: Drawing, target: Mesh, result: Transfer) -> Bytes:

@@ -43,6 +43,7 @@ class Task:
     """`outputs` are the alternatives' files, and `up` is their up axis.
 
     `finishes` are as `--finish` gave them: a file's material does not travel.
+    The target's parts with the roles in `keep_finish` and `keep_shape` are locked so.
     """
 
     exemplar: Model
@@ -53,6 +54,8 @@ class Task:
     as_parts: bool = False
     drawing: Drawing | None = None
     finishes: tuple[tuple[str, str], ...] = ()
+    keep_finish: tuple[str, ...] = ()
+    keep_shape: tuple[str, ...] = ()
 
 
 @portable

@@ -98,6 +98,8 @@ def _tasks(arguments: Namespace, plan: Plan) -> list[Task]:
             arguments.parts,
             Drawing(target.path.name, *layout) if of_folder or arguments.sheet else None,
             tuple(arguments.finish),
+            arguments.keep_finish,
+            arguments.keep_shape,
         )
         for target, paths in zip(targets, outputs, strict=True)
     ]

@@ -1,5 +1,6 @@
 """Swatches in files, and materials in place of the exemplar's."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -79,3 +80,20 @@ def test_a_bad_finish_is_refused_before_any_work(source, words, capsys):
     Path("note.txt").write_text("oak")
     assert main([*ALONE, "--finish", f"frame={source}"]) == 2
     assert words in capsys.readouterr().err and not Path("out.glb").exists()
+
+
+def test_parts_keep_their_finish_by_role(capsys):
+    assert main([*ALONE, "--keep-finish", "top", "--keep-shape", "leg"]) == 0
+    mesh = read_mesh("out.glb")
+    highest, lowest = mesh.face_materials[np.argsort(mesh.face_centers[:, 2])[[-1, 0]]]
+    assert (mesh.materials[highest].name, mesh.materials[lowest].name) == ("Pine", "Walnut")
+    assert main([*ALONE, "--keep-finish", "roof"]) == 2 and "leg" in capsys.readouterr().err
+
+
+def test_an_exemplars_finishes_are_listed_drawn_and_saved(capsys):
+    assert main(["finishes", "chair.glb", "-o", "all.png", "-o", "all.glb", "--json"]) == 0
+    listed = json.loads(capsys.readouterr().out)["finishes"]
+    assert [each["source"] for each in listed] == ["own", "own", "own", "quiet"]
+    assert {e.name for e in read_mesh("all.glb").materials} == {e["material"] for e in listed}
+    with Image.open("all.png") as sheet:
+        assert f"#{bytes(sheet.getpixel((10, 10))).hex()}" == listed[0]["color"]

@@ -124,7 +124,7 @@ class Finisher:
         corners, material = faces[mesh.corner_faces, None], finish.material
         uvs, colors = dict(mesh.uvs), dict(mesh.colors)
         if finish.origin is not None:
-            laid = finish.origin + (0 if finish.layout is None else meters @ finish.layout)
+            laid = finish.uvs_at(meters)
             main = next(iter(uvs or self.source.mesh.uvs), "UVMap")
             for name in dict.fromkeys([main, *(e.uv_map or main for e in material.maps.values())]):
                 uvs[name] = np.where(corners, laid, uvs.get(name, mesh.main_uvs))

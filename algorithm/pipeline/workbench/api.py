@@ -27,8 +27,7 @@ def read_finishes(exemplar: Mesh | Shape, marks: Marks | None = None) -> tuple[S
     marks = marks or Marks()
     shape = corrected(shape_of(exemplar), marks)
     scheme = scheme_of(shape, tuple(map(locator(shape).element, marks.bans)))
-    found = {name: scheme.finish(name) for name in FINISHES if scheme}
-    return tuple(Swatch(n, e.material, e.picture, not scheme.looks[n]) for n, e in found.items())
+    return tuple(Swatch(n, scheme.finish(n), not scheme.looks[n]) for n in FINISHES if scheme)
 
 
 def compatibility(
