@@ -1,17 +1,19 @@
 """Options that several commands share: what a user may say about a model, and about a transfer."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..algorithm import Mesh, Overrides, Settings
+from ..algorithm import FINISHES, Mesh, Overrides, Settings
 from ..algorithm.analysis.orientation.overrides import KINDS
+from ..algorithm.parts.roles import ROLES
 from ..algorithm.pipeline.results import EDIT_KINDS, MATERIAL_MODES
 from .console import about
 from .files import format_of, read_mesh
 from .files.axes import AXES, upright_axis
+from .finishes import finish_choice
 
 if TYPE_CHECKING:
     from ..algorithm import Shape
@@ -94,9 +96,20 @@ def add_settings(parser: ArgumentParser) -> None:
         type=str.lower,
         choices=MATERIAL_MODES,
         default=usual.materials,
-        help="the borrowed finish everywhere, each part's own, or the target's"
+        help="the exemplar's finishes by role, each part's own, or the target's"
         " (default: %(default)s)",
     )
+    add(
+        "--finish",
+        type=finish_choice,
+        action="append",
+        default=[],
+        metavar="NAME=MATERIAL",
+        help=f"replace a finish ({', '.join(FINISHES)}) by #RRGGBB, an image, or MODEL[:MATERIAL]",
+    )
+    for what in ("finish", "shape"):
+        help_ = f"the parts with these roles keep their {what}, such as top,handle"
+        add(f"--keep-{what}", type=_roles, default=(), metavar="ROLES", help=help_)
     add("--keep-dimensions", action="store_true", help="hold the footprint and working height")
     add_preset(parser)
 
@@ -104,6 +117,13 @@ def add_settings(parser: ArgumentParser) -> None:
 def settings_of(arguments: Namespace) -> Settings:
     names = ("alternatives", "strength", "max_triangles", "edits", "materials", "keep_dimensions")
     return Settings(preset=arguments.preset, **{name: getattr(arguments, name) for name in names})
+
+
+def _roles(text: str) -> tuple[str, ...]:
+    roles = tuple(each.strip() for each in text.lower().split(","))
+    if not set(roles) <= set(ROLES):
+        raise ArgumentTypeError(f"the roles are {', '.join(ROLES)}")
+    return roles
 
 
 def _axis(text: str) -> str:

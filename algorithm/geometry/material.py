@@ -38,7 +38,8 @@ class Material:
     `color` is linear RGBA. `texture` is a thumbnail of the base color image, (h, w, 3) linear
     RGB with row 0 at v = 0; it multiplies `color` and is read through the first UV map.
     `maps` are for "color", "roughness", "metallic" and "normal", and stand in for those fields;
-    any other only says that the material has such an image.
+    any other only says that the material has such an image. A swatch's are image files' bytes,
+    with roughness and metalness in the green and blue of one.
     `tint` names the color layer that multiplies it: empty for the first, and None for none.
     It is `luminous` if it glows or lets light through.
     """
@@ -52,6 +53,10 @@ class Material:
     maps: Mapping[str, Map] = field(default_factory=dict)
     tint: str | None = ""
     luminous: bool = False
+
+    @property
+    def is_swatch(self) -> bool:
+        return self.key is None and self.texture is not None and "color" in self.maps
 
     @property
     def is_solid(self) -> bool:

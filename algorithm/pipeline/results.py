@@ -4,15 +4,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..edits.motif import Motif
-from ..geometry.arrays import Floats, Ints
+from ..geometry.arrays import Bools, Floats, Ints
 from ..geometry.errors import InputError
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
 from ..geometry.origins import Origins
+from ..style.finish import Finish
 from ..style.names import FINISHES
 from .portable import portable
 
 portable(Origins)
+portable(Finish)
 
 MAX_ALTERNATIVES = 12
 
@@ -76,6 +78,7 @@ class Alternative:
     `changes` says what was done, in plain words: "Replace 4 legs".
     `face_parts` (F,) indexes `part_names`; part 0 is what is left of the target. Those faces keep
     their `face_tags`, and borrowed ones have -1. `origins` lead every corner back to the target.
+    `refinished` (F,) are the target's faces that have another material, or other UVs in the same.
     """
 
     mesh: Mesh
@@ -85,20 +88,26 @@ class Alternative:
     face_parts: Ints | None = None
     motifs: tuple[Motif, ...] = ()
     origins: Origins | None = None
+    refinished: Bools | None = None
 
 
 @portable
 @dataclass(frozen=True, eq=False)
 class Swatch:
-    """An exemplar's finish `name`, one of `FINISHES`, and the `material` that gives it.
-
-    `picture` (h, w, 3) is its linear color. It is `quiet` if the exemplar has no such finish.
-    """
+    """An exemplar's `finish` of this `name`, one of `FINISHES`. It is `quiet` if it has none."""
 
     name: str
-    material: Material
-    picture: Floats
+    finish: Finish
     quiet: bool
+
+    @property
+    def material(self) -> Material:
+        return self.finish.material
+
+    @property
+    def picture(self) -> Floats:
+        """(h, w, 3) its linear color."""
+        return self.finish.picture
 
 
 @dataclass(frozen=True)
