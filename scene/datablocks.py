@@ -44,11 +44,11 @@ def loose_copy(model: Object, name: str) -> Object:
 
 
 def remove_with_data(datablocks: Iterable[ID]) -> None:
-    """With the meshes, curves and materials that nothing else uses."""
+    """With the meshes, curves, instanced collections and materials that nothing else uses."""
     doomed = set(datablocks)
     while doomed:
         objects = [each for each in doomed if isinstance(each, Object)]
-        used = {each.data for each in objects}
+        used = {each.data or each.instance_collection for each in objects}
         used.update(slot.material for each in objects for slot in each.material_slots)
         used.update(material for each in doomed for material in getattr(each, "materials", ()))
         used -= {None, *doomed}

@@ -11,11 +11,12 @@ from bpy.props import (
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Collection, Context, Object, PropertyGroup
+from bpy.types import Collection, Context, Object, PropertyGroup, Scene
 
 from . import presets
 from .models import selection
-from .results import migration, records
+from .results import deleted, migration, records
+from .results.transaction import is_passing
 from .settings import GROUPINGS, ShapeStyleModel, TransferSettings
 
 SOURCES = (
@@ -132,11 +133,13 @@ class ShapeStylePick(PropertyGroup):
 
 
 @persistent
-def _after_change(*_: object) -> None:
+def _after_change(scene: Scene, *_: object) -> None:
     """Not for each frame of a drag, which in a large scene would stutter."""
     running = (op for w in bpy.context.window_manager.windows for op in w.modal_operators)
     if not any(each.bl_idname.startswith("TRANSFORM_OT") for each in running):
         selection.forget()
+        if not is_passing():
+            deleted.detach(scene)
 
 
 @persistent

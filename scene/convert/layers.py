@@ -15,7 +15,7 @@ from ..jobs.job import BUSY, Steps
 from .evaluation import evaluated
 from .meshes import positions
 
-WEIGHT, KEY, SEAM = "WEIGHT", "KEY", "SEAM"
+WEIGHT, KEY, FLAG = "WEIGHT", "KEY", "FLAG"
 """Kinds of layer that are no ordinary attributes."""
 FORMATS: dict[str, tuple[str, Any, int]] = {
     "FLOAT": ("value", np.float32, 1),
@@ -39,11 +39,18 @@ WEIGHTS_AT_ONCE = 20_000
 
 
 class Layer(NamedTuple):
-    """`kind` is an attribute's type, or `WEIGHT`, `KEY` or `SEAM`."""
+    """`kind` is an attribute's type, or `WEIGHT`, `KEY` or `FLAG`."""
 
     name: str
     kind: str
     domain: str
+
+
+FLAGS = (
+    Layer("use_seam", FLAG, "EDGE"),
+    Layer("use_freestyle_mark", FLAG, "EDGE"),
+    Layer("use_freestyle_mark", FLAG, "FACE"),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,8 +96,8 @@ def write_layer(data: bpy.types.Mesh, layer: Layer, values: np.ndarray) -> None:
     if layer.kind == KEY:
         moved = positions(data.vertices) + values
         data.shape_keys.key_blocks[layer.name].data.foreach_set("co", moved.astype("f4").ravel())
-    elif layer.kind == SEAM:
-        data.edges.foreach_set("use_seam", values.ravel())
+    elif layer.kind == FLAG:
+        _elements(data, layer).foreach_set(layer.name, values.ravel())
     else:
         name, number_type, _ = FORMATS[layer.kind]
         if layer.name in data.attributes:
@@ -122,9 +129,18 @@ def _attributes(data: bpy.types.Mesh) -> dict[Layer, np.ndarray]:
 
     own = (each for each in data.attributes if is_own(each.name) and each.data_type in FORMATS)
     values = {Layer(each.name, each.data_type, each.domain): attribute_values(each) for each in own}
-    seams = np.zeros(len(data.edges), dtype=bool)
-    data.edges.foreach_get("use_seam", seams)
-    return values | ({Layer("", SEAM, "EDGE"): seams[:, None]} if seams.any() else {})
+    for layer in FLAGS:
+        elements = _elements(data, layer)
+        flags = np.zeros(len(elements), dtype=bool)
+        if elements and hasattr(elements[0], layer.name):  # Or this Blender has it as an attribute.
+            elements.foreach_get(layer.name, flags)
+        if flags.any():
+            values[layer] = flags[:, None]
+    return values
+
+
+def _elements(data: bpy.types.Mesh, layer: Layer) -> bpy.types.bpy_prop_collection:
+    return data.edges if layer.domain == "EDGE" else data.polygons
 
 
 def attribute_values(attribute: bpy.types.Attribute) -> np.ndarray:

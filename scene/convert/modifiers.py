@@ -9,6 +9,8 @@ from bpy.types import ID, FCurve, Modifier, NodeTree, Object
 Values = dict[str, dict[str, Any]]
 """By a modifier's name, values for some of its properties."""
 
+OBJECT_ITSELF = ""
+"""In place of a modifier's name."""
 OFF = {"show_viewport": False, "show_render": False}
 MOVING = {
     *("ARMATURE", "HOOK", "WAVE", "MESH_DEFORM", "SURFACE_DEFORM", "LAPLACIANDEFORM"),
@@ -51,7 +53,7 @@ def as_seen(_source: Object) -> Stack:
 
 def under_live_modifiers(source: Object) -> Stack:
     """What comes after a live modifier works on its outcome, and so stays live too."""
-    stack, is_behind = Stack(), False
+    stack, is_behind = _without_modifiers(source), False
     has_faces = source.type != "MESH" or bool(source.data.polygons)
     for each in _enabled(source):
         may_stay = each.type in MOVING or (has_faces and each.type not in FROM_OWN_DATA)
@@ -70,7 +72,7 @@ def under_live_modifiers(source: Object) -> Stack:
 
 def with_viewport_faces(source: Object) -> Stack:
     """For a target whose marks or steps name the faces that the viewport shows."""
-    stack = Stack()
+    stack = _without_modifiers(source)
     for each in (each for each in source.modifiers if each.show_viewport):
         if each.type in MOVING:
             stack.reading[each.name] = {"show_viewport": False}
@@ -85,9 +87,27 @@ def with_viewport_faces(source: Object) -> Stack:
 
 
 def set_values(source: Object, values: Values) -> None:
-    for name, own in values.items():
+    for owner, own in owners(source, values):
         for key, value in own.items():
-            setattr(source.modifiers[name], key, value)
+            setattr(owner, key, value)
+
+
+def owners(source: Object, values: Values) -> Iterator[tuple[Any, dict[str, Any]]]:
+    """The modifiers that it has of those named, each with its values."""
+    for name, own in values.items():
+        owner = source if name == OBJECT_ITSELF else source.modifiers.get(name)
+        if owner and all(hasattr(owner, key) for key in own):
+            yield owner, own
+
+
+def _without_modifiers(source: Object) -> Stack:
+    """A parent that deforms it stays live, and its instances go into the new mesh."""
+    stack = Stack()
+    if source.parent and source.parent_type in ("ARMATURE", "LATTICE"):
+        stack.reading[OBJECT_ITSELF] = {"parent_type": "OBJECT"}
+    if source.instance_type != "NONE":
+        stack.wearing[OBJECT_ITSELF] = {"instance_type": "NONE"}
+    return stack
 
 
 def _enabled(source: Object) -> list[Modifier]:

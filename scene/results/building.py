@@ -13,7 +13,8 @@ from ...algorithm.geometry.arrays import Floats
 from ..convert.evaluation import proxy_of
 from ..convert.layers import Layers, reading_layers
 from ..convert.materials import MaterialWriter
-from ..convert.shapes import instanced_children
+from ..convert.modifiers import as_seen
+from ..convert.shapes import instanced_children, modelled
 from ..convert.thumbnails import set_preview, thumbnail
 from ..datablocks import Scratch
 from ..jobs.job import BUSY, Steps
@@ -154,6 +155,8 @@ class Builder:
                 continue
             data.name = f"{member.name} Alternative {rank}"
             add_version(changes, result, rank, member, data, None if each.repainted else stack)
+            if rest := _rest_of_instance(changes, member):
+                add_part(changes, result, rank, member, rest, as_seen(member))
             for absorbed in () if each.repainted else _absorbed_by(member):
                 nothing = bpy.data.meshes.new(absorbed.name)
                 self._scratch.add(nothing)
@@ -169,6 +172,23 @@ def _absorbed_by(model: Object) -> list[Object]:
         return [each for each in instanced_children(model) if each.data]
     kin = (each for each in bpy.context.scene.objects if each.type == "META" and each != model)
     return [each for each in kin if each.name.rpartition(".")[0] == model.name]
+
+
+def _rest_of_instance(changes: Changes, model: Object) -> Object | None:
+    """An instance of what a collection instance has besides its look, such as a lamp's light."""
+    source = model.instance_collection if model.instance_type == "COLLECTION" else None
+    held = source.all_objects[:] if source else []
+    look = set(modelled(held)[0])
+    rest = [each for each in held if each not in look and each.type != "EMPTY"]
+    if not (source and rest):
+        return None
+    collection = changes.made(bpy.data.collections.new(f"{source.name} Extras"))
+    collection.instance_offset = source.instance_offset
+    for each in rest:
+        collection.objects.link(each)
+    made = changes.made(bpy.data.objects.new(f"{model.name} Extras", None))
+    made.instance_type, made.instance_collection = "COLLECTION", collection
+    return made
 
 
 def _foot(patch: Patch, standing: Floats) -> Floats:

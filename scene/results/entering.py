@@ -17,7 +17,6 @@ from .listing import everywhere, ledger, members_of, ranks_left, versions_of
 from .records import FORMAT_VERSION, ShapeStyleAlternative, ShapeStyleResult, ShapeStyleVersion
 from .replacing import origins_mark
 from .showing import list_bearers
-from .swapping import OBJECT_ITSELF
 from .transaction import Changes, value_of
 
 RECORDED = (
@@ -72,18 +71,15 @@ def add_version(
     """The model is to wear `data`, with the `stack` of modifiers that goes with it. With none,
     `data` is a repainted copy of its own, and its modifiers and instances stay as they are."""
     name = f"{model.name} Alternative {rank}"
-    values: Values = dict(stack.wearing) if stack else {}
+    values: Values = stack.wearing if stack else {}
     if model.type == "MESH" or stack is None:
         holder = holder_like(changes, model, name, data)
-        set_values(holder, values)
-        if stack and model.instance_type != "NONE":
-            holder.instance_type, values[OBJECT_ITSELF] = "NONE", {"instance_type": "NONE"}
     else:
         holder = changes.made(bpy.data.objects.new(name, data))
         holder.matrix_basis = model.matrix_world
         for each in stack.live(model):
             copy_modifier(changes, each, holder)
-        set_values(holder, {k: v for k, v in values.items() if k in holder.modifiers})
+    set_values(holder, values)
     if holder.type != model.type or model.library:
         return enter(changes, result, rank, "OBJECT", model, holder, origins_mark(model, holder))
     version = enter(changes, result, rank, "MESH", model, holder, landmarks(model))
@@ -97,7 +93,7 @@ def add_part(
     """The `part` stands where it belongs in the host's coordinates."""
     for each in (each for each in stack.live(host) if each.type not in NOT_ON_PARTS):
         copy_modifier(changes, each, part)
-    set_values(part, {k: v for k, v in stack.wearing.items() if k in part.modifiers})
+    set_values(part, stack.wearing)
     parts.follow(part, host)
     enter(changes, result, rank, "PART", host, part, "").frame = part.matrix_basis
     part.matrix_basis = host.matrix_world @ part.matrix_basis

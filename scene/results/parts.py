@@ -57,7 +57,7 @@ def follow(part: Object, host: Object) -> None:
     animated = {each.data_path for each in (*keyed_curves(host), *drivers)}
     for name in animated.intersection(VISIBILITY):
         _drive(part, name, host, name)
-    if keys := part.data.shape_keys:
+    if keys := getattr(part.data, "shape_keys", None):
         keys.animation_data_clear()
         paths = [each.path_from_id("value") for each in keys.key_blocks[1:]]
         for path in paths if keys.use_relative else ["eval_time"]:

@@ -66,6 +66,8 @@ class ShapeStyleVersion(PropertyGroup):
     mesh_name: StringProperty(description="The original's, while the new mesh bears it")
     lent_name: StringProperty(description="The same, if it came by way of another alternative")
     homes: CollectionProperty(type=ShapeStyleHome, description="For a model that gets deleted")
+    parent: PointerProperty(type=Object, description="That the model had when it was deleted")
+    place: FloatVectorProperty(description="Relative to that", size=(4, 4), subtype="MATRIX")
     ties: CollectionProperty(type=ShapeStyleTie)
     bindings: CollectionProperty(type=ShapeStyleTie)
 

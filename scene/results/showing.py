@@ -8,9 +8,9 @@ import bpy
 from bpy.types import Collection, Object
 
 from ...algorithm import InputError
-from ..datablocks import loose_copy
-from . import homes, parts
+from . import parts
 from .bindings import rebinding
+from .deleted import bring_back
 from .listing import (
     contenders,
     ledger,
@@ -129,7 +129,7 @@ def exchange(changes: Changes, version: ShapeStyleVersion, rank: int, putting_on
         (parts.hang if putting_on else parts.take_down)(changes, version)
         return
     if not putting_on:
-        _bring_back(changes, version)
+        bring_back(changes, version)
     if version.model is None:
         return
     name = version.model.name
@@ -147,20 +147,3 @@ def exchange(changes: Changes, version: ShapeStyleVersion, rank: int, putting_on
     if version.holder.library is None:
         # An original outlives even the scene that lists its result.
         changes.set(version.holder, name=label, use_fake_user=putting_on)
-
-
-def _bring_back(changes: Changes, version: ShapeStyleVersion) -> None:
-    """To delete a model that wears an alternative does not delete its original."""
-    if version.model is None:
-        model = changes.made(loose_copy(version.holder, version.model_name))
-        changes.set(version, model=model)
-        members = version.id_data.shape_style_ledger.members
-        gone = next((each for each in members if each.name == version.name), None)
-        if gone is not None:
-            changes.set(gone, model=model)
-        for result in (e for scene in bpy.data.scenes for e in scene.shape_style.results):
-            if result.group == version.id_data and gone == members[0]:
-                changes.set(result, original=model)
-    if not homes.homes_of(version.model):
-        for each in homes.recorded(version):
-            changes.link(each.objects, version.model)

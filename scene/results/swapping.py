@@ -1,20 +1,15 @@
 """A model and its holder exchange their meshes. The model stays the object that it was."""
 
 import json
-from collections.abc import Iterator
-from typing import Any
 
 from bpy.types import Object
 from mathutils import Matrix
 
-from ..convert.modifiers import Values
+from ..convert.modifiers import OBJECT_ITSELF, Values, owners
 from .applied import applied_since, landmarks
 from .copying import copy_modifier, set_matrix
 from .records import ShapeStyleVersion
 from .transaction import Changes
-
-OBJECT_ITSELF = ""
-"""In `Values`, in place of a modifier's name."""
 
 
 def swap(changes: Changes, version: ShapeStyleVersion, putting_on: bool) -> None:
@@ -28,11 +23,11 @@ def swap(changes: Changes, version: ShapeStyleVersion, putting_on: bool) -> None
         _bring_back_modifiers(changes, holder, model, wanted)
     had = _values(model, wanted)
     for each, data, values in ((model, new, wanted), (holder, old, had)):
-        for owner, own in _owners(each, values):
+        for owner, own in owners(each, values):
             changes.note(owner, *own)
         changes.note(each, "active_material_index")
         changes.set(each, data=data)
-        for owner, own in _owners(each, values):
+        for owner, own in owners(each, values):
             changes.set(owner, **own)
     changes.set(version, values=json.dumps(wanted | had), landmarks=landmarks(model))
 
@@ -59,15 +54,8 @@ def _bring_back_modifiers(changes: Changes, holder: Object, model: Object, wante
                 made.show_viewport = made.show_render = False
 
 
-def _owners(model: Object, values: Values) -> Iterator[tuple[Any, dict[str, Any]]]:
-    for name, own in values.items():
-        owner = model if name == OBJECT_ITSELF else model.modifiers.get(name)
-        if owner and all(hasattr(owner, key) for key in own):
-            yield owner, own
-
-
 def _values(model: Object, like: Values) -> Values:
     return {
         OBJECT_ITSELF if owner == model else owner.name: {key: getattr(owner, key) for key in own}
-        for owner, own in _owners(model, like)
+        for owner, own in owners(model, like)
     }

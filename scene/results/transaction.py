@@ -89,6 +89,9 @@ class Changes:
         remove_with_data(self._doomed)
 
 
+_moments: list[Changes] = []
+
+
 @contextmanager
 def transaction() -> Iterator[Changes]:
     changes = Changes()
@@ -105,10 +108,17 @@ def transaction() -> Iterator[Changes]:
 def for_a_moment() -> Iterator[Changes]:
     """Its changes are taken back in any case."""
     changes = Changes()
+    _moments.append(changes)
     try:
         yield changes
     finally:
+        _moments.remove(changes)
         changes.undo()
+
+
+def is_passing() -> bool:
+    """Whether the scene is as it is only for a moment, which is no news to a handler."""
+    return bool(_moments)
 
 
 def value_of(owner: bpy_struct, name: str) -> Any:

@@ -11,7 +11,7 @@ from ...algorithm import InputError
 from ...algorithm.pipeline.slider_results import Sliders
 from ..convert.materials import MaterialWriter
 from ..convert.meshes import copy_texture_space, new_mesh
-from ..convert.modifiers import OFF, Stack
+from ..convert.modifiers import OFF, under_live_modifiers
 from ..results.entering import add_version
 from ..results.homes import homes_of
 from ..results.listing import shown_rank, worn_by
@@ -76,7 +76,8 @@ def _copy(
 def _wear(
     changes: Changes, result: ShapeStyleResult, model: Object, copy: Object, member: Member
 ) -> Object:
-    rank, applied = shown_rank(result), Stack(wearing=dict.fromkeys(model.modifiers.keys(), OFF))
+    rank, applied = shown_rank(result), under_live_modifiers(model)
+    applied.wearing.update(dict.fromkeys(model.modifiers.keys(), OFF))
     version = add_version(changes, result, rank, model, copy.data, None if member.live else applied)
     exchange(changes, version, rank, putting_on=True)
     list_bearers(changes, result, rank)

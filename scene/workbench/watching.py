@@ -9,6 +9,7 @@ from bpy.types import Context, Depsgraph, Object, Scene
 
 from ...algorithm import InputError
 from ..results.listing import worn_by
+from ..results.transaction import is_passing
 from . import asking
 from .asking import BenchJob
 from .bench import Shown, bench, redraw
@@ -117,7 +118,7 @@ def _is_in_view(shown: Shown) -> bool:
 
 @handlers.persistent
 def _on_change(scene: Scene, depsgraph: Depsgraph) -> None:
-    if scene != bpy.context.scene:
+    if scene != bpy.context.scene or is_passing():
         return
     for update in depsgraph.updates if checksums else ():
         if update.is_updated_geometry and isinstance(update.id, Object):

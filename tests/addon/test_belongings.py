@@ -196,6 +196,20 @@ def test_a_metaball_s_family_shows_once(reshape, stages, see):
         assert kin.type == now.type and (kin.type == "META" or not kin.data.polygons)
 
 
+def test_an_instance_keeps_its_light(reshape, cube, stages, see):
+    bpy.ops.object.light_add(location=(0, 0, 2))
+    source = see.collect("Lamp", bpy.context.object, cube("Shade"))
+    bpy.context.scene.collection.children.unlink(source)
+    table = see.empty("Table", instance_type="COLLECTION", instance_collection=source)
+    table.location.x = 4
+    for _ in stages(table):
+        shown = bpy.context.evaluated_depsgraph_get().object_instances
+        lit = (e for e in shown if e.object.type == "LIGHT" and not e.parent.hide_render)
+        lights = [each.matrix_world.translation[:] for each in lit]
+        assert lights == [(4, 0, 2)]
+    assert bpy.data.collections[:] == [source]
+
+
 def test_each_scene_layer_and_instance_renders_what_it_did(table, stages, see):
     scene, night = bpy.context.scene, bpy.data.scenes.new("Night")
     bpy.data.scenes.new("Bare")

@@ -77,6 +77,18 @@ def test_the_original_is_restored_after_the_kept_model_was_deleted(table, see, s
     assert not bpy.context.scene.shape_style.results
 
 
+def test_a_deleted_piece_is_no_one_s_child_until_it_is_restored(table, see, select):
+    root = table.parent = see.empty("Root", location=(0, 0, 1))
+    bpy.context.scene.shape_style.output, place = "PARTS", see.place(table)
+    operators.transfer()
+    operators.keep()
+    select(*table.children, table)
+    bpy.ops.object.delete()
+    assert not root.children_recursive
+    operators.restore()
+    assert root.children_recursive == [table] and see.place(table) == place
+
+
 def test_the_original_returns_whole_after_its_idle_modifiers_were_tidied_away(table, see):
     table.modifiers["Array"].count = 4
     before = see.points(table)

@@ -57,12 +57,15 @@ def test_attributes_of_every_domain_and_type(table, kept, see, mirrored):
             each.value = int(value)
     table.data.edges.foreach_set("use_seam", heights(table.data, "EDGE") > 0.9)
     table.data["my lod"] = 2
+    if hasattr(table.data.edges[0], "use_freestyle_mark"):
+        table.data.edges.foreach_set("use_freestyle_mark", [True] * 12)
     data = kept(table)
     for name, kind, domain in layers:
         found = data.attributes[name]
         assert (found.data_type, found.domain) == (kind, domain)
         assert [each.value for each in found.data] == list(heights(data, domain) > 0.9)
     assert [each.use_seam for each in data.edges] == list(heights(data, "EDGE") > 0.9)
+    assert sum(getattr(each, "use_freestyle_mark", True) for each in data.edges) >= 8
     assert data["my lod"] == 2 and len(data.polygons) == 7 and not data.validate()
 
 
@@ -156,6 +159,14 @@ def test_a_borrowed_part_does_not_melt_under_a_live_subdivision(table, kept, see
     kept(table)
     z = see.points(table)[:, 2]
     assert z.min() == pytest.approx(-1) and z.max() < 0.9
+
+
+def test_a_parent_that_deforms_does_so_once(table, kept, see):
+    bone = see.rig(table, lambda point: point.z < 0)
+    table.parent, table.parent_type, bone.location.x = bone.id_data, "ARMATURE", 5
+    table.modifiers.clear()
+    kept(table)
+    assert see.points(table)[:, 0].max() == 6.5
 
 
 def test_a_keyed_modifier_stays_live(table, kept):

@@ -229,6 +229,16 @@ def test_undo_and_redo_restore_marks_and_steps(bpy, ops, tables, pick, marks, st
             assert (marks("Plain"), steps()) == state
 
 
+def test_stepping_goes_on_after_an_undo(bpy, ops, tables, steps):
+    ops.step()
+    for thickness in (1.1, 1.2):
+        bpy.ops.ed.undo_push()
+        ops.set_thickness(thickness=thickness)
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    assert ops.rebuild_steps() == {"FINISHED"} and steps()[0].thickness == 1.1
+
+
 def test_an_edit_is_noticed_and_a_move_is_not(bpy, ops, bench, tables, settle):
     ops.show_compatibility()
     target, view = tables[1], bench.shown[1].view
