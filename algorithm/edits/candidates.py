@@ -34,7 +34,7 @@ def substitutions(style: StyleMeasure, kernel: KernelParameters) -> list[Substit
         # The front of a thing is its ornate side.
         ranked = sorted(known.values(), key=lambda o: (exemplar.elements[o[2]].side[1] > 0, o))
         for rank, (distance, p, q) in enumerate(ranked[:PER_SITE]):
-            found.append(swap(style, p, q, 1 - DOUBT * distance**4, RUNNER_UP**rank))
+            found.append(swap(style, p, q, 1 - DOUBT * distance**6, RUNNER_UP**rank))
     return [*found, *_feet(style)]
 
 

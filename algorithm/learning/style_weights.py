@@ -10,6 +10,7 @@ from scipy.special import expit
 from ..geometry.arrays import Bools, Floats
 from ..measures.likeness import differences
 from ..measures.parameters import STYLE_TERMS, StyleParameters
+from ..measures.style import NEAR_MISS
 from ..measures.style_features import StyleFeatures
 from ..parts.shape import Shape
 from .triplets import partners
@@ -47,8 +48,9 @@ class Cells:
         nearest = terms[np.arange(len(terms)), (terms @ weights).argmin(axis=1)]
         costs = np.where(self.groups, np.minimum(nearest @ weights, 1), 1)
         least = costs.min(axis=1)
-        gradient = (self.masses * (least < 1)) @ nearest[costs.argmin(axis=1)]
-        return np.append(self.masses @ least, gradient)
+        slopes = NEAR_MISS * least.clip(1e-3) ** (NEAR_MISS - 1) * (least < 1)
+        gradient = (self.masses * slopes) @ nearest[costs.argmin(axis=1)]
+        return np.append(self.masses @ least**NEAR_MISS, gradient)
 
 
 def style_triplets(sets: Mapping[str, Sequence[Shape]]) -> list[StyleTriplet]:

@@ -123,7 +123,7 @@ def affinities(ours: Sequence[tuple[str, float]], theirs: Sequence[tuple[str, fl
     """(n, m) the chance that one element can stand in for another, from jobs and certainties."""
     allowed = np.array([[new in row(own).takes for new, _ in theirs] for own, _ in ours])
     own, new = (
-        [min(certainty / CERTAIN, 1) ** 2 for _, certainty in jobs] for jobs in (ours, theirs)
+        [min(certainty / CERTAIN, 1) ** 4 for _, certainty in jobs] for jobs in (ours, theirs)
     )
     return allowed.reshape(len(ours), len(theirs)) * np.outer(own, new)
 

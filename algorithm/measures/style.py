@@ -18,6 +18,8 @@ from .style_features import StyleFeatures
 BARE_CUT = 4.0
 """How much a made-up face draws the eye, where a cut end is left showing."""
 NEAR_MISS = 0.3
+"""The power that a sample's cost is raised to: a part that is nearly alike is still another."""
+SHARED_PART = 0.04
 REJOINED = 0.015
 """Two parts that were fitted apart never meet as well as they did in the exemplar."""
 
@@ -64,6 +66,8 @@ class StyleMeasure:
         exemplar = np.average(exemplar_costs, weights=self.exemplar.saliency + 1e-15)
         bare = BARE_CUT * _bare_cuts(assembly) if assembly.changes else 0.0
         distance = (exemplar + (sum(costs) + bare) / (sum(masses) + 1e-15)) / 2
+        # A foot or a knob is little area, but it is one more thing that the two have in common.
+        distance *= np.prod([1 - SHARED_PART * c.fitness for c in assembly.changes if c.pieces])
         return float(min(distance + REJOINED * _rejoined(assembly) ** 2, 1))
 
     def _showing(self, assembly: Assembly, piece: Piece) -> tuple[float, float]:

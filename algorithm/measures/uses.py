@@ -16,6 +16,8 @@ from ..parts.table import SEATING, row
 from .load import Load
 from .probes import BACKWARD, UP, Backrest, Clearance, Grips, Kept, Support, Use, see_through
 
+TALL = 1.25
+"""In meters. Nothing is put on top of what is taller, so a crest there is not in the way."""
 HEADROOM = 0.15
 RAYS = 160
 OWN_FLOOR = 0.06
@@ -47,7 +49,7 @@ def _surface(target: Shape, part: Element) -> Iterator[Use]:
     """It is still there to sit or put things on, with room above and a way in from the front."""
     points = _facing(target, part, UP).points
     room = target.surface.caster.cast(points + 1e-3 * UP, UP)[0]
-    if (room > 0.05).sum() < 8:
+    if (room > 0.05).sum() < 8 or (part.job == "top" and part.box[1, 2] > TALL * target.meter):
         return
     points, room = points[room > 0.05], np.minimum(0.7 * room[room > 0.05], HEADROOM)
     hard = part.job == "top" and np.ptp(points[:, 2]) < 0.002

@@ -102,6 +102,8 @@ class Reader:
 
         if kind == "vessel" and not self.said.front:
             turn = _handle_to_the_right(pose.clues.turned(turn), chances) @ turn
+        if kind == "cutlery" and not (self.said.up or self.said.front):
+            turn = _hollow_side_up(pose.clues.turned(turn), chances) @ turn
         held = HELD.get(kind, np.eye(3))
         final = (
             pose
@@ -171,6 +173,16 @@ def _handle_to_the_right(clues: Clues, chances: Chances) -> Floats:
     places = (clues.gaps[:, 0, :2] - clues.gaps[:, 0, 3:5]) / 2
     x, y = (handle - spout) @ (places - clues.areas @ places)
     return about_z(-QUARTER * round(np.arctan2(y, x) / QUARTER) * (np.hypot(x, y) > 0.002))
+
+
+def _hollow_side_up(clues: Clues, chances: Chances) -> Floats:
+    """(3, 3) a half turn about its length, if a bowl or tines curve down at their tip and rim."""
+    weights = clues.areas * chances.roles[:, ROLES.index("blade")] + 1e-9
+    x, y, z = ((clues.gaps[:, 0, :3] - clues.gaps[:, 0, 3:]) / 2).T
+    y = y - np.average(y, weights=weights)
+    terms = np.c_[x**2 + y**2, y, np.ones(len(y))] * weights[:, None] ** 0.5
+    curvature = np.linalg.lstsq(terms, z * weights**0.5, rcond=None)[0][0]
+    return UPSIDE_DOWN if curvature < -0.3 else np.eye(3)
 
 
 def _is_askew(pose: Pose) -> bool:

@@ -12,7 +12,7 @@ from .heights import SNAP, hip_height, snapped
 from .labelling import Labelling
 from .roles import ASSEMBLIES, ROLES, SUPPORTS, among
 
-SEPARATE = ("front", "cushion", "loose", "unknown")
+SEPARATE = ("rail", "stretcher", "front", "cushion", "loose", "unknown")
 """Two of these that touch are still two, if they are loose parts."""
 FITTINGS = ("handle", "ornament", "bulb")
 LEAST_SAMPLES = 10

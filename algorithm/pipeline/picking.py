@@ -45,7 +45,7 @@ def pick(
     parameters, store = find_preset(preset), Cache(cache)
     run = _Run(library, progress or (lambda stage, done: None), trials)
     run.report("Analyzing the exemplar", 0.0)
-    exemplar = analyze(exemplar.bare()) if isinstance(exemplar, Mesh) else exemplar
+    exemplar = analyze(exemplar) if isinstance(exemplar, Mesh) else exemplar
     prospects = Prospects(_summary(exemplar, store), parameters)
     own_key = exemplar.key if isinstance(exemplar, Entry) else None
     found = [
@@ -63,7 +63,7 @@ def pick(
     ]
     ranked.sort(key=lambda each: -each.score)
     if trials and ranked:
-        shape = analyze(exemplar.load().bare()) if isinstance(exemplar, Entry) else exemplar
+        shape = analyze(exemplar.load()) if isinstance(exemplar, Entry) else exemplar
         ranked[:trials] = run.tried(shape, ranked[:trials], Settings(1, preset))
         # A sure gain comes before a promise, and a promise before a sure failure.
         ranked.sort(key=lambda each: (each.gain == 0, -(each.gain or 0)))
@@ -118,7 +118,7 @@ class _Run:
         for done, each in enumerate(picks, len(self.library)):
             self._step(f"Trying {each.name}", done)
             with self._skipping(each.place):
-                result = transfer(exemplar, self.library[each.place].load().bare(), settings)
+                result = transfer(exemplar, self.library[each.place].load(), settings)
                 gain = max((float(best.gain) for best in result.alternatives), default=0.0)
                 found.append(replace(each, gain=gain))
         return found

@@ -30,7 +30,7 @@ def with_room(site: Site, hip: float, natural: float) -> tuple[Site, float]:
     wanted = min(wanted, hip + MOST_SHORTENING * (fixed - hip))
     if not site.target.is_heavy or wanted < 1.2 * hip:
         return site, hip
-    below = [0.0] * (hip > 0)
+    below = [0.0] if hip else []
     return site.lifted([*below, hip, fixed], [*below, wanted, fixed]), wanted
 
 

@@ -11,12 +11,11 @@ from ...assembly.warps.blocks import Block
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, box_of, grid
 from ...geometry.cutting import slab
+from ...measures.uses import TALL
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ..fitters.stretched import fit, flattened, size_of, symmetrized
 
-TALL = 1.25
-"""In meters. Nothing is put on top of what is taller, so a crest is not in the way."""
 HIGHEST = 0.09
 THICKEST = 0.02
 
