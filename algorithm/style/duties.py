@@ -78,10 +78,21 @@ def duties_of(shape: Shape) -> Duties:
     seen = (next(totals) / next(totals).clip(1))[cells.patches]
     lifted = slice(None) if shape.proxy.nearest is None else shape.proxy.nearest
     solid = np.array([each.is_solid for each in shape.mesh.materials])[shape.mesh.face_materials]
-    kinds = np.where(solid, kinds[lifted], DUTIES.index("contents"))
+    kinds = np.where(solid, _on_mesh(shape, kinds), DUTIES.index("contents"))
     anatomy, speakers = shape.anatomy, speakers[lifted]
     parts, soft = anatomy.grouping.parts[speakers], anatomy.labelling.soft[speakers]
     return Duties(kinds, parts, seen[lifted], soft)
+
+
+def _on_mesh(shape: Shape, kinds: Ints) -> Ints:
+    """From the sketch's faces. Those of a dense model straddle the borders of its materials."""
+    nearest, slots = shape.proxy.nearest, shape.mesh.face_materials
+    if nearest is None:
+        return kinds
+    kinds, count = kinds[nearest], len(DUTIES)
+    table = np.bincount(slots * count + kinds, shape.mesh.face_areas, (slots.max() + 1) * count)
+    usual = table.reshape(-1, count).argmax(axis=1)[slots]
+    return np.where(slots[shape.proxy.standing_for][nearest] == slots, kinds, usual)
 
 
 def _chances(shape: Shape) -> Floats:
