@@ -64,9 +64,9 @@ def set_stage(size: int, samples: int) -> None:
     scene.render.resolution_x = scene.render.resolution_y = size
     scene.view_settings.view_transform = "Standard"
     scene.world = bpy.data.worlds.new("World")
-    scene.world.color = (0.75, 0.75, 0.77)
+    scene.world.color = (0.62, 0.62, 0.64)
     bpy.ops.object.light_add(type="SUN", rotation=(0.9, 0, -0.4))
-    bpy.context.object.data.energy, bpy.context.object.data.angle = 2.5, 0.3
+    bpy.context.object.data.energy, bpy.context.object.data.angle = 2.0, 0.3
     bpy.ops.object.camera_add(rotation=TOWARD.to_track_quat("Z", "Y").to_euler())
     scene.camera = bpy.context.object
 
@@ -85,7 +85,7 @@ def picture(hero: Path, results: Path, path: Path) -> None:
     for name, (_, height) in TARGETS.items():
         boxes.append(place(results / f"{name}.glb", boxes[-1][1, 0] + 0.4, height))
     whole = np.array([boxes[0][0], np.max(boxes, axis=(0, 1))])
-    views = [view(whole.mean(axis=0), 1.35 * np.linalg.norm(whole[1]), path)]
+    views = [view(whole.mean(axis=0), 1.55 * np.linalg.norm(whole[1]), path)]
     for low, high in boxes:
         upper_front = low + (high - low) * (0.7, 0.25, 0.8)
         views.append(view(upper_front, CLOSE, path))

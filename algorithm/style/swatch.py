@@ -107,7 +107,7 @@ def _figure(lightness: Floats, detail: Floats) -> Floats:
 
 def _slow_waves(length: int) -> Floats:
     """(length, k) orthonormal polynomials. Few pixels get few, or their grain would go too."""
-    degree = int(np.clip(length // 7, 0, 3))
+    degree = min((length + 4) // 7, 3)
     return np.linalg.qr(np.vander(np.linspace(-1, 1, length), degree + 1))[0].astype(np.float32)
 
 
