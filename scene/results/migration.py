@@ -28,7 +28,7 @@ Pair = tuple[Object | None, Object | None, ShapeStyleStandIn]
 
 
 def upgrade() -> None:
-    """Of every scene in the file, all or none."""
+    """Of every scene in the file, for they may share objects."""
     scenes = [each for each in local_scenes() if _outdated(each)]
     if not scenes:
         return

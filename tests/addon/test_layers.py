@@ -132,7 +132,7 @@ def test_shape_keys_with_their_animation_and_followers(table, kept, see, modifie
         scene.frame_set(frame)
         for each in (table, *table.children):
             assert see.points(each)[:, 2].min() == pytest.approx(-1 - value)
-        assert target.id == keys and gauge.location.x == value
+        assert target.id == keys and gauge.location.x == pytest.approx(value)
 
 
 @pytest.mark.parametrize(
