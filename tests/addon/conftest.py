@@ -24,6 +24,11 @@ def pytest_sessionfinish(session):
         os._exit(session.exitstatus)
 
 
+def pytest_collection_modifyitems(items):
+    """The headless commands bring SciPy in, which the other tests show the add-on does without."""
+    items.sort(key=lambda item: item.path.name == "test_headless.py")
+
+
 @pytest.fixture(scope="session")
 def bpy():
     """Imported late: pytest-blender reads this file before it starts Blender."""
