@@ -1,6 +1,6 @@
 """Blender's mesh data to the algorithm's meshes and back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,6 @@ from bpy.types import ID, Object
 
 from ...algorithm import Material, Mesh
 from ...algorithm.geometry.arrays import Floats, Ints, marked
-from ..jobs.job import BUSY, Steps, completed
 from .materials import MaterialReader, MaterialWriter
 
 MODEL_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
@@ -51,7 +50,7 @@ def new_mesh(name: str, mesh: Mesh, materials: MaterialWriter) -> bpy.types.Mesh
     write_layers(data, mesh)
     _activate_first_layers(data, mesh)
     data.shade_flat() if mesh.normals is None else data.shade_smooth()
-    completed(writing_normals(lambda: data, mesh))
+    write_normals(data, mesh)
     return data
 
 
@@ -162,22 +161,15 @@ def _activate_first_layers(data: bpy.types.Mesh, mesh: Mesh) -> None:
         data.color_attributes.active_color_index = data.color_attributes.render_color_index = 0
 
 
-def writing_normals(
-    find: Callable[[], bpy.types.Mesh], mesh: Mesh, deforms: bool = False
-) -> Steps[None]:
+def write_normals(data: bpy.types.Mesh, mesh: Mesh, deforms: bool = False) -> None:
     """Last, for they are relative to sharp edges. On a mesh that `deforms`, they must follow."""
     if mesh.normals is None or not mesh.face_count:
         return
     if bpy.app.version >= (4, 5) and len(mesh.normals) > MOST_ENCODED_NORMALS and not deforms:
-        free = find().attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER")
+        free = data.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER")
         _set(free.data, "vector", mesh.normals)
-        return
-    listed: list[tuple[float, ...]] = []  # Blender would take twice as long over an array.
-    for start in range(0, len(mesh.normals), MOST_ENCODED_NORMALS):
-        listed += zip(*mesh.normals[start : start + MOST_ENCODED_NORMALS].T.tolist(), strict=True)
-        yield BUSY
-    find().normals_split_custom_set(listed)
-    yield BUSY
+    else:
+        data.normals_split_custom_set(mesh.normals.astype(np.float32))
 
 
 # Blender copies in bulk only between arrays of its own number types.

@@ -16,7 +16,7 @@ from ..convert.meshes import (
     write_faces,
     write_layers,
     write_materials,
-    writing_normals,
+    write_normals,
 )
 from ..datablocks import Scratch
 from ..jobs.job import BUSY, Steps
@@ -72,8 +72,8 @@ def filling(
     _write_look(scratch.mesh(uid), scratch.object(proxy_uid), carrier)
     yield from _writing_layers(scratch, uid, carrier, "SUBSURF" in live)
     yield BUSY
-    deforms = bool(live or scratch.mesh(uid).shape_keys)
-    yield from writing_normals(lambda: scratch.mesh(uid), mesh, deforms)
+    data = scratch.mesh(uid)
+    write_normals(data, mesh, deforms=bool(live or data.shape_keys))
     return uid
 
 
