@@ -34,22 +34,32 @@ def substitutions(style: StyleMeasure, kernel: KernelParameters) -> list[Substit
         # The front of a thing is its ornate side.
         ranked = sorted(known.values(), key=lambda o: (exemplar.elements[o[2]].side[1] > 0, o))
         for rank, (distance, p, q) in enumerate(ranked[:PER_SITE]):
-            found.append(swap(style, p, q, 1 - DOUBT * distance**6, RUNNER_UP**rank))
+            found.append(
+                _swap(style, site_of(target, p), p, q, 1 - DOUBT * distance**6, RUNNER_UP**rank)
+            )
     return [*found, *_feet(style)]
 
 
-def swap(
-    style: StyleMeasure, own: int, new: int, compatibility: float = 1, hope: float = 1
+def forced(style: StyleMeasure, outgoing: tuple[int, ...], new: int) -> Substitution:
+    """The exchange that an artist asks for, whatever the score. One element brings its twins."""
+    target = style.target.shape
+    outgoing = outgoing if outgoing[1:] else _with_twins(target, outgoing[0])
+    return _swap(style, outgoing, outgoing[0], new, 1.0, 1.0)
+
+
+def _swap(
+    style: StyleMeasure,
+    site: tuple[int, ...],
+    own: int,
+    new: int,
+    compatibility: float,
+    hope: float,
 ) -> Substitution:
-    """The target's element `own`, with all that changes along with it, for the exemplar's `new`."""
+    """The job of the target's element `own` decides how the exemplar's `new` is fitted."""
     exemplar, target = style.exemplar.shape, style.target.shape
-    outgoing, takes = site_of(target, own) or (own,), row(target.elements[own].job).takes
-    job = exemplar.elements[new].job
-    fitter = takes.get(job) or row(job).takes.get(job) or "board"
-    stake = style.stake(exemplar.elements[new], [target.elements[index] for index in outgoing])
-    return Substitution(
-        outgoing, new, fitter, exemplar, compatibility, hope * compatibility * stake
-    )
+    fitter = row(target.elements[own].job).takes.get(exemplar.elements[new].job, "board")
+    stake = style.stake(exemplar.elements[new], [target.elements[index] for index in site])
+    return Substitution(site, new, fitter, exemplar, compatibility, hope * compatibility * stake)
 
 
 def site_of(target: Shape, index: int) -> tuple[int, ...]:
@@ -58,6 +68,10 @@ def site_of(target: Shape, index: int) -> tuple[int, ...]:
         return ()  # Part of a frame can be lent, but old arms on a new one would be left over.
     if whole := row(target.elements[index].job).along_with:
         return tuple(target.elements.index(each) for each in target.with_job(*whole))
+    return _with_twins(target, index)
+
+
+def _with_twins(target: Shape, index: int) -> tuple[int, ...]:
     return index, *(each for each in target.members(target.groups[index]) if each != index)
 
 

@@ -56,7 +56,7 @@ def _surface(target: Shape, part: Element) -> Iterator[Use]:
     # Thicker arms or a leaning back may take a seat's margin.
     low, high = box_of(points[:, :2])
     inner = (
-        np.abs(points[:, :2] - (low + high) / 2) <= (0.47 if hard else 0.41) * (high - low)
+        np.abs(points[:, :2] - (low + high) / 2) <= (0.45 if hard else 0.41) * (high - low)
     ).all(axis=1)
     if inner.any():
         yield Support(points[inner], room[inner], bool(hard))

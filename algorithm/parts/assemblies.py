@@ -56,7 +56,12 @@ def _of_furniture(graph: nx.Graph, whole: set[int], centers: Floats, high_seat: 
         yield "legs" if with_role(graph, "leg") >= legs and len(legs) > 2 else "underframe", legs
     if legs and with_role(graph, "rail") and not with_role(graph, "front", "shelf", "mattress"):
         yield "base", base
-        yield "apron", completed(graph, with_role(graph, "rail"))
+    if legs:  # A case's other rails are higher up, between its drawers.
+        hip = 2.5 * max(centers[part, 2] for part in supports)
+        yield (
+            "apron",
+            completed(graph, {n for n in with_role(graph, "rail") if centers[n, 2] < hip}),
+        )
     if not seat:  # A seat's posts belong to its back and arms.
         posts = {part for part, role in graph.nodes(data="role") if role == "post"}
         yield "posts", posts

@@ -46,7 +46,7 @@ TABLE: dict[str, Row] = {
     "seat": Row(_BOARDS, ("surface", "holes", "comfort"), adorns=_MOULDINGS),
     "mattress": Row(survives=("surface",)),
     "front": Row(survives=("access",), adorns=("panel", "side panel")),
-    "back": Row({"back": "back"}, ("backrest", "comfort"), adorns=("panel",)),
+    "back": Row({"back": "back"}, ("backrest", "comfort"), adorns=("panel", "side panel")),
     **{job: Row({job: "frame"}) for job in SEATING},
     "base and seat": Row({"base and seat": "frame", "top and base": "frame"}),
     "top and base": Row({"top and base": "frame"}),

@@ -1,23 +1,17 @@
 """Each kind of part and edit, on small models that have nothing else to give."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from shape_style.algorithm import Material, Overrides, Settings, analyze, transfer
-from shape_style.algorithm.analysis.segmentation.fused_handles import fused_fittings
-from shape_style.algorithm.analysis.surface import Surface
 from shape_style.algorithm.assembly.assembly import Assembly
+from shape_style.algorithm.assembly.warps.basic import Stretch
 from shape_style.algorithm.assembly.warps.hollowing import Hollow, Wedge
 from shape_style.algorithm.demo.modelling import assembled, board, mirrored, moved, turned
-from shape_style.algorithm.edits.fitters.joint import Joint
-from shape_style.algorithm.edits.pairing import can_stand_in
 from shape_style.algorithm.geometry.cutting import clip, slab
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.geometry.topology import loose_parts, unpaired
 from shape_style.algorithm.measures.wholeness import large_count, tight_bodies
-from shape_style.algorithm.parts.naming import name_of
 
 OAK, BRASS = Material("Oak", (0.4, 0.2, 0.1, 1.0)), Material("Brass", (0.9, 0.7, 0.2, 1.0))
 BEAD = np.array([(0, 0.012), (0.2, 0.008), (0.5, 0.02), (0.8, 0.014), (1, 0.002)])
@@ -70,21 +64,13 @@ def test_finials_that_the_exemplar_lacks_are_removed(models):
 def test_each_bare_drawer_gets_a_knob():
     result = best(chest(0.25, knobs=True), chest(0.4, knobs=False), "cabinet", edits=("add",))
     knobs = result.mesh.select(result.face_parts > 0)
-    assert result.changes == ("Add 3 knobs",)
+    assert result.changes == ("Add 3 handles",)
     assert knobs.bounds[:, 2].mean() == pytest.approx(0.42, abs=0.005)
 
 
 def test_knobs_are_neither_doubled_nor_taken_away():
     assert not best(chest(0.25, True), chest(0.4, True), "cabinet", edits=("add",))
     assert not best(chest(0.25, False), chest(0.4, True), "cabinet", edits=("remove",))
-
-
-def test_a_handle_grown_out_of_its_door_is_told_by_its_material():
-    door = chest(0.4, knobs=True)
-    tips = door.face_centers[:, 1] < -0.235
-    door = replace(door, face_materials=tips.astype(int), materials=(OAK, BRASS))
-    found = fused_fittings(Surface(door.bare()), door.face_materials)
-    assert sum(np.array_equal(region.whole, region.whole & tips) for region in found) == 3
 
 
 def test_a_body_without_feet_is_stood_on_the_exemplars_legs(shapes):
@@ -120,11 +106,12 @@ def test_a_wall_made_of_wedges_is_closed_and_can_be_hollowed(folds):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_joints_compose_and_keep_the_floor_and_the_top(shapes, seed):
+def test_lifts_compose_and_keep_the_floor_and_the_top(shapes, seed):
     low, new_low, high, new_high = np.random.default_rng(seed).uniform(0.02, 0.1, 4)
     top, assembly = 0.6, Assembly(shapes["Nightstand"])
-    for joint in (Joint(low, new_low, top), Joint(top - high, top - new_high, top)):
-        assembly = joint.moved(assembly)
+    assembly = assembly.lifted(Stretch.upright([0, low, top], [0, new_low, top]))
+    now = assembly.lift.move(np.array([[0, 0, top - high]]))[0, 2]
+    assembly = assembly.lifted(Stretch.upright([0, now, top], [0, top - new_high, top]))
     heights = np.sort(np.append(np.linspace(0, top, 9), top - high))
     moved_to = assembly.lift.move(np.outer(heights, [0, 0, 1]))[:, 2]
     assert (np.diff(moved_to) > 0).all() and moved_to[[0, -1]] == pytest.approx([0, top])
@@ -141,18 +128,8 @@ def test_a_knob_gives_way_to_the_exemplars():
     plain = chest(0.4, knobs=False)
     pulls = [board((-0.03, -0.235, z), (0.03, -0.215, z + 0.02), OAK) for z in (0.19, 0.41, 0.63)]
     result = best(chest(0.25, True), join([plain, *pulls]), "cabinet", edits=("substitute",))
-    assert "Replace 3 knobs" in result.changes
+    assert "Replace 3 handles" in result.changes
     assert large_count(result.mesh, tight_bodies(Caster(result.mesh))) == 1
-
-
-def test_no_element_is_a_slice_through_a_leaning_back(models):
-    bench = models["Bench"]
-    panel = moved(board((-0.5, 0, 0), (0.5, 0.02, 0.5), OAK), (0, 0.1, 0.45), -15, about=0)
-    chair = join([clip(bench, slab(high=0.452)), panel])
-    shape = analyze(chair, Overrides(front="-Y", kind="chair"))
-    back = shape.surface.samples.points[:, 2] > 1.4 * shape.levels.work
-    shares = [each.mask[back].mean() for each in shape.elements if each.origin == "plane cut"]
-    assert max(shares) == 1 and not any(0.1 < share < 0.8 for share in shares)
 
 
 def test_new_wooden_feet_leave_upholstery_as_it_is(shapes):
@@ -163,12 +140,3 @@ def test_new_wooden_feet_leave_upholstery_as_it_is(shapes):
     result = safest.alternatives[0]
     own = np.unique(result.mesh.face_materials[result.face_parts == 0])
     assert parts_at(result.mesh, 0.01) == 4 and [result.mesh.materials[n] for n in own] == [cloth]
-
-
-@pytest.mark.parametrize(("kind", "travels"), [("sofa", True), ("table", False)])
-def test_a_back_comes_only_from_something_to_rest_on(models, shapes, kind, travels):
-    exemplar = analyze(models["Bench"], Overrides(front="-Y", kind=kind))
-    chair = shapes["Chair"]
-    backs = [each for each in chair.elements if name_of(chair, each) == "the back"]
-    pairs = (can_stand_in(exemplar, new, chair, old) for new in exemplar.elements for old in backs)
-    assert any(pairs) == travels

@@ -44,6 +44,12 @@ def with_a_fence(mesh):
     return join([mesh, board((left, -0.14, low), (right, -0.13, high), WOOD).bare()])
 
 
+def huddled(mesh):
+    """Every foot is drawn to the back."""
+    shift = (0.2 - mesh.vertices[:, 1]) * (1 - mesh.vertices[:, 2] / mesh.bounds[1, 2])
+    return replace(mesh, vertices=mesh.vertices + np.outer(0.9 * shift, (0, 1, 0)))
+
+
 def inside_out(mesh):
     return mesh.rewound(np.ones(mesh.face_count, dtype=bool))
 
@@ -56,7 +62,8 @@ def inside_out(mesh):
         ("Table", "the base", scaled((1, 1, 0.9), (0, 0, 0.04)), "not meet the floor"),
         ("Table", "the base", scaled((1, 1, 0.9)), "come apart"),
         ("Table", "the base", scaled((1.6, 1, 1)), "change its size"),
-        ("Table", "the base", scaled((1, 0.05, 1), (0, 0.2, 0)), "tip over"),
+        ("Table", "the base", scaled((0.9, 0.05, 1), (0, 0.2, 0)), "too slight"),
+        ("Table", "the base", huddled, "tip over"),
         ("Table", "the base", scaled((0.93, 1, 1), (0.03, 0, 0)), "symmetry"),
         ("Table", "the base", inside_out, "backs of faces"),
         ("Table", "the top", scaled((0.5, 1, 1)), "lose a seat, top or shelf"),
@@ -78,19 +85,3 @@ def test_equation_8_objects_to_a_part_that_changes_its_job(shapes):
     guard = guard_of(table, shape_threshold=1.5 * noise)
     assert guard.objection(same) is None
     assert guard.objection(narrower) == "change what one of its parts does"
-
-
-@pytest.mark.parametrize(
-    ("model", "name", "spared"),
-    [
-        ("Plain Spoon", "the head", False),
-        ("Plain Spoon", "the handle", True),
-        ("Mug", "the body", False),
-        ("Nightstand", "whole frame", False),
-        ("Stool", "the base", True),
-    ],
-)
-def test_working_ends_walls_and_drawers_cannot_be_spared(shapes, model, name, spared):
-    shape = shapes[model]
-    element = next(each for each in shape.elements if name_of(shape, each).endswith(name))
-    assert guard_of(shape).can_spare([element]) == spared

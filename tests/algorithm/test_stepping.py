@@ -24,11 +24,13 @@ def pair(shapes):
 
 def part(shape, name, which=0):
     view = segment(shape)
-    return [part for part, each in zip(view.parts, view.names, strict=True) if each == name][which]
+    return [part for part, each in zip(view.parts, view.names, strict=True) if each.endswith(name)][
+        which
+    ]
 
 
-def four_legs(stepper):
-    return next(c.step for c in stepper.choices().accepted if c.step.words == "Replace 4 legs")
+def new_legs(stepper):
+    return next(c.step for c in stepper.choices().accepted if c.step.words == "Replace the legs")
 
 
 def test_choices_are_by_gain_and_give_what_they_promise(pair):
@@ -60,7 +62,7 @@ def test_finishing_from_the_start_is_the_transfer(pair):
 
 def test_finishing_keeps_the_steps_made(pair):
     stepper = Stepper(*pair)
-    first = stepper.apply(four_legs(stepper))
+    first = stepper.apply(new_legs(stepper))
     gain, more = stepper.result().gain, bool(stepper.choices().accepted)
     assert bool(stepper.finish()) == more
     assert stepper.steps[0] == first and stepper.result().gain >= gain
@@ -69,7 +71,7 @@ def test_finishing_keeps_the_steps_made(pair):
 @pytest.mark.parametrize("lost", [False, True])
 def test_saved_steps_outlast_other_element_numbers(pair, lost):
     stepper = Stepper(*pair)
-    step = stepper.apply(four_legs(stepper))
+    step = stepper.apply(new_legs(stepper))
     chair, table = pair
     parts = segment(table).parts
     order = [i for i in range(len(parts) - 1, 0, -1) if not (lost and parts[i] in step.outgoing)]
@@ -77,13 +79,13 @@ def test_saved_steps_outlast_other_element_numbers(pair, lost):
     groups = np.unique(table.groups[[0, *order]], return_inverse=True)[1]
     other = replace(table, elements=elements, groups=groups)
     again = Stepper(chair, other, steps=parse_steps(steps_text(stepper.steps)))
-    assert again.result().changes == ("Replace 4 legs",) and not again.left_out
+    assert again.result().changes == ("Replace the legs",) and not again.left_out
     assert np.allclose(again.result().mesh.bounds, stepper.result().mesh.bounds, atol=0.005)
 
 
 def test_thickness_changes_the_girth_and_not_the_height(pair):
     stepper = Stepper(*pair)
-    stepper.apply(four_legs(stepper))
+    stepper.apply(new_legs(stepper))
 
     def leg_area(thickness):
         stepper.set_thickness(0, thickness)
@@ -120,13 +122,13 @@ def test_any_two_parts_can_be_swapped(shapes, seed):
 
 def test_marks_refuse_edits_with_their_reason(pair):
     chair, table = pair
-    step = four_legs(Stepper(*pair))
+    step = new_legs(Stepper(*pair))
     for marks, reason in (
         ({"target_marks": Marks(locks=step.outgoing)}, "change a locked part"),
         ({"exemplar_marks": Marks(bans=(step.incoming,))}, "borrow a banned part"),
     ):
         stepper = Stepper(chair, table, steps=[step], **marks)
-        assert not stepper.steps and stepper.left_out == [f"Replace 4 legs: it would {reason}"]
+        assert not stepper.steps and stepper.left_out == [f"Replace the legs: it would {reason}"]
         choices = stepper.choices()
         assert step not in [each.step for each in choices.accepted]
         assert f"The result would {reason}." in [each.refusal for each in choices.refused]

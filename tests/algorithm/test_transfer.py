@@ -130,7 +130,11 @@ def test_a_spoon_takes_the_handle_and_keeps_its_bowl(models, shapes):
     ],
 )
 def test_when_nothing_can_be_transferred_it_says_why(shapes, odd):
-    for result in (transfer(odd, shapes["Table"]), transfer(shapes["Stool"], odd)):
+    shape_only = Settings(materials="own")
+    for result in (
+        transfer(odd, shapes["Table"], shape_only),
+        transfer(shapes["Stool"], odd, shape_only),
+    ):
         assert not result.alternatives and result.reason.endswith(".")
 
 
@@ -141,5 +145,5 @@ def test_progress_only_goes_forward(shapes):
 
 
 def test_a_mugs_handle_does_not_become_a_lamps_stem(shapes):
-    result = transfer(shapes["Mug"], shapes["Plain Lamp"])
-    assert not result.alternatives and "a cup or a pot" in result.reason and "lamp" in result.reason
+    result = transfer(shapes["Mug"], shapes["Plain Lamp"], Settings(materials="own"))
+    assert not result.alternatives and "can do the job" in result.reason

@@ -36,6 +36,11 @@ def _deck_height(result: Mesh, target: Shape) -> float:
     """Where the result's surface is, at the places that give the target its working height."""
     samples = target.surface.samples
     level = (np.abs(samples.points[:, 2] - target.work) < 1e-3) & (samples.normals[:, 2] > 0.8)
+    if level.any():  # Its middle counts, where a seat is dished.
+        offsets = np.linalg.norm(
+            samples.points[:, :2] - samples.points[level, :2].mean(axis=0), axis=1
+        )
+        level &= offsets <= np.quantile(offsets[level], 0.02)
     starts = samples.points[level] + (0, 0, REACH)
     drops = Caster(result).cast(starts, -np.eye(3)[2])[0]
     heights = (starts[:, 2] - drops)[drops < 2 * REACH]

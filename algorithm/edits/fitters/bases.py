@@ -12,12 +12,14 @@ from ...measures.load import FOOT_HEIGHT, least_width
 from ...measures.uses import fixed_levels
 from ...parts.element import Element
 from ...parts.shape import Shape
+from ...parts.slots import MOUNT_BAND
 from ..edit import Refusal
 from .alignment import OPEN_JOINT, OVERLAP
 from .site import Fitted, Site, joints
+from .stances import end_of
 from .stretched import fit, joined, limits, size_of, symmetrized
 
-MOST_SHORTENING = 0.22
+MOST_SHORTENING = 0.32
 """Of the body between the base and the first height that must stay."""
 NARROW = 0.45
 """A base whose top is under this share of its width is a pedestal."""
@@ -47,12 +49,14 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
     detail = thickness * float(
         np.clip(least_width(target, height) / base.thickness, detail, 1.6 * detail)
     )
-    own, plug = piece.sketch.bounds[:, :2], _carrying(piece.slots, piece.sketch.bounds)
+    own, plug = piece.sketch.bounds[:, :2], end_of(piece.sketch, 1)
     socket, old = _carrying(site.slots, site.box), site.box[:, :2]
     if exemplar.parts_of(base, "pedestal") and (
         target.is_heavy or target.with_job("shelf", "front")
     ):
         raise Refusal("balance on one foot")
+    if site.outgoing and site.rest.sketch.bounds[0, 2] < MOUNT_BAND:
+        raise Refusal("gain a large part that is in the way")  # Of what else stands on the floor.
     if target.is_heavy:
         if piece.is_round:
             raise Refusal(OPEN_JOINT)

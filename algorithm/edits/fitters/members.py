@@ -27,6 +27,8 @@ from .stretched import DISTORTED, LEAST_FIDELITY, size_of
 BANDS = 16
 SHORTEST, LONGEST = 0.55, 1.9
 """Shorter than this share of its length, a member gives only its lower end. Longer, it repeats."""
+STOUTEST = (0.2, 0.12)
+"""Of a lamp's width: a stem that stands, and one that hangs."""
 SPLAYED_FEET = 1.8
 """Where a pedestal is this much wider than its column, its feet or its head begin."""
 
@@ -63,7 +65,10 @@ class Member:
     def leg(self, scale: float, length: float, used: float | None = None) -> Piece:
         """Its lowest `used`, or all, at a length and with its section scaled. Raises `Refusal`."""
         used = used or self.length
-        if length < SHORTEST * scale * used:
+        if length < SHORTEST * scale * used and not self.is_straight:
+            # A curve is its character, so it stays whole, and only somewhat stouter.
+            scale = max(length / used / SHORTEST, SHORTEST * scale)
+        if length < 0.99 * SHORTEST * scale * used:
             used = length / scale / 0.8
         return _stretched(_between(self.piece, 0, used), scale, length)
 
@@ -140,7 +145,11 @@ def stem(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     old, high = site.element, site.box[1, 2]
     # What runs on inside a shade stays a plain rod.
     end = min(high, site.height(site.target.work) + 0.03)
-    widest = 0.16 * min(site.target.surface.size[0], end - site.box[0, 2])
+    source, length = member_of(new), end - site.box[0, 2]
+    stoutest = STOUTEST[site.target.frame.mount == "ceiling"] * (1.0 if source.is_turned else 0.7)
+    widest = min(
+        stoutest * site.target.surface.size[0], length * min(source.width / source.length, 0.2)
+    )
     piece = _in_place(site, old, exemplar, new, end, thickness, widest)
     if end < high:
         plan = end_of(old.sketch, 0).mean(axis=0) + old.thickness / 3 * np.array([[-1], [1]])

@@ -24,10 +24,12 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
     """Raises `Refusal`."""
     target, top = assembly.target, _level_top(assembly)
     backed = any(piece.element.job == "back" for piece in assembly.pieces)
-    if top is None or target.with_job("crest", "cushion") or backed or crest.side[0]:
+    if top is None or target.with_job("crest") or backed or crest.side[0]:
         return
     flat = np.ptp(top[:, 1]) < 0.15 * np.ptp(top[:, 0])
-    if not flat and target.surface.size[2] < TALL * target.meter:
+    # What is low enough to put things on takes it along its back edge, if it has a back.
+    low = not flat and target.surface.size[2] < TALL * target.meter and bool(target.with_job("top"))
+    if low and (1 in target.mirrors or not target.with_job("panel")):
         return
     piece = symmetrized(Piece.of(crest), np.array([True, False, False]))
     size, box = size_of(piece), top.copy()
@@ -36,7 +38,7 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
     )
     detail = min(detail, HIGHEST / size[2])
     ring = size[1] > 0.5 * exemplar.surface.size[1] and not crest.assembly
-    if ring and flat:
+    if ring and (flat or low):
         piece = piece.then(Trim(slab(1, high=piece.sketch.bounds[0, 1] + THICKEST / detail)))
     elif ring:
         box[:, 2] += detail * (
@@ -46,7 +48,8 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
         yield fit(piece, Goal(box, detail, np.zeros(3, dtype=bool), None, False))
         return
     piece = flattened(piece, THICKEST / detail)
-    box[1, 1] = box[0, 1] + detail * size_of(piece)[1]
+    depth = detail * size_of(piece)[1]
+    box[:, 1] = (top[1, 1] - depth, top[1, 1]) if low else (top[0, 1], top[0, 1] + depth)
     box[:, 2] += -0.002, detail * size[2]
     piece = fit(piece, Goal(box, detail, np.array([False, True, True]), None, False))
     # What arches off its ground is backed by a board.

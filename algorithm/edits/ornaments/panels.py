@@ -33,9 +33,11 @@ def panels(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piece]
 
 
 def side_panels(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piece]:
-    """A front of the exemplar on the outer faces of fixed boards. Raises `Refusal`."""
+    """On the outer faces of fixed boards. Raises `Refusal`."""
     target = assembly.target
     lain_on = bool(target.with_job("mattress", "seat"))
+    if lain_on and new.job == "back":  # It is better used as a back.
+        return
     for facing in (FRONT,) if lain_on else (np.eye(3)[0], -np.eye(3)[0]):
         for face in plain_faces(assembly, facing, "panel", "slab"):
             if lain_on and face[1, 2] > target.work + 0.05:  # The bedding hides the rest.
@@ -64,6 +66,12 @@ def _panelled(
     exemplar: Shape, new: Element, target: Shape, face: Floats, facing: Floats
 ) -> Iterator[Piece]:
     """As many rows and columns as keep the panel nearest to its own proportions and size."""
+    depths = new.samples.points[(new.samples.normals[:, 1] < -0.5), 1]
+    if (
+        new.job == "front"
+        and np.ptp(np.quantile(np.append(depths, new.box[0, 1]), (0.03, 0.85))) < 0.001
+    ):
+        return  # A plain slab has nothing to give.
     size, natural = new.size, model_scale(exemplar, target)
     sides = np.ptp(face, axis=0)[facing == 0]
     # A front covers all but a rim. A back needs a frame round it.

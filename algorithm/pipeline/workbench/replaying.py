@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from ...edits.candidates import swap
+from ...edits.candidates import forced
 from ...edits.edit import Edit, Refusal
 from ...edits.squeeze import Squeeze
 from ...edits.substitute import Substitution
@@ -35,10 +35,8 @@ def edit_of(pair: Pair, step: Step) -> Edit:
     wanted = step.kind, step.variant, set(outgoing), incoming
     edit = next((each for each in pair.edits if _identity(each) == wanted), None)
     if edit is None and step.kind == "substitute" and outgoing and incoming is not None:
-        forced = swap(pair.trials.style, outgoing[0] or 0, incoming)
-        if outgoing[1:]:  # It names all that it wants replaced, and later steps may want the rest.
-            forced = replace(forced, outgoing=tuple(index or 0 for index in outgoing))
-        edit = next((each for each in pair.edits if _identity(each) == _identity(forced)), forced)
+        asked = forced(pair.trials.style, tuple(index or 0 for index in outgoing), incoming)
+        edit = next((each for each in pair.edits if _identity(each) == _identity(asked)), asked)
     if edit is None:
         raise Refusal("need an edit that these models no longer allow")
     return replace(edit, thickness=step.thickness) if isinstance(edit, Substitution) else edit
