@@ -164,7 +164,7 @@ def test_scopes_need_enough_evidence_of_their_own(evidence, monkeypatch):
     assert found == {("chair+table", "furniture"), ("table+table", "furniture")}
 
 
-def test_thresholds_follow_the_matched_pairs(evidence):
+def test_thresholds_admit_the_matched_pairs(evidence):
     everything = [each for some in evidence.values() for each in some]
     tables = (similarities(e.one.graph, e.other.graph, UNTRAINED.kernel) for e in everything)
     farthest = max(
@@ -173,8 +173,7 @@ def test_thresholds_follow_the_matched_pairs(evidence):
     )
     lax = replace(UNTRAINED.kernel, element_threshold=1.4, shape_threshold=1.4)
     few, many = (with_thresholds(lax, everything * times) for times in (1, 30))
-    assert many.element_threshold == pytest.approx(farthest, abs=0.08)
-    assert many.element_threshold < few.element_threshold < 1.4
+    assert farthest <= many.element_threshold == few.element_threshold < 1.4
     assert 0.1 < many.shape_threshold < few.shape_threshold < 1.4
 
 

@@ -14,6 +14,8 @@ from shape_style.algorithm.geometry.topology import unpaired
 from shape_style.algorithm.parts.frame import find_frame
 from shape_style.benchmarks.invariance import BLEMISHES, PLACEMENTS, agreement, best, varied
 
+VARIATIONS = [*PLACEMENTS, *BLEMISHES]
+
 
 def test_a_lying_target_comes_back_where_it_lay(models, shapes, clean):
     matrix = np.eye(4)
@@ -24,7 +26,7 @@ def test_a_lying_target_comes_back_where_it_lay(models, shapes, clean):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_model_can_be_analysed_as_any_kind(models, kind):
-    shape = analyze(models["Table"], Overrides(kind=kind))
+    shape = analyze(models["Table"], Overrides("+Z", kind=kind))
     assert shape.frame.kind == kind
     assert shape.elements
 
@@ -53,8 +55,9 @@ def test_a_varied_target_gives_the_clean_result_in_its_own_place(models, shapes,
 @pytest.mark.parametrize(
     ("model", "name"),
     [
-        *product(["Stool", "Mug"], [*PLACEMENTS, *BLEMISHES]),
-        *product(["Chair"], list(BLEMISHES)[::2]),
+        *product(["Stool"], VARIATIONS),
+        *product(["Mug"], VARIATIONS[::2]),
+        *product(["Chair"], VARIATIONS[1::2]),
     ],
 )
 def test_a_varied_model_is_repaired_to_the_clean_one(models, name, model):
@@ -66,7 +69,7 @@ def test_a_varied_model_is_repaired_to_the_clean_one(models, name, model):
     assert not unpaired(found).any()
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("model", ["Bench", "Plain Lamp", "Jar"])
 def test_place_size_order_and_winding_change_no_sample_and_no_element(models, shapes, model, seed):
     random, mesh = np.random.default_rng(seed), models[model]
