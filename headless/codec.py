@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 import bpy
 
 from ..algorithm import InputError, Material, Mesh
+from ..algorithm.style.texels import with_thumbnails
 from ..algorithm.worker.client import no_room
 from ..cli.files import format_of
 from ..cli.files.axes import to_z_up
@@ -37,7 +38,7 @@ def read(source: Source) -> Mesh:
         with confined(safe, folder):
             objects = load(str(safe.path.absolute()))
         show_as_rendered()
-        mesh = in_meters(joined(objects, MaterialReader()), objects)
+        mesh = in_meters(with_thumbnails(joined(objects, MaterialReader())), objects)
         _in_use.update({each.key: each for each in mesh.materials if each.key})
     # Importers turn the format's usual up axis to Z, which is the caller's to do.
     return mesh.transformed(to_z_up(format_of(source.path).up).T)

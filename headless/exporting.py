@@ -8,9 +8,9 @@ import bpy
 from ..algorithm import Mesh
 from ..cli.files.digests import digest_of
 from ..cli.files.parts import Parts, about_own_centers
+from ..scene.convert.images import UDIM_TOKEN, tile_name
 from ..scene.convert.materials import MaterialWriter
 from ..scene.convert.meshes import new_object
-from .tiles import TOKEN, tile_name
 from .units import Unit, in_own_unit
 
 ENDINGS = {"JPEG": "jpg", "TARGA": "tga", "TARGA_RAW": "tga", "OPEN_EXR": "exr"}
@@ -87,7 +87,7 @@ def _place_images(folder: Path) -> None:
     for image in bpy.data.images:
         if tiles := {each.tile_number: each.packed_file.data for each in image.packed_files}:
             stem = f"texture-{digest_of(b''.join(tiles.values()))[:16]}"
-            token = f".{TOKEN}" if image.source == "TILED" else ""
+            token = f".{UDIM_TOKEN}" if image.source == "TILED" else ""
             name = f"{stem}{token}.{ENDINGS.get(image.file_format, image.file_format.lower())}"
             for number, data in tiles.items():
                 (folder / tile_name(name, number)).write_bytes(data)

@@ -15,6 +15,7 @@ from .keep import (
 from .learn import SHAPE_STYLE_OT_learn
 from .open_presets import SHAPE_STYLE_OT_open_presets
 from .pick_target import SHAPE_STYLE_OT_pick_target
+from .read_finishes import SHAPE_STYLE_OT_read_finishes
 from .show_alternative import SHAPE_STYLE_OT_show_alternative, SHAPE_STYLE_OT_side_by_side
 from .transfer import SHAPE_STYLE_OT_transfer
 from .use_pick import SHAPE_STYLE_OT_use_pick
@@ -22,6 +23,7 @@ from .use_pick import SHAPE_STYLE_OT_use_pick
 register, unregister = bpy.utils.register_classes_factory(
     (
         SHAPE_STYLE_OT_transfer,
+        SHAPE_STYLE_OT_read_finishes,
         SHAPE_STYLE_OT_pick_target,
         SHAPE_STYLE_OT_use_pick,
         SHAPE_STYLE_OT_learn,

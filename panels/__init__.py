@@ -2,6 +2,7 @@
 
 import bpy
 
+from .finishes import SHAPE_STYLE_PT_finishes
 from .learn import SHAPE_STYLE_PT_learn
 from .menu import SHAPE_STYLE_MT_object, draw_entry
 from .pick import SHAPE_STYLE_PT_pick, SHAPE_STYLE_PT_picks
@@ -12,6 +13,7 @@ from .transfer import SHAPE_STYLE_PT_transfer
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
         SHAPE_STYLE_PT_transfer,
+        SHAPE_STYLE_PT_finishes,
         SHAPE_STYLE_PT_settings_presets,
         SHAPE_STYLE_PT_settings,
         SHAPE_STYLE_PT_model,

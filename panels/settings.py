@@ -26,7 +26,9 @@ class SHAPE_STYLE_PT_settings(SidebarPanel, Panel):
     def draw(self, context: Context) -> None:
         settings, fields = context.scene.shape_style, form(self.layout)
         fields.prop(settings, "alternatives")
-        fields.column(align=True).prop(settings, "edits")
+        edits = fields.column(align=True)
+        edits.prop(settings, "edits")
+        edits.prop(settings, "use_finish", toggle=True)
         for name in ("materials", "output", "max_triangles", "keep_dimensions", "preset"):
             fields.prop(settings, name)
         axes = fields.column(align=True)

@@ -14,6 +14,7 @@ from bpy.props import (
 from bpy.types import Collection, Context, Object, PropertyGroup, Scene
 
 from . import presets
+from .finishes import swatches
 from .models import selection
 from .results import deleted, migration, records
 from .results.transaction import is_passing
@@ -186,6 +187,7 @@ def unregister() -> None:
     if bpy.app.timers.is_registered(_after_load):
         bpy.app.timers.unregister(_after_load)
     selection.forget()
+    swatches.forget()
     del bpy.types.WindowManager.shape_style_picks
     del bpy.types.WindowManager.shape_style_notices
     del bpy.types.Collection.shape_style_source

@@ -2,18 +2,28 @@
 
 from collections.abc import Callable
 
+import bpy
 import numpy as np
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.props import (
+    BoolProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
 from bpy.types import Object, PropertyGroup, Scene
 
-from ..algorithm import InputError, Overrides, Settings
+from ..algorithm import FINISHES, InputError, Material, Overrides, Settings
 from ..algorithm.analysis.orientation.overrides import AXES
-from ..algorithm.pipeline.results import EDIT_KINDS, MAX_ALTERNATIVES
+from ..algorithm.pipeline.results import MAX_ALTERNATIVES, SHAPE_EDITS
 from . import presets
+from .convert.materials import in_viewport
 from .convert.transforms import nearest_axis, upright, world_matrix
 
 AUTO = "AUTO"
 DEFAULTS = Settings()
+_given: dict[object, Material] = {}
 AXIS_ITEMS = (
     (AUTO, "Automatic", "The world's Z is up, and the front is judged from the shape"),
     *((axis, axis, f"The world's {axis} axis") for axis in AXES),
@@ -26,9 +36,14 @@ GROUPINGS = (
 PRESET_FOLDER = "shape_style"
 SAVED = (
     *("strength", "alternatives", "edits", "materials", "keep_dimensions", "max_triangles"),
-    *("output", "preset_id", "up", "front"),
+    *("output", "preset_id", "up", "front", "use_finish"),
 )
 """What a Blender preset holds."""
+
+
+def _finish(name: str, parts: str) -> object:
+    description = f"The material for {parts}. Leave empty to use the exemplar's"
+    return PointerProperty(type=bpy.types.Material, name=name, description=description)
 
 
 class TransferSettings:
@@ -58,14 +73,24 @@ class TransferSettings:
             ("ADD", "Add", "Add ornaments that the target lacks"),
             ("REMOVE", "Remove", "Remove ornaments that the exemplar lacks"),
         ),
-        default={kind.upper() for kind in DEFAULTS.edits},
+        default={kind.upper() for kind in SHAPE_EDITS},
         options={"ENUM_FLAG"},
     )
+    # Apart from `edits`, so that it is on in files and presets that hold only those four.
+    use_finish: BoolProperty(
+        name="Finish",
+        description="Give each part the exemplar's finish for its role, even if its shape stays",
+        default=True,
+    )
+    frame_finish: _finish("Frame", "legs, rails and posts")
+    surface_finish: _finish("Surface", "tops, shelves, panels and doors")
+    soft_finish: _finish("Soft", "upholstery and lampshades")
+    metal_finish: _finish("Metal", "handles and knobs")
     materials: EnumProperty(
         name="Materials",
         description="What happens to materials. Your own are never edited",
         items=(
-            ("UNIFY", "Exemplar's", "The rest of the target takes the borrowed parts' finish"),
+            ("UNIFY", "Exemplar's", "Each part takes the exemplar's finish for its role"),
             ("OWN", "Each Part's Own", "Every part keeps the material that it had"),
             ("TARGET", "Target's", "Borrowed parts take the target's finish"),
         ),
@@ -152,17 +177,26 @@ class ShapeStyleModel(PropertyGroup):
 def settings_of(scene: Scene) -> Settings:
     """Raises `InputError`."""
     stored = scene.shape_style
-    if not stored.edits:
+    edits = tuple(kind for kind in SHAPE_EDITS if kind.upper() in stored.edits)
+    edits += ("finish",) * stored.use_finish
+    given = {name: getattr(stored, f"{name}_finish") for name in FINISHES}
+    if not edits:
         raise InputError("Choose at least one kind of edit under Settings")
     return Settings(
         alternatives=stored.alternatives,
         preset=presets.for_worker(stored.preset_id),
         strength=round(stored.strength, 6),
         max_triangles=stored.max_triangles or None,
-        edits=tuple(kind for kind in EDIT_KINDS if kind.upper() in stored.edits),
+        edits=edits,
         materials=stored.materials.lower(),
         keep_dimensions=stored.keep_dimensions,
+        finishes=tuple((name, _same(in_viewport(each))) for name, each in given.items() if each),
     )
+
+
+def _same(material: Material) -> Material:
+    """The one object for it, since settings are compared to see whether they have changed."""
+    return _given.setdefault((material.key, material.name, material.color), material)
 
 
 def overrides_of(root: Object, scene: Scene) -> Overrides:

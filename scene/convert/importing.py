@@ -13,7 +13,8 @@ from ...algorithm import InputError, Mesh
 from ...algorithm.geometry.mesh import join
 from ..models.files import BLEND, IMPORTERS, Member, importable_endings
 from .evaluation import read_members
-from .materials import MaterialReader, principled
+from .materials import MaterialReader
+from .nodes import surface_of
 from .shapes import modelled
 
 
@@ -87,7 +88,7 @@ def _import(path: str) -> list[Object]:
 
 def _make_visible() -> None:
     """The FBX importer takes some exporters' "not transparent" for "fully transparent"."""
-    for shader in filter(None, map(principled, bpy.data.materials)):
+    for shader in (each.node for each in map(surface_of, bpy.data.materials) if each):
         alpha = shader.inputs["Alpha"]
         if alpha.default_value == 0 and not alpha.is_linked:
             alpha.default_value = 1

@@ -26,7 +26,8 @@ def read_evaluated(evaluated: Object, materials: MaterialReader | None) -> Mesh 
         slots = [slot.material for slot in evaluated.material_slots] or [None]
         if materials is None:
             return _read_faces(data, tuple(Material() for _ in slots))
-        return _with_layers(_read_faces(data, tuple(map(materials.read, slots))), data)
+        read = tuple(materials.read(each, evaluated) for each in slots)
+        return _with_layers(_read_faces(data, read), data)
     finally:
         evaluated.to_mesh_clear()
 

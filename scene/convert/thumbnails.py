@@ -3,7 +3,7 @@
 from functools import cache
 
 import numpy as np
-from bpy.types import ID
+from bpy.types import ID, ImagePreview
 
 from ...algorithm import Mesh
 from ...algorithm.geometry.arrays import Floats, Ints, runs, unit
@@ -41,7 +41,11 @@ def thumbnail(mesh: Mesh) -> Floats:
 
 def set_preview(datablock: ID, image: Floats) -> None:
     """Blender saves it with the file."""
-    preview = datablock.preview_ensure()
+    fill_preview(datablock.preview_ensure(), image)
+
+
+def fill_preview(preview: ImagePreview, image: Floats) -> None:
+    """From `image` (SIZE, SIZE, 4)."""
     small = image.reshape(32, SIZE // 32, 32, SIZE // 32, 4).mean(axis=(1, 3))
     preview.image_size, preview.icon_size = image.shape[:2], small.shape[:2]
     for pixels, values in ((preview.image_pixels, image), (preview.icon_pixels, small)):

@@ -2,14 +2,16 @@
 
 from bpy.types import Context
 
-from ...algorithm import InputError, Overrides
+from ...algorithm import InputError, Overrides, Swatch
+from ...algorithm.pipeline.workbench.requests import FinishesRequest, MarkedModel
 from ...algorithm.worker.messages import Failure
 from .. import presets
 from ..convert.materials import MaterialReader
-from ..models.reading import Model, reading_again
+from ..models.reading import Capture, Model, reading_again
 from ..models.selection import exemplar_of
+from ..models.targets import marks_for
 from ..settings import overrides_of
-from .job import Job, Steps
+from .job import Job, Notice, Steps
 
 
 class ExemplarJob(Job):
@@ -31,6 +33,29 @@ class ExemplarJob(Job):
             return (yield from reading_again(self._exemplar_uid, self._materials))
         except InputError as error:
             raise InputError(f"{self._exemplar_name}: {error}") from error
+
+    def _marked_exemplar(self) -> Steps[MarkedModel]:
+        exemplar = yield from self._reading_exemplar()
+        self._mention_left_out(exemplar)
+        try:
+            if exemplar.root is None:
+                raise InputError("the model has been deleted")
+            marks = marks_for(exemplar.root)
+        except InputError as error:
+            raise InputError(f"{exemplar.name}: {error}") from error
+        return MarkedModel(exemplar.name, exemplar.mesh, self._overrides, marks)
+
+    def _reading_finishes(self, exemplar: MarkedModel) -> Steps[tuple[Swatch, ...]]:
+        reply = yield from self._ask(FinishesRequest(exemplar))
+        if isinstance(reply, Failure):
+            raise InputError(reply.message)
+        return tuple(reply)
+
+    def _mention_left_out(self, model: Capture) -> None:
+        if model.left_out:
+            names = ", ".join(dict.fromkeys(model.left_out))
+            text = f"{model.name}: left out as LODs or collision hulls: {names}"
+            self.notices.append(Notice(text, is_error=False))
 
     def _stop_at_culprit(self, failure: Failure) -> None:
         if failure.culprit == "exemplar":

@@ -12,8 +12,8 @@ from ...algorithm.worker.messages import Failure, Status, TransferRequest
 from ...algorithm.worker.pool import Pool, pool_size
 from ..convert.materials import MaterialWriter
 from ..datablocks import Scratch, by_uid
-from ..models.reading import Capture
-from ..models.targets import Piece, Pieces, Target, chosen_targets, marks_for
+from ..finishes import swatches
+from ..models.targets import Piece, Pieces, Target, chosen_targets
 from ..results.building import Builder
 from ..results.showing import wear_base
 from ..results.transaction import transaction
@@ -35,7 +35,7 @@ class TransferJob(ExemplarJob):
         self._as_parts = context.scene.shape_style.output == "PARTS"
         self._targets = chosen_targets(context)
         self._reader = Pieces(self._materials)
-        self._writer = MaterialWriter()
+        self._writer = MaterialWriter(self._materials.spaces)
         self._has_shown = False
         self._earlier = {each.batch for each in context.scene.shape_style.results}
 
@@ -46,7 +46,9 @@ class TransferJob(ExemplarJob):
         return f"Restyled {counted(count, 'model')}" if count else None
 
     def _run(self) -> Steps[None]:
-        request = yield from self._exemplar_request()
+        exemplar = yield from self._marked_exemplar()
+        mesh, marks = exemplar.mesh, exemplar.marks
+        request = TransferRequest(mesh, mesh, self._settings, self._overrides, exemplar_marks=marks)
         for target in self._targets:
             yield from self._in_object_mode(self._read_target(target))
         pieces = self._pieces = self._reader.in_order()
@@ -68,19 +70,8 @@ class TransferJob(ExemplarJob):
                 elif update:
                     yield from self._settle(pieces[update[0]], update[1])
                 yield BUSY if update else WAITING
-
-    def _exemplar_request(self) -> Steps[TransferRequest]:
-        """All but the target."""
-        exemplar = yield from self._reading_exemplar()
-        self._mention_left_out(exemplar)
-        try:
-            if exemplar.root is None:
-                raise InputError("the model has been deleted")
-            marks = marks_for(exemplar.root)
-        except InputError as error:
-            raise InputError(f"{exemplar.name}: {error}") from error
-        mesh = exemplar.mesh
-        return TransferRequest(mesh, mesh, self._settings, self._overrides, exemplar_marks=marks)
+        if self._settings.refinishes and self._has_shown and not bpy.app.background:
+            swatches.show(self._exemplar_uid, (yield from self._reading_finishes(exemplar)))
 
     def _read_target(self, target: Target) -> Steps[None]:
         yield BUSY
@@ -150,12 +141,6 @@ class TransferJob(ExemplarJob):
         if scene is None:
             raise InputError("The scene has been deleted")
         return scene
-
-    def _mention_left_out(self, model: Capture) -> None:
-        if model.left_out:
-            names = ", ".join(dict.fromkeys(model.left_out))
-            text = f"{model.name}: left out as LODs or collision hulls: {names}"
-            self.notices.append(Notice(text, is_error=False))
 
     def _advance_piece(self, piece: Piece, status: Status) -> None:
         piece.done = max(piece.done, min(status.done, 0.99))

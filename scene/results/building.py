@@ -27,6 +27,7 @@ from .records import ShapeStyleResult
 from .repainting import repainting
 from .showing import Base, list_bearers, show, wear, wearing
 from .splitting import Patch, Portion, splitting
+from .texture_space import fit_texture_space
 from .transaction import Changes
 
 
@@ -121,6 +122,12 @@ class Builder:
             origin = _foot(patch, self._model.upright @ self._model.matrices[tag])
             uid = yield from self._filling(target, tag, patch, origin)
             made.append(Made(tag, uid, part=name, origin=origin))
+        for each in made:
+            own = [
+                slot.material for slot in self._scratch.object(self._proxies[tag]).material_slots
+            ]
+            to_world = self._model.upright @ self._model.matrices[tag]
+            fit_texture_space(self._scratch.mesh(each.uid), own, self._materials.spaces, to_world)
         return made
 
     def _filling(

@@ -1,5 +1,6 @@
 """A new finish for an object whose shape stays, so that its modifiers can stay live."""
 
+import bpy
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
@@ -48,13 +49,25 @@ def repainting(
     yield from _finding_nearest(own, look, nearest)
     slots = after[look.face_materials[nearest]]
     write_layer(scratch.mesh(uid), Layer("material_index", "INT", "FACE"), slots)
-    corners = np.flatnonzero((slots != own.face_materials)[own.corner_faces])
+    corners = np.flatnonzero(patch.refinished[nearest][own.corner_faces])
     yield from _continuing_uvs(scratch, uid, own, look, corners, nearest)
-    for colors in scratch.mesh(uid).color_attributes:  # The old tint would stain the new finish.
-        values = attribute_values(colors)
-        values[own.corners[corners] if colors.domain == "POINT" else corners] = 1
-        colors.data.foreach_set("color", values.ravel())
+    _tint(scratch.mesh(uid), own, look, corners, nearest)
     return uid
+
+
+def _tint(data: bpy.types.Mesh, own: Mesh, look: Mesh, corners: Ints, nearest: Ints) -> None:
+    """These `corners` take the colors of their faces' `nearest` ones, which are flat."""
+    for name, layer in look.colors.items():
+        is_new = name not in data.color_attributes
+        colors = data.color_attributes.get(name) or data.color_attributes.new(
+            name, "FLOAT_COLOR", "CORNER"
+        )
+        values = np.ones((len(own.corners), 4), np.float32) if is_new else attribute_values(colors)
+        flat = layer[look.face_starts[nearest[own.corner_faces[corners]]]]
+        values[own.corners[corners] if colors.domain == "POINT" else corners] = flat
+        colors.data.foreach_set("color", values.ravel())
+    if look.colors and not data.color_attributes.default_color_name:
+        data.color_attributes.default_color_name = next(iter(look.colors))
 
 
 def _same_faces(own: Mesh, look: Mesh, sources: Ints) -> Ints:

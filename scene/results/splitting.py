@@ -22,10 +22,11 @@ _CORNER = "\0corner"
 @dataclass(frozen=True, eq=False)
 class Patch:
     """Some of an alternative's faces, in one object's coordinates. Borrowed ones are untagged.
-    The `origins` lead to the whole target's mesh."""
+    The `origins` lead to the whole target's mesh. `refinished` (F,) are as an alternative's."""
 
     mesh: Mesh
     origins: Origins
+    refinished: Bools
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,14 +52,19 @@ def splitting(model: Model, alternative: Alternative, as_parts: bool) -> Steps[l
     whole = replace(whole, face_tags=tags, colors={**whole.colors, **numbers})
     old_tags = np.asarray(before.face_tags)
     read = [tag for tag, placed in enumerate(model.placed) if placed]
-    found = [Portion() for _ in model.uids]
+    found, refinished = [Portion() for _ in model.uids], _refinished(alternative, before)
 
     def cutting(faces: Bools, tag: int) -> Steps[Patch]:
         assert alternative.origins
         to_own = np.linalg.pinv(model.upright @ model.matrices[tag]).round(12)
-        return _cutting(whole, alternative.origins, faces, to_own)
+        return _cutting(whole, alternative.origins, refinished, faces, to_own)
 
-    if len(read) == 1 and not as_parts:
+    only_finish = (
+        len(alternative.changes) == 1
+        and alternative.refinished is not None
+        and alternative.refinished.any()
+    )
+    if len(read) == 1 and not (as_parts or only_finish):
         patch = yield from cutting(np.ones(whole.face_count, dtype=bool), read[0])
         found[read[0]] = Portion(patch, intact=False)
         return found
@@ -86,14 +92,16 @@ def splitting(model: Model, alternative: Alternative, as_parts: bool) -> Steps[l
         elif tag in intact and borrowed.any():
             children.append(("Ornament", (yield from cutting(borrowed, tag))))
         faces = tags == tag if children else hosts == tag
-        repainted = _finishes(whole, faces) != _finishes(before, old_tags == tag)
+        repainted = bool(refinished[faces].any())
         needed = faces.any() and (repainted or tag not in intact)
         own = (yield from cutting(faces, tag)) if needed else None
         found[tag] = Portion(own, tag in intact, repainted, children)
     return found
 
 
-def _cutting(whole: Mesh, origins: Origins, faces: Bools, to_own: Floats) -> Steps[Patch]:
+def _cutting(
+    whole: Mesh, origins: Origins, refinished: Bools, faces: Bools, to_own: Floats
+) -> Steps[Patch]:
     yield BUSY
     mesh = whole if faces.all() else whole.select(faces)
     yield BUSY
@@ -103,9 +111,9 @@ def _cutting(whole: Mesh, origins: Origins, faces: Bools, to_own: Floats) -> Ste
     yield BUSY
     colors = dict(mesh.colors)
     picked = colors.pop(_CORNER)[:, 0].astype(int)
-    own_faces = origins.faces[whole.corner_faces[picked[mesh.face_starts]]]
-    own = Origins(own_faces, rows(origins.corners, picked), rows(origins.weights, picked))
-    return Patch(replace(mesh, colors=colors), own)
+    kept = whole.corner_faces[picked[mesh.face_starts]]
+    own = Origins(origins.faces[kept], rows(origins.corners, picked), rows(origins.weights, picked))
+    return Patch(replace(mesh, colors=colors), own, refinished[kept])
 
 
 def _parts(alternative: Alternative, tags: Ints) -> tuple[Ints, tuple[str, ...]]:
@@ -124,9 +132,14 @@ def _host(points: Floats, boxes: dict[int, Floats]) -> int:
     return min(boxes, key=lambda tag: distance(boxes[tag]))
 
 
-def _finishes(mesh: Mesh, faces: Bools) -> set[str | None]:
-    slots = np.flatnonzero(np.bincount(mesh.face_materials[faces]))
-    return {mesh.materials[slot].key for slot in slots}
+def _refinished(alternative: Alternative, before: Mesh) -> Bools:
+    """(F,) the faces with another material than they had, or with another place in the same."""
+    assert alternative.origins
+    keys = [each.key for each in before.materials]
+    mesh, was = alternative.mesh, before.face_materials[alternative.origins.faces]
+    same = np.array([[each.key == key for key in keys] for each in mesh.materials])
+    changed = ~same[mesh.face_materials, was]
+    return changed if alternative.refinished is None else changed | alternative.refinished
 
 
 def _same_points(one: Floats, other: Floats, tolerance: float) -> bool:

@@ -51,8 +51,8 @@ def test_a_thumbnail_is_small_linear_and_starts_at_the_bottom(brass, read):
     tinted_texture(brass, image)
     seen = read(brass)
     assert seen.texture.shape == (20, 64, 3)
-    assert np.allclose(seen.texture[:10], 0.2159, atol=1e-3) and np.allclose(seen.texture[10:], 1)
-    assert seen.color[:3] == (0.5, 1, 1)
+    colors = seen.texture * seen.color[:3] / (0.5, 1, 1)
+    assert np.allclose(colors[:10], 0.2159, atol=1e-3) and np.allclose(colors[10:], 1)
 
 
 def test_a_missing_image_gives_the_viewport_color(brass, read, tmp_path):

@@ -79,10 +79,11 @@ def test_format_2_has_its_marks_steps_and_sliders(addon, see):
     open_file("format_2.blend")
     scene, history = bpy.context.scene, addon("scene.workbench.history")
     ((_, roles),) = history.stepped_results(scene)
-    assert roles.exemplar.name == "Fancy" and len(history.steps_of(scene, roles)) == 1
+    kinds = [each.kind for each in history.steps_of(scene, roles)]
+    assert roles.exemplar.name == "Fancy" and kinds[0] == "finish" and len(kinds) == 2
     assert addon("scene.workbench.storage").marks_of(roles.target.root).locks
     keys = addon("scene.sliders.keys").controls(scene.objects["Slid Sliders"])
     assert [each.value for each in keys.values()] == pytest.approx([0.5, 0, 0, 0, 0])
-    assert operators.step_back() == {"FINISHED"}
+    assert operators.step_back() == operators.step_back() == {"FINISHED"}
     assert np.array_equal(scene.objects["Stepped"].location, (18, 0, 0))
     assert len(scene.shape_style.results) == 5

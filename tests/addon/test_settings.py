@@ -8,6 +8,7 @@ import pytest
 
 operators = bpy.ops.shape_style
 CHOSEN = {
+    "use_finish": False,
     "strength": 0.25,
     "alternatives": 2,
     "edits": {"SUBSTITUTE", "ADD"},
@@ -76,7 +77,7 @@ def test_impossible_settings_are_refused_with_the_cause(echo, table):
     table.shape_style_model.front = "-Z"
     with pytest.raises(RuntimeError, match="Table: the front cannot lie along the up axis"):
         operators.transfer()
-    bpy.context.scene.shape_style.edits = set()
+    bpy.context.scene.shape_style.edits, bpy.context.scene.shape_style.use_finish = set(), False
     with pytest.raises(RuntimeError, match="at least one kind of edit"):
         operators.transfer()
     assert not echo.requests
