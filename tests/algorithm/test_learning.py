@@ -17,7 +17,7 @@ from shape_style.algorithm.learning.style_weights import Cells, style_triplets
 from shape_style.algorithm.learning.thresholds import with_thresholds
 from shape_style.algorithm.learning.training import mine_sets
 from shape_style.algorithm.learning.triplets import PARTNERS, partners
-from shape_style.algorithm.measures.compatibility import similarities, to_distance
+from shape_style.algorithm.measures.compatibility import CERTAIN, similarities, to_distance
 from shape_style.algorithm.measures.likeness import differences
 from shape_style.algorithm.measures.parameters import (
     STYLE_TERMS,
@@ -164,11 +164,14 @@ def test_scopes_need_enough_evidence_of_their_own(evidence, monkeypatch):
     assert found == {("chair+table", "furniture"), ("table+table", "furniture")}
 
 
-def test_thresholds_admit_the_matched_pairs(evidence):
+def test_thresholds_admit_the_legs_of_a_set(evidence):
+    def legs(shape):
+        return [each.job == "leg" and each.certainty > CERTAIN for each in shape.elements]
+
     everything = [each for some in evidence.values() for each in some]
     tables = (similarities(e.one.graph, e.other.graph, UNTRAINED.kernel) for e in everything)
     farthest = max(
-        to_distance(table[tuple(each.matched.T)]).max()
+        to_distance(table[np.ix_(legs(each.one), legs(each.other))]).max()
         for each, table in zip(everything, tables, strict=True)
     )
     lax = replace(UNTRAINED.kernel, element_threshold=1.4, shape_threshold=1.4)
