@@ -4,7 +4,7 @@ from bpy.props import IntProperty
 from bpy.types import Context, Operator, OperatorProperties
 
 from ..scene.jobs.fetch import FetchJob
-from ..scene.presets import KINDS
+from ..scene.presets import kind_label
 from .job_operator import JobOperator
 
 
@@ -18,7 +18,7 @@ class SHAPE_STYLE_OT_use_pick(JobOperator, Operator):
     @classmethod
     def description(cls, context: Context, properties: OperatorProperties) -> str:
         picks = context.window_manager.shape_style_picks[properties.rank - 1 : properties.rank]
-        about = (f"\nClass: {KINDS[each.kind]}\n{each.path}".rstrip() for each in picks)
+        about = (f"\nClass: {kind_label(each.kind)}\n{each.path}".rstrip() for each in picks)
         return "Make this model the target, importing it if need be." + "".join(about)
 
     def new_job(self, context: Context) -> FetchJob:

@@ -29,7 +29,12 @@ KINDS = {
     "wall": "Wall Lamp",
     "cutlery": "Cutlery",
     "vessel": "Vessel",
+    "other": "Other",
+    "car": "Car",
+    "shoe": "Shoe",
+    "airplane": "Airplane",
 }
+"""A choice among these is saved by its place, so new ones go last."""
 # What some system forbids in a file's name, or would read as a path or a device.
 UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*%]|^\.|^(?=(con|prn|aux|nul|com\d|lpt\d)\b).', re.I)
 
@@ -74,11 +79,16 @@ def for_worker(choice: str) -> str | None:
     return name or None
 
 
+def kind_label(kind: str) -> str:
+    """Also of a class that can be found, but not chosen."""
+    return KINDS.get(kind, kind.title())
+
+
 def label(choice: str) -> str:
     origin, _, name = choice.partition(":")
     if origin == "user":
         return name
-    return " and ".join(KINDS.get(each, each.title()) for each in (name or origin).split("+"))
+    return " and ".join(map(kind_label, (name or origin).split("+")))
 
 
 def menu_items(settings: PropertyGroup, _context: Context | None) -> list[Item]:

@@ -2,10 +2,10 @@
 
 import bpy
 
-from . import marks, overlay, pointer, steps
+from . import marks, overlay, pointer, set_role, steps
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    (*overlay.CLASSES, *pointer.CLASSES, *marks.CLASSES, *steps.CLASSES)
+    (*overlay.CLASSES, *pointer.CLASSES, *marks.CLASSES, *set_role.CLASSES, *steps.CLASSES)
 )
 
 

@@ -92,7 +92,7 @@ class SHAPE_STYLE_OT_ban_part(MarkOperator, Operator):
 
 
 class SHAPE_STYLE_OT_clear_marks(Explained, Operator):
-    """Remove corrections, locks or bans from the model"""
+    """Remove roles, corrections, locks or bans from the model"""
 
     bl_idname = "shape_style.clear_marks"
     bl_label = "Clear Marks"
@@ -101,7 +101,8 @@ class SHAPE_STYLE_OT_clear_marks(Explained, Operator):
     kind: EnumProperty(
         name="Marks",
         items=[
-            (each.upper(), each.title(), "") for each in ("all", "corrections", "locks", "bans")
+            (each.upper(), each.title(), "")
+            for each in ("all", "corrections", "locks", "bans", "roles")
         ],
         options={"SKIP_SAVE"},
     )

@@ -10,7 +10,7 @@ from .polling import Explained, PairOperator
 
 
 class SHAPE_STYLE_OT_segment(JobOperator, Operator):
-    """Color the parts that Shape Style finds in the selected models. The models are not changed"""
+    """Color the parts of the selected models by their roles. The models are not changed"""
 
     bl_idname = "shape_style.segment"
     bl_label = SegmentJob.title

@@ -7,10 +7,11 @@ from ..menu import SHAPE_STYLE_MT_object
 from ..sidebar import SidebarPanel
 from .compatibility import SHAPE_STYLE_PT_compatibility
 from .parts import SHAPE_STYLE_PT_parts
+from .shared import role_menu
 from .steps import SHAPE_STYLE_PT_steps
 
 MENU = (
-    ("segment", "merge_parts", "lock_part", "ban_part", "clear_marks"),
+    ("segment", "set_role", "merge_parts", "lock_part", "ban_part", "clear_marks"),
     ("show_compatibility", "swap_parts", "close_overlay"),
     ("list_edits", "step", "step_back", "finish_steps", "rebuild_steps"),
 )
@@ -35,7 +36,10 @@ class SHAPE_STYLE_MT_workbench(Menu):
             if number:
                 self.layout.separator()
             for name in names:
-                self.layout.operator(f"shape_style.{name}")
+                if name == "set_role":
+                    role_menu(self.layout)
+                else:
+                    self.layout.operator(f"shape_style.{name}")
 
 
 def _draw_submenu(menu: Menu, _context: Context) -> None:

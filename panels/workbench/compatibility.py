@@ -56,6 +56,7 @@ def _rows(_revision: int) -> list[tuple[Spot, str, bool]]:
         rows = [(spot, name(spot), score) for spot, score in matches_for(bench.picked[0])]
     else:
         rows = [(a, f"{name(a)} ← {name(b)}", score) for a, b, score in best_matches()]
-    return [(a, f"{text}  {score:.0%}", score > THRESHOLD_SCORE) for a, text, score in rows][
-        :MOST_ROWS
+    worded = [
+        (a, f"{text}  {score:.0%}", score > THRESHOLD_SCORE) for a, text, score in rows if score
     ]
+    return worded[:MOST_ROWS]

@@ -3,6 +3,7 @@
 from bpy.types import Context, Panel, UILayout
 
 from ...algorithm import InputError
+from ...scene.presets import kind_label
 from ...scene.wording import counted
 from ...scene.workbench.bench import bench
 from ...scene.workbench.overlay_jobs import SegmentJob
@@ -10,9 +11,14 @@ from ...scene.workbench.roles import models_in_hand
 from ...scene.workbench.snapshots import Handle
 from ...scene.workbench.storage import marks_of
 from ..sidebar import notices, paragraph
-from .shared import WorkbenchPanel, alert, detail_slider, mark_buttons, overlay_button
+from .shared import WorkbenchPanel, alert, detail_slider, mark_buttons, overlay_button, role_menu
 
-MARKS = (("corrections", "EDITMODE_HLT"), ("locks", "LOCKED"), ("bans", "CANCEL"))
+MARKS = (
+    ("roles", "BOOKMARKS"),
+    ("corrections", "EDITMODE_HLT"),
+    ("locks", "LOCKED"),
+    ("bans", "CANCEL"),
+)
 MOST_MODELS = 6
 
 
@@ -33,12 +39,16 @@ class SHAPE_STYLE_PT_parts(WorkbenchPanel, Panel):
 
 
 def _draw_tools(layout: UILayout, context: Context) -> None:
+    for shown in bench.shown[:MOST_MODELS]:
+        words = f"{shown.handle.name}: read as {kind_label(shown.view.kind)}"
+        layout.label(text=words, icon="OBJECT_DATA", translate=False)
     detail_slider(layout, context)
     toggles = layout.grid_flow(columns=2, row_major=True, even_columns=True, align=True)
     for name in ("symmetry", "slots", "curves", "graph"):
         toggles.prop(context.window_manager.shape_style_overlay, name, toggle=True)
     picked = ", ".join(map(bench.name_of, bench.picked[:3])) or "nothing"
     paragraph(layout, context, f"Picked: {picked}", "RESTRICT_SELECT_OFF")
+    role_menu(layout)
     mark_buttons(layout)
     layout.operator("shape_style.merge_parts", icon="AUTOMERGE_ON")
 

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+import bpy
 from bpy.types import Context, UILayout
 
 from ...scene.jobs.job import Job
@@ -52,6 +53,13 @@ def alert(layout: UILayout, context: Context, text: str) -> None:
 
 def detail_slider(layout: UILayout, context: Context) -> None:
     layout.prop(context.window_manager.shape_style_overlay, "detail")
+
+
+def role_menu(layout: UILayout) -> None:
+    """Blender does not gray out a menu whose operator cannot run."""
+    column = layout.column()
+    column.enabled, column.operator_context = bpy.ops.shape_style.set_role.poll(), "INVOKE_DEFAULT"
+    column.operator_menu_enum("shape_style.set_role", "role")
 
 
 def mark_buttons(layout: UILayout) -> None:

@@ -116,6 +116,11 @@ class Bench:
         shown = self.shown[spot.model]
         return f"{shown.view.names[spot.element]} of {shown.handle.name}"
 
+    def describe(self, spot: Spot) -> str:
+        """Its name, and a part's role."""
+        view, name = self.shown[spot.model].view, self.name_of(spot)
+        return f"{name} ({view.role_words(spot.element)})" if view.roles[spot.element] else name
+
     def touch(self) -> None:
         """Has the overlay and the panels drawn anew."""
         self.revision += 1

@@ -1,5 +1,7 @@
 """The words and the scale at the bottom of the viewport."""
 
+import math
+
 import blf
 import bpy
 import gpu
@@ -7,7 +9,7 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 
 from ...algorithm.geometry.arrays import Floats
-from ...algorithm.pipeline.workbench.coloring import heat_colors
+from ...algorithm.pipeline.workbench.coloring import heat_colors, role_color
 from ...algorithm.pipeline.workbench.views import THRESHOLD_SCORE
 from . import painting
 from .bench import Spot, bench
@@ -15,6 +17,7 @@ from .pointing import scores_for, source
 
 # In pixels at a scale of one.
 WIDTH, BAR, ROW, MARGIN = 460, 340, 20, 10
+KEYS_ACROSS = 6
 WHITE, FAINT = (1.0, 1.0, 1.0), (0.72, 0.72, 0.72)
 KEYS = {
     "parts": "Click: pick    Shift Click: pick more    Ctrl Wheel: detail    Esc: close",
@@ -28,12 +31,14 @@ def headline() -> str:
         return f"Preview: {bench.previewed.step.words}"
     if not bench.compatibility:
         spot = bench.hovered or next(reversed(bench.picked), None)
-        return _capital(bench.name_of(spot)) if spot else "Point at a part"
+        return _capital(bench.describe(spot)) if spot else "Point at a part"
     if not (spot := source()):
         return "Each part, by its best match in the other model"
     scores = scores_for(spot)
     others = (each for each in (bench.hovered, *bench.picked) if each and each.model != spot.model)
     other = next(others, None)
+    if not (other or scores.any()):
+        return _capital(f"{bench.name_of(spot)} matches nothing by itself")
     joint = "and" if other else "best matches"
     other = other or Spot(1 - spot.model, int(scores.argmax()))
     return _capital(f"{bench.name_of(spot)} {joint} {bench.name_of(other)}: {scores[other[1]]:.0%}")
@@ -50,7 +55,10 @@ def draw() -> None:
         **(painting.SLOT_COLORS if settings.slots and mode == "parts" else {}),
         **(painting.LINK_COLORS if settings.graph and mode == "parts" else {}),
     }
-    rows = 4 if mode == "compatibility" else 3 if keys else 2
+    if mode == "parts" and not keys:
+        roles = (role for each in bench.shown for role in each.view.roles_shown(each.level))
+        keys = {role.title(): tuple(role_color(role)) for role in roles}
+    rows = 4 if mode == "compatibility" else 2 + math.ceil(len(keys) / KEYS_ACROSS)
     sidebar = next(each.width for each in context.area.regions if each.type == "UI")
     covered = sidebar * context.preferences.system.use_region_overlap
     gpu.state.blend_set("ALPHA")
@@ -62,9 +70,10 @@ def draw() -> None:
         if mode == "compatibility":
             _draw_scale()
         for place, (name, color) in enumerate(keys.items()):
-            x = 72 * (place - (len(keys) - 1) / 2)
-            _box(x - 34, ROW, x - 25, ROW + 9, np.array([color, color]))
-            _text(name, x + 2, ROW, FAINT)
+            row, column = divmod(place, KEYS_ACROSS)
+            x, y = 76 * (column - (min(len(keys), KEYS_ACROSS) - 1) / 2), (rows - 2 - row) * ROW
+            _box(x - 34, y, x - 25, y + 9, np.array([color, color]))
+            _text(name, x - 21, y, FAINT, anchor=0)
     gpu.state.blend_set("NONE")
 
 
@@ -88,12 +97,18 @@ def _box(
 
 
 def _text(
-    text: str, middle: float, bottom: float, color: tuple[float, ...], size: int = 11
+    text: str,
+    x: float,
+    bottom: float,
+    color: tuple[float, ...],
+    size: int = 11,
+    anchor: float = 0.5,
 ) -> None:
+    """`anchor` is the share of its width that lies left of `x`."""
     scale = bpy.context.preferences.system.ui_scale
     blf.size(0, size * scale)
     blf.color(0, *color, 1)
-    blf.position(0, round(middle * scale - blf.dimensions(0, text)[0] / 2), bottom * scale, 0)
+    blf.position(0, round(x * scale - anchor * blf.dimensions(0, text)[0]), bottom * scale, 0)
     blf.draw(0, text)
     gpu.state.blend_set("ALPHA")  # Text leaves it off.
 

@@ -8,6 +8,7 @@ from bpy.types import Context
 
 from ...algorithm import InputError, Marks, Part, Segmentation
 from ...algorithm.geometry.arrays import Bools
+from ...algorithm.parts.roles import ASSEMBLIES
 from ...algorithm.pipeline.workbench.requests import CompatibilityRequest, SegmentRequest
 from .. import presets
 from ..jobs.job import BUSY, Steps
@@ -45,43 +46,85 @@ class SegmentJob(BenchJob):
 
     def _deliver(self, context: Context) -> str:
         bench.show(_bring_out(context, self._shown))
-        return f"Found {counted(sum(len(each.view.names) for each in self._shown), 'part')}"
+        count = sum(bool(role) for each in self._shown for role in each.view.roles)
+        return f"Found {counted(count, 'part')}"
 
 
-class CorrectJob(SegmentJob):
-    """Makes one element of `parts`, or with none, of the selected faces. Other models stay shown.
+class RemarkJob(SegmentJob):
+    """Takes one model apart anew, with other corrections or roles. Other models stay shown.
 
-    The correction is kept only once the worker has accepted it.
+    These are kept only once the worker has accepted them. A subclass writes `_marked` and `_told`.
     """
 
-    def __init__(self, handle: Handle, parts: tuple[Part, ...] = ()) -> None:
+    def __init__(self, handle: Handle) -> None:
         super().__init__([handle])
-        self._parts, self._marks = parts, Marks()
-        self._faces: dict[int, Bools] = {} if parts else selected_faces(bpy.context, handle)
+        self._marks = Marks()
+
+    def _marked(self, reading: Reading) -> Marks:
+        raise NotImplementedError
+
+    def _told(self, context: Context, shown: Shown) -> str:
+        raise NotImplementedError
 
     def _work(self) -> Steps[None]:
         reading = yield from self._read(self._handles[0])
+        self._marks = self._marked(reading)
+        yield from self._segment(
+            replace(reading, marked=replace(reading.marked, marks=self._marks))
+        )
+
+    def _deliver(self, context: Context) -> str:
+        (handle,), (shown,), new = self._handles, self._shown, self._marks
+        marks = replace(marks_of(handle.root), corrections=new.corrections, roles=new.roles)
+        store_marks(handle.root, marks)
+        others = [each for each in bench.shown if each.handle != handle]
+        bench.show([*_bring_out(context, [shown]), *others])
+        return self._told(context, shown)
+
+
+class CorrectJob(RemarkJob):
+    """Makes one element of `parts`, or with none, of the selected faces."""
+
+    def __init__(self, handle: Handle, parts: tuple[Part, ...] = ()) -> None:
+        super().__init__(handle)
+        self._parts = parts
+        self._faces: dict[int, Bools] = {} if parts else selected_faces(bpy.context, handle)
+
+    def _marked(self, reading: Reading) -> Marks:
         mesh, marks = reading.model.mesh, reading.marked.marks
         faces = np.zeros(mesh.face_count, dtype=bool)
         for tag, own in self._faces.items():  # An object's own faces come before its instances'.
             places = np.flatnonzero(mesh.face_tags == tag)[: len(own)]
             faces[places] = own[: len(places)]
         parts = self._parts or (Part.of_faces(mesh, faces),)
-        self._marks = replace(marks, corrections=(*marks.corrections, parts))
-        yield from self._segment(
-            replace(reading, marked=replace(reading.marked, marks=self._marks))
-        )
+        return replace(marks, corrections=(*marks.corrections, parts))
 
-    def _deliver(self, context: Context) -> str:
-        (handle,), (shown,) = self._handles, self._shown
-        store_marks(
-            handle.root, replace(marks_of(handle.root), corrections=self._marks.corrections)
-        )
-        others = [each for each in bench.shown if each.handle != handle]
-        bench.show([*_bring_out(context, [shown]), *others])
+    def _told(self, context: Context, shown: Shown) -> str:
         level = shown.view.levels[-1]  # The latest correction comes last.
         context.window_manager.shape_style_overlay.detail = level / max(shown.view.depth, 1)
-        return f"The {shown.view.names[-1]} of {handle.name} is now one part"
+        return f"The {shown.view.names[-1]} of {shown.handle.name} is now one part"
+
+
+class RoleJob(RemarkJob):
+    """Gives a shown model's `elements` and their twins a role, or puts them in an assembly."""
+
+    def __init__(self, shown: Shown, elements: list[int], role: str) -> None:
+        super().__init__(shown.handle)
+        view, self._role = shown.view, role
+        self._parts = dict.fromkeys(view.parts[e] for each in elements for e in view.twins(each))
+
+    def _marked(self, reading: Reading) -> Marks:
+        marks, of_assembly = reading.marked.marks, self._role in ASSEMBLIES
+        earlier = (
+            (part, role)
+            for part, role in marks.roles
+            if part not in self._parts or (role in ASSEMBLIES) != of_assembly
+        )
+        return replace(marks, roles=(*earlier, *((part, self._role) for part in self._parts)))
+
+    def _told(self, _context: Context, shown: Shown) -> str:
+        parts = f"{counted(len(self._parts), 'part')} of {shown.handle.name}"
+        return f"Marked {parts} as {self._role or 'of no back, arm or footboard'}"
 
 
 class CompatibilityJob(BenchJob):
@@ -102,7 +145,7 @@ class CompatibilityJob(BenchJob):
         self._shown.append((yield from _prepared(target, found.target)))
 
     def _deliver(self, context: Context) -> str:
-        shown = _bring_out(context, self._shown)
+        shown = _bring_out(context, self._shown, "compatibility")
         bench.preset = self._preset
         bench.show(shown, self._found)
         return "Point at a part of either model"
@@ -128,14 +171,14 @@ def _prepared(reading: Reading, view: Segmentation) -> Steps[Shown]:
     return shown
 
 
-def _bring_out(context: Context, shown: list[Shown]) -> list[Shown]:
-    """Shows the originals, which the overlay lies on, and starts at their clearest level."""
+def _bring_out(context: Context, shown: list[Shown], mode: str = "parts") -> list[Shown]:
+    """Shows the originals, which the overlay lies on. Segment starts at single parts."""
     with transaction() as changes:
         for result in filter(shown_rank, contenders(each.handle.root for each in shown)):
             bench.aside.append((result.batch, shown_rank(result)))
             show(changes, result, rank=0)
     shown = [replace(each, stamp=stamp_of(context, each.handle)) for each in shown]
-    if [each.handle for each in shown] != [each.handle for each in bench.shown]:
+    if mode != bench.mode or [e.handle for e in shown] != [e.handle for e in bench.shown]:
         details = (each.view.clearest_level / max(each.view.depth, 1) for each in shown)
-        context.window_manager.shape_style_overlay.detail = max(details)
+        context.window_manager.shape_style_overlay.detail = 1 if mode == "parts" else max(details)
     return shown

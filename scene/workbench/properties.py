@@ -27,13 +27,13 @@ class ShapeStyleOverlay(PropertyGroup):
 
     detail: FloatProperty(
         name="Detail",
-        description="From the whole model down to its smallest parts (Ctrl Wheel)",
+        description="From the whole model down to its single parts (Ctrl Wheel)",
         min=0,
         max=1,
         subtype="FACTOR",
         update=_repaint,
     )
-    symmetry: _toggle("Symmetry", "Give one color to twins, which are always changed together")
+    symmetry: _toggle("Symmetry", "Give one shade to twins, which are always changed together")
     slots: _toggle("Slots", "Mark where parts meet each other, and the floor or ceiling")
     curves: _toggle("Curves", "Draw the ridges, valleys and outlines that can be borrowed")
     graph: _toggle("Graph", "Link the parts that touch, are twins, or hold one another")

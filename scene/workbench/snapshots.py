@@ -59,7 +59,8 @@ def stamp_of(context: Context, handle: Handle) -> tuple[object, ...]:
     matrix = world_matrix(members[0])
     standing, to_root = upright(matrix), np.linalg.inv(matrix)
     places = np.array([standing, *(relative_matrix(to_root, each) for each in members[1:])])
-    said = overrides_of(members[0], context.scene), marks_of(members[0]).corrections
+    marks = marks_of(members[0])
+    said = overrides_of(members[0], context.scene), marks.corrections, marks.roles
     if worn_by(members[0]):  # The originals are put away, and cannot have changed.
         shapes = [checksums.get(each.session_uid) for each in members]
     else:

@@ -1,6 +1,7 @@
 """Segment, the heatmap and steps, through their operators and the real worker."""
 
 import json
+import re
 import time
 
 import numpy as np
@@ -44,7 +45,8 @@ def steps(bpy, addon):
 def pick(ops, bench):
     def by_name(model, name, extend=False):
         place = [each.handle.name for each in bench.shown].index(model)
-        ops.pick_part(model=place, element=bench.shown[place].view.names.index(name), extend=extend)
+        element = bench.shown[place].view.names.index("front left leg" if name == "leg" else name)
+        ops.pick_part(model=place, element=element, extend=extend)
 
     return by_name
 
@@ -99,11 +101,11 @@ def test_pointing_at_a_leg_lights_the_other_models_legs(addon, ops, bench, table
     matrix = tables[1].matrix_world
     ray = matrix @ Vector((0.45, -2, 0.3)), matrix.to_3x3() @ Vector((0, 1, 0))
     bench.hovered = pointing.spot_on_ray(*ray)
-    assert bench.name_of(bench.hovered) == "leg of Plain"
+    assert bench.name_of(bench.hovered) == "front right leg of Plain"
     view, lightness = bench.shown[0].view, painting.cell_paint(0)[:, :3].sum(axis=1)
-    leg, top = (view.members[view.names.index(name)] for name in ("leg", "top"))
+    leg, top = (view.members[view.names.index(name)] for name in ("front left leg", "top"))
     assert lightness[leg & ~top].min() > lightness[top & ~leg].max()
-    assert "best matches leg of Fancy" in addon("scene.workbench.legend").headline()
+    assert re.search("best matches .* leg of Fancy", addon("scene.workbench.legend").headline())
     assert pointing.spot_on_ray(ray[0], -ray[1]) is None
 
 
@@ -141,6 +143,65 @@ def test_a_lock_binds_an_ordinary_transfer_and_a_second_click_lifts_it(
     assert not marks("Plain")
 
 
+def test_segment_starts_at_single_parts_and_says_what_each_is(addon, ops, bench, tables, pick):
+    ops.segment()
+    assert all(each.view.roles_shown(each.level) == ["leg", "top"] for each in bench.shown)
+    pick("Plain", "leg")
+    headline = addon("scene.workbench.legend").headline()
+    assert re.fullmatch(r"Front left leg of Plain \(leg, \d+% certain\)", headline)
+
+
+def test_every_role_and_assembly_can_be_chosen(addon, ops):
+    known = addon("algorithm.parts.roles")
+    offered = [
+        e.identifier.lower() for e in ops.set_role.get_rna_type().properties["role"].enum_items
+    ]
+    assert sorted(offered) == sorted((*known.ROLES, *known.ASSEMBLIES[1:], "none"))
+
+
+def test_a_role_is_shown_obeyed_undone_saved_and_cleared(
+    bpy, ops, bench, tables, pick, marks, settle, tmp_path
+):
+    def roles():
+        settle()
+        return set(next(e for e in bench.shown if e.handle.name == "Plain").view.roles) - {""}
+
+    def changes():
+        ops.transfer()
+        made = (each for r in bpy.context.scene.shape_style.results for each in r.alternatives)
+        return " ".join(each.changes for each in made)
+
+    ops.segment()
+    assert not ops.set_role.poll()
+    bpy.ops.ed.undo_push()
+    for name, role in (("leg", "SLAB"), ("front left slab side", "LOOSE")):
+        pick("Plain", name)
+        assert ops.set_role(role=role) == {"FINISHED"} and roles() == {role.lower(), "top"}
+    told = marks("Plain")
+    assert [role for _, role in told.roles] == ["loose"] * 4
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    assert not marks("Plain") and roles() == {"leg", "top"}
+    bpy.ops.ed.redo()
+    assert marks("Plain") == told and roles() == {"loose", "top"}
+
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "saved.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "saved.blend"))
+    assert marks("Plain") == told
+    assert not re.search("legs|base", changes())
+    ops.clear_marks(kind="ROLES", model=bpy.data.objects["Plain"].session_uid)
+    assert not marks("Plain") and re.search("legs|base", changes())
+
+
+def test_a_class_that_was_saved_keeps_its_number_and_new_ones_follow(ops, bench, tables):
+    model = tables[1].shape_style_model
+    numbers = {e.identifier: e.value for e in model.bl_rna.properties["kind"].enum_items}
+    assert (numbers["table"], numbers["cutlery"], numbers["vessel"]) == (1, 9, 10)
+    model.kind = "other"
+    ops.segment()
+    assert [each.view.kind for each in bench.shown] == ["table", "other"]
+
+
 def test_selected_faces_become_a_part_through_modifiers(bpy, ops, bench, tables, select, marks):
     target = tables[1]
     target.modifiers.new("Fine", "SUBSURF").subdivision_type = "SIMPLE"
@@ -160,7 +221,7 @@ def test_selected_faces_become_a_part_through_modifiers(bpy, ops, bench, tables,
 
 def test_a_refused_correction_is_not_kept(ops, tables, pick, marks):
     ops.segment()
-    pick("Plain", "whole frame")
+    pick("Plain", "top and base")
     pick("Plain", "leg", extend=True)
     with pytest.raises(RuntimeError, match="whole model"):
         ops.merge_parts()

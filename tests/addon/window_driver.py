@@ -109,8 +109,9 @@ def open_sidebar():
     region("UI").tag_redraw()
 
 
-def screenshot(name):
-    yield from rest()
+def screenshot(name, resting=True):
+    """An open menu closes if the pointer goes to rest."""
+    yield from rest() if resting else [None] * 3
     SCREENSHOTS.mkdir(parents=True, exist_ok=True)
     # Blender's own screenshot is black under Xvfb. Xvfb's file is a header, then BGRX rows.
     dump = Path(os.environ["BLENDER_USER_RESOURCES"], "Xvfb_screen0").read_bytes()

@@ -7,6 +7,7 @@ from bpy_extras.view3d_utils import location_3d_to_region_2d
 from mathutils import Vector
 from window_driver import (
     click,
+    find,
     hover,
     press,
     region,
@@ -17,6 +18,9 @@ from window_driver import (
     viewport,
     window,
 )
+
+ROW = 25
+"""From the middle of one button to that of the next, in pixels."""
 
 
 def tour(package):
@@ -54,6 +58,8 @@ def parts(user):
     assert not user.marks("Table")
     yield from until(lambda: bench.is_live)
 
+    yield from set_role(user)
+    yield from user.click_part("Table", "leg")
     yield from user.click_part("Table", "rail", shift=True)
     yield from user.run("merge_parts()")
     assert len(user.marks("Table").corrections) == 1
@@ -81,15 +87,33 @@ def parts(user):
     assert not bench.shown and not user.marks("Table") and not user.marks("Chair")
 
 
+def set_role(user):
+    """Makes the table's legs slabs from the menu, and undoes that."""
+    bench = user.bench
+    x, y = yield from find("lock_part()", across=0.3)
+    yield from hover(x, y + ROW)
+    yield from tap("LEFTMOUSE", x, y + ROW)
+    yield from hover(x, y + ROW - 1)
+    yield from screenshot("role_menu", resting=False)
+    yield from tap("S", x, y + ROW - 1)
+    yield from until(lambda: user.marks("Table").roles)
+    assert [role for _, role in user.marks("Table").roles] == ["slab"] * 4
+    yield from user.click_part("Table", "slab")
+    yield from screenshot("role")
+    yield from press("Z", ctrl=True)
+    assert not user.marks("Table")
+    yield from until(lambda: bench.is_live and not any("slab" in e.view.roles for e in bench.shown))
+
+
 def heatmap(user):
     bench = user.bench
     yield from user.run("show_compatibility()")
     yield from screenshot("best_matches")
     yield from user.point_at("Chair", "leg")
-    assert bench.name_of(bench.hovered) == "leg of Chair" and not bench.picked
+    assert bench.name_of(bench.hovered).endswith("leg of Chair") and not bench.picked
     yield from user.click_part("Table", "leg")
     yield from screenshot("heatmap")
-    yield from user.click_part("Chair", "back")
+    yield from user.click_part("Chair", "seat")
     yield from user.run("swap_parts()")
     assert not bench.shown and user.steps()[0].warning
 
@@ -105,7 +129,7 @@ def steps(user):
     yield from until(lambda: not bench.stale)
 
     choices = bench.listing.listed.choices.accepted
-    rank = 1 + [each.step.words for each in choices].index("Replace 4 legs")
+    rank = 1 + [each.step.kind for each in choices].index("substitute")
     yield from click(f"preview_edit(rank={rank})")
     assert bench.previewed and not window().scene.shape_style.results
     yield from screenshot("preview")
@@ -176,11 +200,11 @@ class User:
         return self.bench.hovered
 
     def point_at(self, model, name):
-        """Moves the pointer to where such a part is in plain sight."""
+        """Moves the pointer to where a part with this role is in plain sight."""
         pointing, area = self._module("workbench.pointing"), region("WINDOW")
         place, shown = next(e for e in enumerate(self.bench.shown) if e[1].handle.name == model)
         view, matrix = shown.view, pointing.to_world(shown.handle, shown.upright)
-        named = [each for each in view.shown(shown.level) if view.names[each] == name]
+        named = [each for each in view.shown(shown.level) if view.roles[each] == name]
         surface = view.surface.as_mesh()
         faces = view.members[named].any(axis=0)[view.surface.labels]
         for face in (-surface.face_areas * faces).argsort()[:60]:
@@ -188,6 +212,6 @@ class User:
             x, y = location_3d_to_region_2d(area, viewport().spaces.active.region_3d, point)
             yield from hover(area.x + round(x), area.y + round(y))
             spot = self.bench.hovered
-            if spot and spot.model == place and view.names[spot.element] == name:
+            if spot and spot.model == place and view.roles[spot.element] == name:
                 return area.x + round(x), area.y + round(y)
         raise AssertionError(f"no {name} of {model} in sight")
