@@ -62,7 +62,7 @@ class MarkOperator(Explained):
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        whose = "target" if cls.kind == "locks" else "exemplar"
+        whose = "exemplar" if cls.kind == "bans" else "target"
         picked = marking.markable(cls.kind)
         return overlay_obstacle(context) or (None if picked else f"Click a part of the {whose}")
 
@@ -83,6 +83,22 @@ class SHAPE_STYLE_OT_lock_part(MarkOperator, Operator):
     kind = "locks"
 
 
+class SHAPE_STYLE_OT_lock_shape(MarkOperator, Operator):
+    """Keep the shape of the picked part and its twins, but let their finish change, or unlock"""
+
+    bl_idname = "shape_style.lock_shape"
+    bl_label = "Lock Shape"
+    kind = "shape_locks"
+
+
+class SHAPE_STYLE_OT_lock_finish(MarkOperator, Operator):
+    """Keep the finish of the picked part and its twins, but let their shape change, or unlock"""
+
+    bl_idname = "shape_style.lock_finish"
+    bl_label = "Lock Finish"
+    kind = "finish_locks"
+
+
 class SHAPE_STYLE_OT_ban_part(MarkOperator, Operator):
     """Never borrow the picked part or its twins when this model is the exemplar, or lift the ban"""
 
@@ -101,8 +117,16 @@ class SHAPE_STYLE_OT_clear_marks(Explained, Operator):
     kind: EnumProperty(
         name="Marks",
         items=[
-            (each.upper(), each.title(), "")
-            for each in ("all", "corrections", "locks", "bans", "roles")
+            (each.upper(), each.replace("_", " ").title(), "")
+            for each in (
+                "all",
+                "corrections",
+                "locks",
+                "bans",
+                "roles",
+                "shape_locks",
+                "finish_locks",
+            )
         ],
         options={"SKIP_SAVE"},
     )
@@ -130,6 +154,8 @@ CLASSES = (
     SHAPE_STYLE_OT_make_part,
     SHAPE_STYLE_OT_merge_parts,
     SHAPE_STYLE_OT_lock_part,
+    SHAPE_STYLE_OT_lock_shape,
+    SHAPE_STYLE_OT_lock_finish,
     SHAPE_STYLE_OT_ban_part,
     SHAPE_STYLE_OT_clear_marks,
 )

@@ -11,7 +11,16 @@ from .shared import role_menu
 from .steps import SHAPE_STYLE_PT_steps
 
 MENU = (
-    ("segment", "set_role", "merge_parts", "lock_part", "ban_part", "clear_marks"),
+    (
+        "segment",
+        "set_role",
+        "merge_parts",
+        "lock_part",
+        "lock_shape",
+        "lock_finish",
+        "ban_part",
+        "clear_marks",
+    ),
     ("show_compatibility", "swap_parts", "close_overlay"),
     ("list_edits", "step", "step_back", "finish_steps", "rebuild_steps"),
 )

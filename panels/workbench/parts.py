@@ -17,6 +17,8 @@ MARKS = (
     ("roles", "BOOKMARKS"),
     ("corrections", "EDITMODE_HLT"),
     ("locks", "LOCKED"),
+    ("shape_locks", "MESH_DATA"),
+    ("finish_locks", "MATERIAL"),
     ("bans", "CANCEL"),
 )
 MOST_MODELS = 6
@@ -62,9 +64,7 @@ def _draw_marks(layout: UILayout, context: Context, handle: Handle) -> None:
         return
     for kind, icon in MARKS:
         if count := len(getattr(marks, kind)):
-            row = layout.row()
-            row.label(
-                text=f"{handle.name}: {counted(count, kind[:-1])}", icon=icon, translate=False
-            )
+            row, noun = layout.row(), kind[:-1].replace("_", " ")
+            row.label(text=f"{handle.name}: {counted(count, noun)}", icon=icon, translate=False)
             clear = row.operator("shape_style.clear_marks", text="", icon="X", emboss=False)
             clear.kind, clear.model = kind.upper(), handle.uids[0]

@@ -1,6 +1,7 @@
 """What the workbench's panels share."""
 
 from functools import lru_cache
+from typing import get_args
 
 import bpy
 from bpy.types import Context, UILayout
@@ -64,12 +65,15 @@ def role_menu(layout: UILayout) -> None:
 
 def mark_buttons(layout: UILayout) -> None:
     row = layout.row(align=True)
-    locked, banned = _marked(bench.revision)
-    icon = "LOCKED" if locked else "UNLOCKED"
-    row.operator("shape_style.lock_part", text="Lock", icon=icon, depress=locked)
-    row.operator("shape_style.ban_part", text="Ban", icon="CANCEL", depress=banned)
+    marked = _marked(bench.revision)
+    icon = "LOCKED" if marked["locks"] else "UNLOCKED"
+    row.operator("shape_style.lock_part", text="Lock", icon=icon, depress=marked["locks"])
+    row.operator("shape_style.ban_part", text="Ban", icon="CANCEL", depress=marked["bans"])
+    row = layout.row(align=True)
+    for what in ("shape", "finish"):
+        row.operator(f"shape_style.lock_{what}", depress=marked[f"{what}_locks"])
 
 
 @lru_cache(maxsize=1)
-def _marked(_revision: int) -> tuple[bool, bool]:
-    return marking.is_marked("locks"), marking.is_marked("bans")
+def _marked(_revision: int) -> dict[str, bool]:
+    return {kind: marking.is_marked(kind) for kind in get_args(marking.Kind)}

@@ -7,12 +7,12 @@ from ...algorithm import Part
 from .bench import Spot, bench
 from .storage import marks_of, store_marks
 
-Kind = Literal["locks", "bans"]
+Kind = Literal["locks", "shape_locks", "finish_locks", "bans"]
 
 
 def markable(kind: Kind) -> list[Spot]:
     """In the heatmap, only the target is locked and only the exemplar banned."""
-    return [e for e in bench.picked if not bench.compatibility or e.model == (kind == "locks")]
+    return [e for e in bench.picked if not bench.compatibility or e.model == (kind != "bans")]
 
 
 def marks_over(spot: Spot, kind: Kind) -> list[Part]:

@@ -98,7 +98,7 @@ def _hatching(shown: Shown) -> Ints:
         marks = marks_of(shown.handle.root)
     except InputError:  # The panel says so.
         return kinds
-    for kind, parts in ((BANNED, marks.bans), (LOCKED, marks.locks)):
+    for kind, parts in ((LOCKED, marks.protected), (BANNED, marks.bans), (LOCKED, marks.locks)):
         for cells in map(shown.view.cells_of, parts):
             kinds[cells if cells is not None else []] = kind
     return kinds

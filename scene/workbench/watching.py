@@ -105,7 +105,7 @@ def _recorded(what: str) -> object:
 
 def _knows_marks(shown: Shown) -> bool:
     marks = marks_of(shown.handle.root)
-    return all(shown.view.cells_of(part) is not None for part in (*marks.locks, *marks.bans))
+    return all(shown.view.cells_of(part) is not None for part in marks.protected)
 
 
 def _is_in_view(shown: Shown) -> bool:

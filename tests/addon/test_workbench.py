@@ -143,6 +143,22 @@ def test_a_lock_binds_an_ordinary_transfer_and_a_second_click_lifts_it(
     assert not marks("Plain")
 
 
+def test_a_parts_finish_and_its_shape_are_locked_apart(bpy, ops, tables, pick, marks):
+    own = tables[1].data.materials[0]
+    ops.segment()
+    pick("Plain", "top")
+    ops.lock_finish()
+    pick("Plain", "leg")
+    ops.lock_shape()
+    assert (len(marks("Plain").finish_locks), len(marks("Plain").shape_locks)) == (1, 4)
+    ops.clear_marks(kind="SHAPE_LOCKS")
+    assert marks("Plain").finish_locks and not marks("Plain").shape_locks
+    ops.transfer()
+    data = tables[1].data
+    lowest, *_, highest = sorted(data.polygons, key=lambda each: each.center.z)
+    assert data.materials[highest.material_index] == own != data.materials[lowest.material_index]
+
+
 def test_segment_starts_at_single_parts_and_says_what_each_is(addon, ops, bench, tables, pick):
     ops.segment()
     assert all(each.view.roles_shown(each.level) == ["leg", "top"] for each in bench.shown)
