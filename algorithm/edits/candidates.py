@@ -7,6 +7,7 @@ import numpy as np
 from ..measures.compatibility import best_pair, element_distances
 from ..measures.parameters import KernelParameters
 from ..measures.style import StyleMeasure
+from ..parts.roles import SUPPORTS
 from ..parts.shape import Shape
 from ..parts.table import row
 from .substitute import Substitution
@@ -81,9 +82,9 @@ def _lenders(exemplar: Shape, group: int) -> np.ndarray:
 
 
 def _feet(style: StyleMeasure) -> Iterator[Substitution]:
-    """A heavy body that sits on the floor has no part to give up for feet, and none to match."""
+    """A heavy body that sits on the floor, or on a plinth, can get feet without giving up a part."""
     exemplar, target = style.exemplar.shape, style.target.shape
-    if not target.is_heavy or target.hip:
+    if not target.is_heavy or target.with_job(*set(SUPPORTS) - {"plinth"}):
         return
     for job, fitter in {**row("leg").takes, **row("legs").takes}.items():
         for new in sorted(exemplar.with_job(job), key=lambda each: each.side[1])[:1]:

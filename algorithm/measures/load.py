@@ -30,7 +30,8 @@ class Load:
     def is_kept(self, assembly: Assembly) -> bool:
         target = self.target
         own = min((each.thickness for each in target.with_job(*SUPPORTS)), default=np.inf)
-        hip = assembly.lift.move(np.array([[0, 0, target.hip]]))[0, 2]
+        floor, hip = assembly.lift.move(np.array([[0, 0, 0], [0, 0, target.hip]]))[:, 2]
+        hip = floor or hip
         standing = [each for each in assembly.pieces if each.sketch.bounds[0, 2] < 1e-3]
         if standing and hip > 1.05 * max(target.hip, FOOT_HEIGHT * target.meter):
             return False

@@ -18,7 +18,7 @@ WORDS = {
     "loose": "loose thing",
     "shadow": "shadow plane",
     "unknown": "part",
-    "upright": "post",
+    "upright": "upright",
     "finial": "finial",
     "carving": "carving",
     "posts": "posts",

@@ -66,11 +66,11 @@ def test_a_lamp_takes_a_leg_as_its_stem(shapes):
 
 
 def test_a_hole_in_a_top_stays_open(models, shapes):
-    under = clip(models["Table"], slab(high=0.72))
+    under = clip(models["Table"], slab(high=0.7))
     (left, front, _), (right, back, top) = models["Table"].bounds
     spans = [(left, front, 0.3, back), (0.4, front, right, back)]
     spans += [(0.3, front, 0.4, 0.1), (0.3, 0.2, 0.4, back)]
-    table = join([under, *(board((a, b, 0.72), (c, d, top), PINE, 1e-4) for a, b, c, d in spans)])
+    table = join([under, *(board((a, b, 0.7), (c, d, top), PINE, 1e-4) for a, b, c, d in spans)])
     for result in transfer(shapes["Nightstand"], table).alternatives:
         assert not Caster(result.mesh).depths(2, -1, np.array([0.35]), np.array([0.15])) > 0.7
 

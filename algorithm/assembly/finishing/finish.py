@@ -11,7 +11,8 @@ from ...geometry.mesh import Mesh, join
 from ...geometry.origins import Origins
 from ...geometry.rays import Caster
 from ...geometry.sampling import exposure, sample
-from ...geometry.topology import loose_parts, unpaired
+from ...analysis.repair.winding import find_winding
+from ...geometry.topology import face_keys, first_alike, loose_parts, unpaired
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ...style.duties import duties_of
@@ -123,6 +124,7 @@ def _pieces(assembly: Assembly, finisher: Finisher, options: Options) -> Iterato
                 mesh = Finisher(target, target).covered(replace(borrowed, mesh=mesh))
             mesh = replace(mesh, face_tags=None)
             if target.frame.category == "furniture":
+                mesh = _single_sided(mesh)
                 mesh = join([mesh, _lining(mesh, assembly.caster)])
             yield mesh
 
@@ -133,6 +135,18 @@ def _is_spared(change: Change, target: Shape, spared: Sequence[Element]) -> bool
         return False
     gone = np.any([target.elements[index].mask for index in change.removed], axis=0)
     return bool(np.any([each.mask for each in spared], axis=0)[gone].mean() > 0.5)
+
+
+def _single_sided(mesh: Mesh) -> Mesh:
+    """Of a shell and its exact reverse, the more visible. Its lining will not flicker with it."""
+    twins = first_alike(face_keys(mesh))
+    doubled = np.bincount(twins)[twins] > 1
+    if not doubled.any():
+        return mesh
+    first = twins == np.arange(mesh.face_count)
+    shell = mesh.bare().select(first)
+    inward = find_winding(shell)[0][np.cumsum(first)[twins] - 1]
+    return mesh.select(~doubled | (first != inward))
 
 
 def _lining(mesh: Mesh, scene: Caster) -> Mesh:

@@ -8,6 +8,7 @@ from ...assembly.assembly import Assembly, Piece
 from ...assembly.finishing.scale import model_scale
 from ...curves.patches import bare_patches
 from ...parts.element import Element
+from ...parts.heights import SNAP
 from ...parts.shape import Shape
 from ..fitters.fitting import FRONT, UP, seated
 from .panels import plain_faces
@@ -37,7 +38,7 @@ def finials(exemplar: Shape, finial: Element, assembly: Assembly) -> Iterator[Pi
     for box in bare_patches(assembly.caster, UP) if not _has(assembly, finial) else ():
         widths = np.ptp(box, axis=0)[:2]
         scale = widths.min() / finial.size[:2].max()
-        outer = np.abs(box[:, 0]).max() > 0.4 * target.surface.size[0] and box[0, 2] > target.work
+        outer = np.abs(box[:, 0]).max() > 0.4 * target.surface.size[0] and box[0, 2] > target.work + 3 * SNAP
         if (
             outer
             and widths.max() < 1.6 * widths.min()
