@@ -72,11 +72,3 @@ def _islands(mesh: Mesh) -> Ints:
 
 def color_gaps(colors: Floats, other: Floats) -> Floats:
     return np.linalg.norm(np.sqrt(colors.clip(0)) - np.sqrt(other.clip(0)), axis=-1)
-
-
-def uv_areas(mesh: Mesh) -> Floats:
-    """(F,) each face's area in the main UV map."""
-    here = mesh.main_uvs
-    there = here[mesh.next_corners]
-    doubled = here[:, 0] * there[:, 1] - here[:, 1] * there[:, 0]
-    return np.abs(np.bincount(mesh.corner_faces, doubled, mesh.face_count)) / 2

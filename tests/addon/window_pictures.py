@@ -10,7 +10,8 @@ WORKBENCH = 250, 80, 1500, 876
 PICTURES = {
     "panel": ("alternatives", VIEWPORT),
     "panel-side-by-side": ("side_by_side", VIEWPORT),
-    "panel-settings": ("settings", (1210, 80, 1500, 792)),
+    "panel-settings": ("settings", (1210, 80, 1500, 848)),
+    "panel-finishes": ("finishes", (1210, 270, 1500, 532)),
     "workbench-parts": ("parts", WORKBENCH),
     "workbench-heatmap": ("heatmap", WORKBENCH),
     "workbench-steps": ("preview", WORKBENCH),

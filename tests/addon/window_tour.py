@@ -41,7 +41,7 @@ def tour():
     yield from demo()
     yield from window_workbench.tour(package)
     yield from transfer(jobs, worker)
-    yield from settings()
+    yield from settings(jobs)
     yield from pick(jobs)
     yield from learn(jobs, package)
 
@@ -129,10 +129,15 @@ def choose(originals, best):
     yield from screenshot("undone")
 
 
-def settings():
+def settings(jobs):
     """Leaves only closed panels, so that those below are found by their rows."""
     bpy.context.window_manager.shape_style_notices.clear()
-    for rows in (2, 1):
+    yield from toggle_below("demo_scene()", 1)
+    yield from click("read_finishes()")
+    yield from until(lambda: not jobs.running)
+    yield from screenshot("finishes")
+    yield from toggle_below("demo_scene()", 1)
+    for rows in (3, 2):
         yield from toggle_below("demo_scene()", rows)
     yield from screenshot("settings")
     yield from toggle_panel(0)

@@ -3,12 +3,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Material, Settings, transfer
-from shape_style.algorithm.analysis.colors import uv_areas
 from shape_style.algorithm.assembly.finishing.grain import warped_with_grain
 from shape_style.algorithm.assembly.warps.basic import Place, Stretch
 from shape_style.algorithm.demo.modelling import board
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.style.tiling import tiling_materials
+
+
+def uv_areas(mesh):
+    here, there = mesh.main_uvs, mesh.main_uvs[mesh.next_corners]
+    doubled = here[:, 0] * there[:, 1] - here[:, 1] * there[:, 0]
+    return np.abs(np.bincount(mesh.corner_faces, doubled)) / 2
 
 
 def restyled(shapes, target="Bench", **settings):
