@@ -54,7 +54,7 @@ class Worker:
         # Asked first, so that a reply sent just before the end is not missed.
         code = self.process.poll()
         reply = self._replies.receive()
-        if reply is None and code is not None:
+        if reply is None and code is not None and not self._replies.is_partly_read:
             reply = self._cause_of_death(code)
             self.stop()
         return reply

@@ -38,7 +38,7 @@ class Client:
     def receive(self) -> Any:
         """Waits for the next message."""
         self._posted.acquire()
-        while (message := self._requests.receive()) is None:  # Another program holds it.
+        while (message := self._requests.receive()) is None:  # It is long, or held.
             time.sleep(RETRY_SECONDS)
         return message
 

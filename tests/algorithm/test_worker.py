@@ -67,8 +67,32 @@ def test_messages_arrive_whole_and_in_order(tmp_path):
     assert receiver.receive() is None and not list(tmp_path.iterdir())
 
 
-def test_messages_survive_a_program_that_holds_their_files(tmp_path, monkeypatch):
+def test_a_long_message_is_read_a_little_at_a_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(mailbox, "BYTES_AT_ONCE", 1000)
+    grid = np.arange(6000.0).reshape(10, 20, 30)
+    arrays = grid, grid.T, grid[::2, 3], grid > 7, np.array(3), grid[:0]
+    Mailbox(tmp_path, "box").send(arrays)
+    receiver, turns = Mailbox(tmp_path, "box"), 1
+    while (received := receiver.receive()) is None:
+        turns += 1
+    assert turns > 2 * grid.nbytes / 1200 and not list(tmp_path.iterdir())
+    assert digest(received) == digest(arrays) and all(each.flags.writeable for each in received)
+
+
+def test_a_long_reply_outlives_its_worker(client, monkeypatch):
+    monkeypatch.setattr(mailbox, "BYTES_AT_ONCE", 50)
+    client.submit(TransferRequest(EMPTY, EMPTY, Settings()))
+    while not Path(client.process.args[-1], "reply.1.sent").exists():
+        time.sleep(0.01)
+    client.process.kill()
+    client.process.wait()
+    assert final_reply(client) == Failure("the model has no faces", "exemplar")
+
+
+@pytest.mark.parametrize("at_once", [mailbox.BYTES_AT_ONCE, 150])
+def test_messages_survive_a_program_that_holds_their_files(tmp_path, monkeypatch, at_once):
     """As on Windows, where a held file cannot be renamed or deleted, and may not be readable."""
+    monkeypatch.setattr(mailbox, "BYTES_AT_ONCE", at_once)
     random = np.random.default_rng(0)
 
     def often_refused(method):
@@ -84,7 +108,7 @@ def test_messages_survive_a_program_that_holds_their_files(tmp_path, monkeypatch
     sender, receiver = Mailbox(tmp_path, "box"), Mailbox(tmp_path, "box")
     for number in range(50):
         sender.send(Wanted(number))
-    received = [each.place for each in (receiver.receive() for _ in range(500)) if each]
+    received = [each.place for each in (receiver.receive() for _ in range(900)) if each]
     assert received == list(range(50))
     assert len(list(tmp_path.iterdir())) < 10
 
