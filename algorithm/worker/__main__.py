@@ -13,6 +13,7 @@ from ..pipeline.learning import learn
 from ..pipeline.picking import pick
 from ..pipeline.picks import Entry, Picks, Skip
 from ..pipeline.results import Progress, Transfer
+from ..pipeline.validation import validate
 from ..pipeline.workbench.marked import MarkedPair
 from ..pipeline.workbench.marks import Marks
 from . import slider_service, workbench_service
@@ -36,6 +37,8 @@ def answer(request: Any, cache: ShapeCache, client: Client) -> object:
     except InputError as error:
         return Failure(str(error).removeprefix(f"{preset}: "), "preset")
     client.send(Status("Analyzing the exemplar", 0.0))
+    if isinstance(request, TransferRequest) and (refusal := _refusal(request)):
+        return refusal
     try:
         exemplar = cache.shape(request.exemplar, request.exemplar_overrides)
     except Exception as error:
@@ -47,6 +50,19 @@ def answer(request: Any, cache: ShapeCache, client: Client) -> object:
     return _transfer(
         exemplar, cache.shape(request.target, request.target_overrides), request, client
     )
+
+
+def _refusal(request: TransferRequest) -> Failure | None:
+    """A model that is past a limit must not wait for the other's analysis."""
+    try:
+        validate(request.exemplar)
+    except InputError as error:
+        return Failure(str(error), "exemplar")
+    try:
+        validate(request.target)
+    except InputError as error:
+        return Failure(str(error))
+    return None
 
 
 def _transfer(exemplar: Shape, target: Shape, request: TransferRequest, client: Client) -> Transfer:

@@ -1,6 +1,7 @@
 """The worker's answers to the workbench."""
 
 from ..parts.shape import Shape
+from ..pipeline.validation import validate
 from ..pipeline.workbench.api import Stepper, compatibility, read_finishes, segment
 from ..pipeline.workbench.marked import blaming
 from ..pipeline.workbench.requests import (
@@ -38,6 +39,8 @@ def answer(
         with blaming(request.model.name):
             read = segment if isinstance(request, SegmentRequest) else read_finishes
             return read(analysed, request.model.marks)
+    with blaming(request.target.name):
+        validate(request.target.mesh)  # A refusal must not wait for the exemplar's analysis.
     shapes = shape(request.exemplar, 0.0), shape(request.target, ANALYSIS_SHARE / 2)
     marks = request.exemplar.marks, request.target.marks
     progress("Matching parts", 0.0)

@@ -11,6 +11,9 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 from shape_style.algorithm import InputError, Material, Mesh, Settings
+from shape_style.algorithm.pipeline.slider_results import SliderSettings, SlidersRequest
+from shape_style.algorithm.pipeline.workbench.marks import Marks
+from shape_style.algorithm.pipeline.workbench.requests import CompatibilityRequest, MarkedModel
 from shape_style.algorithm.worker import __main__ as worker
 from shape_style.algorithm.worker import mailbox, shape_cache
 from shape_style.algorithm.worker.client import Worker
@@ -188,16 +191,36 @@ def test_the_cache_drops_the_least_recently_used(monkeypatch, limit):
 )
 def test_a_fault_in_the_target_is_not_blamed_on_the_exemplar(monkeypatch, error, message):
     def analyze(mesh, overrides):
-        if mesh is EMPTY:
+        if mesh is request.target:
             raise error
         return mesh
 
     monkeypatch.setattr(shape_cache, "analyze", analyze)
-    request = TransferRequest(random_mesh(0), EMPTY, Settings())
+    request = TransferRequest(random_mesh(0), random_mesh(1), Settings())
     with pytest.raises(type(error)):
         worker.answer(request, worker.ShapeCache(), SimpleNamespace(send=[].append))
     reply = failure_of(error)
     assert reply.message.startswith(message) and reply.culprit is None
+
+
+@pytest.mark.parametrize("culprit", [None, "exemplar"])
+def test_too_many_parts_are_refused_before_any_analysis(monkeypatch, culprit):
+    monkeypatch.setattr(shape_cache, "analyze", Mock(side_effect=AssertionError))
+    corners = np.arange(3 * 20_001).reshape(-1, 3)
+    heap = Mesh.from_faces(np.random.default_rng(0).random((corners.size, 3)), corners.tolist())
+    models = (heap, random_mesh(0)) if culprit else (random_mesh(0), heap)
+    request = TransferRequest(*models, Settings())
+    reply = worker.answer(request, worker.ShapeCache(), SimpleNamespace(send=[].append))
+    assert "loose parts" in reply.message and reply.culprit == culprit
+
+
+def test_the_workbench_and_matching_refuse_a_target_before_any_analysis(monkeypatch):
+    monkeypatch.setattr(shape_cache, "analyze", Mock(side_effect=AssertionError))
+    models = (MarkedModel("Model", each, None, Marks()) for each in (random_mesh(0), EMPTY))
+    matching = SlidersRequest(EMPTY, SliderSettings(), random_mesh(0), SliderSettings())
+    for request in (CompatibilityRequest(*models, None), matching):
+        with pytest.raises(InputError, match="no faces"):
+            worker.answer(request, worker.ShapeCache(), SimpleNamespace(send=[].append))
 
 
 def test_one_process_serves_many_requests_and_ends_with_its_client(client):
