@@ -7,7 +7,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Material, Object, Scene
 
 from ...algorithm import InputError, Mesh
 from ...algorithm.geometry.mesh import join
@@ -80,15 +80,16 @@ def _rendered_in(scenes: list[Scene]) -> list[Object]:
 
 def _import(path: str) -> list[Object]:
     importer = IMPORTERS[Path(path).suffix.lower()]
+    earlier = set(bpy.data.materials)
     reduce(getattr, importer.split("."), bpy.ops)(filepath=path)
     if importer == IMPORTERS[".fbx"]:
-        _make_visible()
+        _make_visible(set(bpy.data.materials) - earlier)
     return bpy.context.scene.objects[:]
 
 
-def _make_visible() -> None:
+def _make_visible(materials: set[Material]) -> None:
     """The FBX importer takes some exporters' "not transparent" for "fully transparent"."""
-    for shader in (each.node for each in map(surface_of, bpy.data.materials) if each):
+    for shader in (each.node for each in map(surface_of, materials) if each):
         alpha = shader.inputs["Alpha"]
         if alpha.default_value == 0 and not alpha.is_linked:
             alpha.default_value = 1

@@ -231,7 +231,8 @@ def test_artists_original_files_come_through(command, bpy, cube, save, opened):
     save("cube.blend")
     for folder in (*RAW.glob("*_fbx"), *RAW.glob("*_blend")):
         shutil.copytree(folder, Path("in", folder.name))
-    options = ["--exemplar-class", "vessel", "--json", "--jobs", 0]  # Nothing to transfer.
+    # Nothing to transfer.
+    options = ["--exemplar-class", "vessel", "--materials", "own", "--json", "--jobs", 0]
     report = json.loads(command("transfer", "cube.blend", "in", "-o", "out", *options).out)
     assert len(report["targets"]) == 5
     for each in report["targets"]:

@@ -61,3 +61,18 @@ def test_a_missing_image_gives_the_viewport_color(brass, read, tmp_path):
     tinted_texture(brass, image)
     seen = read(brass)
     assert seen.texture is None and seen.color[:3] == (0.75, 0.5, 0.25)
+
+
+def test_an_fbx_file_is_read_after_a_model_with_other_shaders(addon, cube, tmp_path):
+    """Only its own materials are mended."""
+    path = str(tmp_path / "cube.fbx")
+    cube("Cube")
+    bpy.ops.export_scene.fbx(filepath=path)
+    matte, clear = (bpy.data.materials.new(name) for name in ("Matte", "Clear"))
+    matte.use_nodes = clear.use_nodes = True
+    tree = matte.node_tree
+    diffuse = tree.nodes.new("ShaderNodeBsdfDiffuse")
+    tree.links.new(diffuse.outputs[0], tree.nodes["Material Output"].inputs[0])
+    alpha = clear.node_tree.nodes["Principled BSDF"].inputs["Alpha"]
+    alpha.default_value = 0
+    assert addon("scene.convert.importing").load(path) and alpha.default_value == 0
