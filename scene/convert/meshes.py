@@ -43,11 +43,19 @@ def new_object(name: str, mesh: Mesh, materials: MaterialWriter) -> Object:
     return bpy.data.objects.new(name, new_mesh(name, mesh, materials))
 
 
-def new_mesh(name: str, mesh: Mesh, materials: MaterialWriter) -> bpy.types.Mesh:
+def new_mesh(
+    name: str,
+    mesh: Mesh,
+    materials: MaterialWriter,
+    worn: Sequence[bpy.types.Material | None] = (),
+) -> bpy.types.Mesh:
+    """Its first slots have the `worn` materials, used or not."""
     data, mesh = bpy.data.meshes.new(name), sound(mesh)
     data.vertices.add(len(mesh.vertices))
     write_faces(data, mesh)
-    write_materials(data, mesh, materials)
+    for material in worn:
+        data.materials.append(material)
+    write_materials(data, mesh, materials, worn)
     write_layers(data, mesh)
     _activate_first_layers(data, mesh)
     data.shade_flat() if mesh.normals is None else data.shade_smooth()
@@ -162,15 +170,34 @@ def _activate_first_layers(data: bpy.types.Mesh, mesh: Mesh) -> None:
         data.color_attributes.active_color_index = data.color_attributes.render_color_index = 0
 
 
-def write_normals(data: bpy.types.Mesh, mesh: Mesh, deforms: bool = False) -> None:
-    """Last, for they are relative to sharp edges. On a mesh that `deforms`, they must follow."""
+def write_normals(data: bpy.types.Mesh, mesh: Mesh) -> None:
+    """Last, for they are relative to sharp edges."""
     if mesh.normals is None or not mesh.face_count:
         return
-    if bpy.app.version >= (4, 5) and len(mesh.normals) > MOST_ENCODED_NORMALS and not deforms:
+    if takes_free_normals(mesh):
         free = data.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER")
         _set(free.data, "vector", mesh.normals)
     else:
-        data.normals_split_custom_set(mesh.normals.astype(np.float32))
+        data.normals_split_custom_set(as_tuples(mesh.normals))
+
+
+def takes_free_normals(mesh: Mesh) -> bool:
+    """They are quick to set, but do not turn with the faces."""
+    return bpy.app.version >= (4, 5) and len(mesh.corners) > MOST_ENCODED_NORMALS
+
+
+def make_normals_turn(data: bpy.types.Mesh) -> None:
+    """For a mesh that is about to be deformed."""
+    free = data.attributes.get("custom_normal")
+    if free and free.data_type == "FLOAT_VECTOR":
+        normals = _vectors(data.corner_normals, "vector", 3)
+        data.attributes.remove(free)
+        data.normals_split_custom_set(as_tuples(normals))
+
+
+def as_tuples(vectors: Floats) -> list[tuple[float, ...]]:
+    """Blender reads custom normals one number at a time, and these much faster than an array."""
+    return list(zip(*vectors.T.tolist(), strict=True))
 
 
 # Blender copies in bulk only between arrays of its own number types.

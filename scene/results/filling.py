@@ -12,7 +12,9 @@ from ...algorithm.geometry.arrays import Floats
 from ..convert.layers import KEY, WEIGHT, Layer, attribute_values, write_layer, writing_weights
 from ..convert.materials import MaterialWriter
 from ..convert.meshes import (
+    as_tuples,
     copy_texture_space,
+    takes_free_normals,
     write_faces,
     write_layers,
     write_materials,
@@ -24,6 +26,7 @@ from .carrying import Carrier
 
 CREASE = Layer("crease_edge", "FLOAT", "EDGE")
 FLAT = Layer("sharp_face", "BOOLEAN", "FACE")
+NORMALS_AT_ONCE = 50_000
 
 
 def shell_of(proxy: Object, vertices: int, keep_slots: bool) -> bpy.types.Mesh:
@@ -72,9 +75,22 @@ def filling(
     _write_look(scratch.mesh(uid), scratch.object(proxy_uid), carrier)
     yield from _writing_layers(scratch, uid, carrier, "SUBSURF" in live)
     yield BUSY
-    data = scratch.mesh(uid)
-    write_normals(data, mesh, deforms=bool(live or data.shape_keys))
+    deforms = live or scratch.mesh(uid).shape_keys
+    if takes_free_normals(mesh) and not deforms:
+        write_normals(scratch.mesh(uid), mesh)
+    elif mesh.normals is not None and mesh.face_count:
+        yield from _writing_turning_normals(scratch, uid, mesh.normals)
     return uid
+
+
+def _writing_turning_normals(scratch: Scratch, uid: int, normals: Floats) -> Steps[None]:
+    """Blender takes them only all at once, so all else is done in the turns before and after."""
+    rows: list[tuple[float, ...]] = []
+    for start in range(0, len(normals), NORMALS_AT_ONCE):
+        rows += as_tuples(normals[start : start + NORMALS_AT_ONCE])
+        yield BUSY
+    scratch.mesh(uid).normals_split_custom_set(rows)
+    yield BUSY
 
 
 def _write_look(data: bpy.types.Mesh, proxy: Object, carrier: Carrier) -> None:
