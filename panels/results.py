@@ -6,7 +6,14 @@ from typing import Any
 from bpy.types import Context, Panel, UILayout, UIList
 
 from ..scene.models.selection import remembered
-from ..scene.results.listing import is_newer, is_side_by_side, ranks_left, shown_rank, usable
+from ..scene.results.listing import (
+    is_newer,
+    is_side_by_side,
+    likeness,
+    ranks_left,
+    shown_rank,
+    usable,
+)
 from ..scene.results.records import ShapeStyleResult
 from .sidebar import SidebarPanel, paragraph
 
@@ -84,7 +91,7 @@ class SHAPE_STYLE_PT_results(SidebarPanel, Panel):
 
 def _title(result: ShapeStyleResult, copies: int) -> str:
     name = result.original.name if result.original else "Deleted model"
-    return f"{name}{f' ({copies})' * (copies > 1)} like {result.exemplar_name}"
+    return f"{name}{f' ({copies})' * (copies > 1)} {likeness(result)}"
 
 
 def _draw_list(layout: UILayout, stored: Any, count: int) -> None:

@@ -31,7 +31,7 @@ def _category(operator: Operator, context: Context) -> str | None:
 
 
 class SHAPE_STYLE_OT_add_sliders(JobOperator, Operator):
-    """Make a copy with five shape keys, such as sturdy and tapered. The original is hidden"""
+    """Give the model five shape keys, such as sturdy and tapered. Its old mesh is put away"""
 
     bl_idname = "shape_style.add_sliders"
     bl_label = AddSlidersJob.title

@@ -162,9 +162,9 @@ class Builder:
                 continue
             data.name = f"{member.name} Alternative {rank}"
             add_version(changes, result, rank, member, data, None if each.repainted else stack)
-            if rest := _rest_of_instance(changes, member):
+            if rest := rest_of_instance(changes, member):
                 add_part(changes, result, rank, member, rest, as_seen(member))
-            for absorbed in () if each.repainted else _absorbed_by(member):
+            for absorbed in () if each.repainted else absorbed_by(member):
                 nothing = bpy.data.meshes.new(absorbed.name)
                 self._scratch.add(nothing)
                 add_version(
@@ -173,7 +173,7 @@ class Builder:
         list_bearers(changes, result, rank)
 
 
-def _absorbed_by(model: Object) -> list[Object]:
+def absorbed_by(model: Object) -> list[Object]:
     """Objects that show only as a part of it, and would show by themselves beside a new mesh."""
     if model.type != "META":
         return [each for each in instanced_children(model) if each.data]
@@ -181,7 +181,7 @@ def _absorbed_by(model: Object) -> list[Object]:
     return [each for each in kin if each.name.rpartition(".")[0] == model.name]
 
 
-def _rest_of_instance(changes: Changes, model: Object) -> Object | None:
+def rest_of_instance(changes: Changes, model: Object) -> Object | None:
     """An instance of what a collection instance has besides its look, such as a lamp's light."""
     source = model.instance_collection if model.instance_type == "COLLECTION" else None
     held = source.all_objects[:] if source else []

@@ -13,7 +13,7 @@ from ..datablocks import loose_copy
 from . import homes, parts
 from .applied import landmarks
 from .copying import copy_modifier, holder_like
-from .listing import everywhere, ledger, members_of, ranks_left, versions_of
+from .listing import everywhere, ledger, likeness, members_of, ranks_left, versions_of
 from .records import FORMAT_VERSION, ShapeStyleAlternative, ShapeStyleResult, ShapeStyleVersion
 from .replacing import origins_mark
 from .showing import list_bearers
@@ -38,7 +38,7 @@ def new_result(
 
 def open_ledger(changes: Changes, result: ShapeStyleResult, members: Sequence[Object]) -> None:
     number = max((ledger(each).number for each in everywhere()), default=0) + 1
-    group = new_list(changes, f"{members[0].name} like {result.exemplar_name}")
+    group = new_list(changes, f"{members[0].name} {likeness(result)}")
     group.shape_style_ledger.number = number
     for each in members:
         changes.add(group.shape_style_ledger, "members", name=uuid4().hex, model=each)

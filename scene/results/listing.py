@@ -45,6 +45,11 @@ def ledger(result: ShapeStyleResult) -> ShapeStyleLedger:
     return result.group.shape_style_ledger
 
 
+def likeness(result: ShapeStyleResult) -> str:
+    """What follows the target's name in its title."""
+    return f"like {result.exemplar_name}" if result.exemplar_name else "with sliders"
+
+
 def shown_rank(result: ShapeStyleResult) -> int:
     """0 for the original."""
     return ledger(result).shown

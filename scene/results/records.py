@@ -123,7 +123,7 @@ class ShapeStyleResult(PropertyGroup):
 
     format_version: IntProperty()
     original: PointerProperty(type=Object, description="The target's root")
-    exemplar_name: StringProperty()
+    exemplar_name: StringProperty(description="Empty for what Add Sliders made")
     alternatives: CollectionProperty(type=ShapeStyleAlternative)
     group: PointerProperty(type=Collection, description="In no scene. It has the ledger")
     triangles: IntProperty(description="The original's")

@@ -15,9 +15,9 @@ from ..models.selection import exemplar_of, selected_models, targets_of
 from ..results.parts import select
 from ..settings import overrides_of
 from ..wording import counted
-from .copies import with_sliders
 from .keys import controls, slider_keys
 from .models import Subject, read_subject
+from .wearing import with_sliders
 
 
 class SliderJob(Job):
@@ -68,8 +68,8 @@ class SliderJob(Job):
     def _apply(self, context: Context, name: str, subject: Subject, reply: Any) -> None:
         raise NotImplementedError
 
-    def _copy(self, context: Context, name: str, subject: Subject, sliders: Sliders) -> Object:
-        keyed = with_sliders(context.scene, context.view_layer, subject, sliders)
+    def _add(self, context: Context, name: str, subject: Subject, sliders: Sliders) -> Object:
+        keyed = with_sliders(context.scene, subject, sliders)
         if not all(each.live for each in subject.members):
             self._note(f"{name}: its modifiers and instances are applied under the sliders")
         if subject.left_out:
@@ -90,7 +90,7 @@ class AddSlidersJob(SliderJob):
         super().__init__(context, selected_models(context), category)
 
     def _apply(self, context: Context, name: str, subject: Subject, reply: Sliders) -> None:
-        select([self._copy(context, name, subject, reply)])
+        select([self._add(context, name, subject, reply)])
 
 
 class MatchJob(SliderJob):
@@ -114,7 +114,7 @@ class MatchJob(SliderJob):
     def _apply(self, context: Context, name: str, subject: Subject, reply: Match) -> None:
         keyed = by_uid(bpy.data.objects, subject.members[0].uid)
         if not slider_keys(keyed):
-            keyed = self._copy(context, name, subject, reply.sliders)
+            keyed = self._add(context, name, subject, reply.sliders)
         keys = controls(keyed)
         if not keys.keys() <= reply.values.keys():
             raise InputError(f"its sliders are not those of the category {reply.sliders.category}")

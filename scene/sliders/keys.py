@@ -43,35 +43,34 @@ def dragged(model: Object) -> Floats | float:
     )
 
 
-def bake(copy: Object, offsets: Floats | float) -> None:
-    """Takes the sliders off a copy, and gives it their `offsets` (V, 3) for good."""
-    for key in slider_keys(copy).values():
+def bake(model: Object, offsets: Floats | float) -> None:
+    """Takes the sliders off its mesh, and gives it their `offsets` (V, 3) for good."""
+    for key in slider_keys(model).values():
         key.driver_remove("value")
-        copy.shape_key_remove(key)
-    others = copy.data.shape_keys.key_blocks if copy.data.shape_keys else ()
-    for points in (copy.data.vertices, *(key.data for key in others)):
+        model.shape_key_remove(key)
+    others = model.data.shape_keys.key_blocks if model.data.shape_keys else ()
+    for points in (model.data.vertices, *(key.data for key in others)):
         _place(points, positions(points) + offsets)
 
 
-def add_keys(copy: Object, sliders: Sliders, moves: Floats) -> None:
+def add_keys(model: Object, sliders: Sliders, moves: Floats) -> None:
     """`moves` is (5, V, 3), in the object's own coordinates."""
-    if copy.data.shape_keys is None:
-        copy.shape_key_add(name="Basis", from_mix=False)
-    basis, record = positions(copy.data.shape_keys.reference_key.data), {}
+    if model.data.shape_keys is None:
+        model.shape_key_add(name="Basis", from_mix=False)
+    basis, record = positions(model.data.shape_keys.reference_key.data), {}
     for (name, meaning), offsets in zip(sliders.meanings.items(), moves, strict=True):
-        key = copy.shape_key_add(name=name, from_mix=False)
+        key = model.shape_key_add(name=name, from_mix=False)
         key.slider_min, key.value = -1, 0
         _place(key.data, basis + offsets)
         record[name] = {"key": key.name, "meaning": meaning, "idle": name in sliders.idle}
-    copy.data[RECORD] = record
-    copy.show_only_shape_key = False
+    model.data[RECORD] = record
 
 
-def chain(copies: Sequence[Object]) -> None:
+def chain(models: Sequence[Object]) -> None:
     """The first one's keys drive the others', with no Python, so any Blender plays them."""
-    leaders = slider_keys(copies[0])
-    for copy in copies[1:]:
-        for name, key in slider_keys(copy).items():
+    leaders = slider_keys(models[0])
+    for model in models[1:]:
+        for name, key in slider_keys(model).items():
             driver = key.driver_add("value").driver
             driver.type = "AVERAGE"
             target = driver.variables.new().targets[0]

@@ -91,9 +91,10 @@ def echo(addon, monkeypatch):
     """Stands in for the worker, answering with the target itself, so results are known exactly.
 
     What is put in `echo.replies` is sent first, one per request. `echo.change`, if set, makes
-    another alternative of each.
+    another alternative of each. Its sliders all lift the model by one.
     """
-    algorithm = addon("algorithm")
+    algorithm, sliders = addon("algorithm"), addon("algorithm.pipeline.slider_results")
+    meanings = dict.fromkeys(("sturdy", "slender", "tapered", "curvy", "splayed"), "")
 
     def traced(alternative, target):
         """Each corner comes from the target's nearest, on the face that is nearest to its own."""
@@ -131,6 +132,9 @@ def echo(addon, monkeypatch):
                 found = (traced(each, self.requests[-1].target) for each in reply.alternatives)
                 return replace(reply, alternatives=tuple(found))
             request = self.requests[-1]
+            if isinstance(request, sliders.SlidersRequest):
+                moves = np.tile([0.0, 0, 1], (5, len(request.model.vertices), 1))
+                return sliders.Sliders("furniture", "mesh", "teacher", meanings, moves, idle=())
             gains = (0.5 / rank for rank in range(1, request.settings.alternatives + 1))
             same = (
                 algorithm.Alternative(request.target, g, ("Replace legs", "Add arms"))

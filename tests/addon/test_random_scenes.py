@@ -103,6 +103,12 @@ def choose_action(chance, names, select):
         stored.output = chance.choice(["OBJECT", "PARTS"])
         return operators.transfer()
 
+    def add_sliders():
+        select(bpy.context.scene.objects[chance.choice(names)])
+        return operators.add_sliders()
+
+    if chance.random() < 0.12:
+        return add_sliders
     if not stored.results or chance.random() < 0.25:
         return transfer
     index = chance.randrange(len(stored.results))

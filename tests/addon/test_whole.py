@@ -18,6 +18,8 @@ ACTIONS = {
     "discard": ([operators.transfer], operators.discard),
     "discard a row": ([operators.transfer, operators.side_by_side], operators.discard),
     "delete original": ([operators.transfer, operators.keep], operators.delete_original),
+    "add sliders": ([], operators.add_sliders),
+    "add sliders to an alternative": ([operators.transfer], operators.add_sliders),
 }
 STEPS = {
     "scene.results.transaction.Changes": (
@@ -73,6 +75,8 @@ def test_a_fault_at_any_step_changes_nothing(reshape, cube, select, see, fault, 
     before_it, action = ACTIONS[name]
     for each in before_it:
         each()
+    if "sliders" in name:
+        select(table)  # Each model is a transaction of its own.
     before = see.file_state()
     for step in count(1):
         fault.step, fault.seen = step, set()
