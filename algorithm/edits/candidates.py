@@ -82,7 +82,7 @@ def _lenders(exemplar: Shape, group: int) -> np.ndarray:
 
 
 def _feet(style: StyleMeasure) -> Iterator[Substitution]:
-    """A heavy body that sits on the floor, or on a plinth, can get feet without giving up a part."""
+    """A heavy body that sits on the floor, or on a plinth, can get feet and give up no part."""
     exemplar, target = style.exemplar.shape, style.target.shape
     if not target.is_heavy or target.with_job(*set(SUPPORTS) - {"plinth"}):
         return

@@ -126,8 +126,6 @@ class Anatomy:
 
     def _job(self, role: str, part: Element) -> str:
         """Some roles cover several jobs, which the model's kind or the part's form tells apart."""
-        if role == "leg" and len(np.unique(self.grouping.parts[part.mask & among(self.roles, role)])) > 2 and not part.side.any():
-            return "legs"
         if role == "handle":
             return {"vessel": "ear", "cutlery": "grip"}.get(self.frame.category, role)
         if role != "ornament" or not part.slots:

@@ -33,8 +33,9 @@ def _congruent(one: Element, other: Element) -> bool:
         return False
     if one.job == "shade":
         return bool(np.allclose(one.size, other.size, rtol=0.15))
-    if one.is_fitting and one.side[0] and np.allclose(one.box[::-1, 0], -other.box[:, 0], atol=0.005):
-        return bool(np.allclose(one.box[:, 1:], other.box[:, 1:], atol=0.015))  # Too small to sample.
+    mirrored = np.c_[-other.box[::-1, 0], other.box[:, 1:]]
+    if one.is_fitting and one.side[0] and np.allclose(one.box, mirrored, atol=0.01):
+        return True  # It has too few samples to be compared by them.
     slack = 0.012 + 0.06 * one.size[2]
     level = np.abs(one.box[:, 2] - other.box[:, 2]).max() < slack
     stacked = one.is_fitting and abs(one.size[2] - other.size[2]) < slack

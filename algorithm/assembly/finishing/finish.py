@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ...analysis.repair.winding import find_winding
 from ...geometry.arrays import Bools, Ints, sum_by, unit
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
 from ...geometry.origins import Origins
 from ...geometry.rays import Caster
 from ...geometry.sampling import exposure, sample
-from ...analysis.repair.winding import find_winding
 from ...geometry.topology import face_keys, first_alike, loose_parts, unpaired
 from ...parts.element import Element
 from ...parts.shape import Shape

@@ -31,7 +31,9 @@ MOST_SPLAY = 0.3
 def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fitted:
     """A piece for each place where the body needs a leg. Raises `Refusal`."""
     target, natural, source = site.target, model_scale(exemplar, site.target), member_of(leg)
-    site, height = with_room(site, site.height(target.hip * bool(site.outgoing)), 1.3 * natural * source.length)
+    site, height = with_room(
+        site, site.height(target.hip * bool(site.outgoing)), 1.3 * natural * source.length
+    )
     scale = thickness * _scale(
         source, target, height, natural, exemplar.is_heavy and not target.is_heavy
     )

@@ -38,7 +38,10 @@ def finials(exemplar: Shape, finial: Element, assembly: Assembly) -> Iterator[Pi
     for box in bare_patches(assembly.caster, UP) if not _has(assembly, finial) else ():
         widths = np.ptp(box, axis=0)[:2]
         scale = widths.min() / finial.size[:2].max()
-        outer = np.abs(box[:, 0]).max() > 0.4 * target.surface.size[0] and box[0, 2] > target.work + 3 * SNAP
+        outer = (
+            np.abs(box[:, 0]).max() > 0.4 * target.surface.size[0]
+            and box[0, 2] > target.work + 3 * SNAP
+        )
         if (
             outer
             and widths.max() < 1.6 * widths.min()
