@@ -19,7 +19,7 @@ class SHAPE_STYLE_PT_sliders(SidebarPanel, Panel):
         if keyed:
             _draw_sliders(layout, context, keyed)
         form(layout).prop(context.window_manager, "shape_style_category")
-        hint = "Add again to go on from this shape" if keyed else "Shape keys on a copy"
+        hint = "Add again to go on from this shape" if keyed else "Five shape keys to drag"
         job_button(layout, context, AddSlidersJob, "shape_style.add_sliders", "SHAPEKEY_DATA", hint)
         notices(layout, context, AddSlidersJob)
         exemplar = None if Job.running or what_is_missing(context) else exemplar_of(context)
