@@ -79,7 +79,8 @@ def test_saved_steps_outlast_other_element_numbers(pair, lost):
     groups = np.unique(table.groups[[0, *order]], return_inverse=True)[1]
     other = replace(table, elements=elements, groups=groups)
     again = Stepper(chair, other, steps=parse_steps(steps_text(stepper.steps)))
-    assert again.result().changes == ("Replace the legs",) and not again.left_out
+    words = "Replace the base" if lost else "Replace the legs"
+    assert again.result().changes == (words,) and not again.left_out
     assert np.allclose(again.result().mesh.bounds, stepper.result().mesh.bounds, atol=0.005)
 
 

@@ -12,7 +12,7 @@ from ...geometry.mesh import Mesh, join
 from ...geometry.origins import Origins
 from ...geometry.rays import Caster
 from ...geometry.sampling import exposure, sample
-from ...geometry.topology import face_keys, first_alike, loose_parts, unpaired
+from ...geometry.topology import WELD, face_keys, first_alike, grid_cells, loose_parts, unpaired
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ...style.duties import duties_of
@@ -139,7 +139,7 @@ def _is_spared(change: Change, target: Shape, spared: Sequence[Element]) -> bool
 
 def _single_sided(mesh: Mesh) -> Mesh:
     """Of a shell and its exact reverse, the more visible. Its lining will not flicker with it."""
-    twins = first_alike(face_keys(mesh))
+    twins = first_alike(face_keys(mesh, first_alike(grid_cells(mesh.vertices, WELD))))
     doubled = np.bincount(twins)[twins] > 1
     if not doubled.any():
         return mesh

@@ -68,8 +68,10 @@ def _element_of(shape: Shape, parts: tuple[Part, ...]) -> Element:
     # An assembly that is corrected is still that assembly.
     likeness = locator(shape).likeness(mask)
     kin = shape.elements[int(likeness.argmax())].job
-    assembled = likeness.max() > NEAR_MISS and kin not in ROLES
-    return shape.anatomy.element(region, kin if assembled else None)
+    if likeness.max() > NEAR_MISS and kin not in ROLES:
+        return shape.anatomy.element(region, kin)
+    held = [mask[each.mask].mean() > NEAR_MISS for each in shape.with_job(*SUPPORTS)]
+    return shape.anatomy.element(region, "underframe" if held[1:] and all(held) else None)
 
 
 def _union(mesh: Mesh, regions: list[Region]) -> Region:
