@@ -21,6 +21,7 @@ from window_driver import (  # noqa: E402
     click,
     open_sidebar,
     press,
+    rest,
     screenshot,
     toggle_below,
     until,
@@ -30,7 +31,7 @@ from window_driver import (  # noqa: E402
 )
 from window_workbench import toggle_panel  # noqa: E402
 
-FIND, LEARN = 3, 4
+SLIDERS, FIND, LEARN = 2, 3, 4
 
 
 def tour():
@@ -42,6 +43,7 @@ def tour():
     yield from window_workbench.tour(package)
     yield from transfer(jobs, worker)
     yield from settings(jobs)
+    yield from sliders(jobs)
     yield from pick(jobs)
     yield from learn(jobs, package)
 
@@ -141,6 +143,25 @@ def settings(jobs):
         yield from toggle_below("demo_scene()", rows)
     yield from screenshot("settings")
     yield from toggle_panel(0)
+
+
+def sliders(jobs):
+    names, originals = visible(), worn()
+    window_workbench.choose("Table")
+    with bpy.context.temp_override(window=window()):
+        bpy.ops.ed.undo_push()
+    yield from toggle_panel(SLIDERS)
+    yield from click("add_sliders()")
+    yield from until(lambda: not jobs.running)
+    bpy.data.objects["Table"].data.shape_keys.key_blocks["sturdy"].value = 1
+    assert visible() == names and len(worn() - originals) == 1
+    yield from screenshot("sliders")
+    yield from press("Z", ctrl=True)
+    assert worn() == originals
+    for _ in range(3):  # The panels slide.
+        yield from rest()
+    yield from toggle_panel(SLIDERS)
+    window_workbench.choose("Chair")
 
 
 def pick(jobs):
