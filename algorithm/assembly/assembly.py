@@ -13,6 +13,7 @@ from ..geometry.sampling import Samples, exposure, sample
 from ..parts.element import Element
 from ..parts.shape import Shape
 from ..parts.symmetry import asymmetry
+from .refusal import DISTORTED, Refusal
 from .warps.basic import Slots, Stretch, Warp
 
 PIECE_SAMPLES = 1500
@@ -42,9 +43,12 @@ class Piece:
         return cls(element, element.sketch, element.slots)
 
     def then(self, warp: Warp, fidelity: float = 1.0) -> "Piece":
+        """Raises `Refusal` if nothing is left."""
+        if not (sketch := warp.apply(self.sketch)).face_count:
+            raise Refusal(DISTORTED)
         return Piece(
             self.element,
-            warp.apply(self.sketch),
+            sketch,
             warp.carry(self.slots),
             (*self.warps, warp),
             self.fidelity * fidelity,

@@ -81,10 +81,14 @@ def _lenders(exemplar: Shape, group: int) -> np.ndarray:
     return np.array([n for n in members if exemplar.elements[n].side[1] <= 0] or members)
 
 
-def _feet(style: StyleMeasure) -> Iterator[Substitution]:
+def can_take_feet(target: Shape) -> bool:
     """A heavy body that sits on the floor, or on a plinth, can get feet and give up no part."""
+    return target.is_heavy and not target.with_job(*set(SUPPORTS) - {"plinth"})
+
+
+def _feet(style: StyleMeasure) -> Iterator[Substitution]:
     exemplar, target = style.exemplar.shape, style.target.shape
-    if not target.is_heavy or target.with_job(*set(SUPPORTS) - {"plinth"}):
+    if not can_take_feet(target):
         return
     for job, fitter in {**row("leg").takes, **row("legs").takes}.items():
         for new in sorted(exemplar.with_job(job), key=lambda each: each.side[1])[:1]:

@@ -5,10 +5,6 @@ from typing import Protocol
 from ..assembly.assembly import Assembly
 
 
-class Refusal(Exception):
-    """An edit cannot be made. The message follows "it would"."""
-
-
 class Edit(Protocol):
     """A small, hashable value that takes an assembly to the next."""
 

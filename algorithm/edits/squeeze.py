@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..assembly.assembly import Assembly, Change, Piece
+from ..assembly.refusal import Refusal
 from ..assembly.warps.basic import Place
 from ..parts.element import Element
 from ..parts.naming import name_of
-from .edit import Refusal
 from .substitute import Substitution
 
 

@@ -20,6 +20,7 @@ ON_THE_FLOOR = 0.004
 FAR = 0.1
 """A surface this far from all of the other model's is lost, or in the way."""
 MOST_FAR = 0.14
+LEAST_FOOTING = 0.04
 _BEARINGS = np.radians(np.arange(0, 360, 15))
 _DIRECTIONS = np.stack([np.cos(_BEARINGS), np.sin(_BEARINGS)])
 
@@ -40,7 +41,7 @@ class Soundness:
             return "change its size"
         if abs(moved[0, 2]) > 0.003:
             return "not meet the floor or ceiling"
-        standing = self.target.frame.mount == "floor"
+        standing = self.target.frame.mount == "floor" and not self._is_hung
         ample = 0.08 if self.target.frame.category == "furniture" else 0.045
         if standing and footing(assembly.sketch, after) < min(0.6 * self._footing, ample):
             return "tip over"
@@ -109,6 +110,11 @@ class Soundness:
     def _hip(self) -> float:
         """What a base may take up is for the uses to say."""
         return self.target.hip if self.target.frame.category == "furniture" else 0.0
+
+    @property
+    def _is_hung(self) -> bool:
+        """Whether it could not stand by itself, as a mirror or a fence cannot."""
+        return self.target.frame.kind == "other" and self._footing < LEAST_FOOTING
 
     @cached_property
     def _footing(self) -> float:

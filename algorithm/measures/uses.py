@@ -121,10 +121,20 @@ def _has(element: Element, role: str) -> bool:
 
 def _comfort(target: Shape, part: Element) -> Iterator[Use]:
     """A plain chair's pad may become a board. A sofa's upholstery changes all together."""
+
+    def is_as_soft(new: Element) -> bool:
+        return new.softness > 0.3 and new.job in SEATING and _padding(new) > 0.3 * _padding(whole)
+
+    whole = target.elements[0]
     if target.frame.kind == "sofa" and part.softness > 0.5:
-        yield Kept(
-            part, lambda new: new.softness > 0.3 and new.job in SEATING, "lose its upholstery"
-        )
+        yield Kept(part, is_as_soft, "lose its upholstery")
+
+
+def _padding(seating: Element) -> float:
+    """How thick its seat is, as a share of that seat's height."""
+    spots = np.array([(-0.15, 0.15), (-0.2, 0)]) * seating.size[:2, None]
+    tops, undersides = (seating.surface.caster.depths(2, way, *spots) for way in (-1, 1))
+    return float(np.median(np.nan_to_num(1 - undersides / tops.clip(1e-3))))
 
 
 def _footrest(target: Shape, part: Element) -> Iterator[Use]:

@@ -66,6 +66,7 @@ def _of_furniture(graph: nx.Graph, whole: set[int], centers: Floats, high_seat: 
         posts = {part for part, role in graph.nodes(data="role") if role == "post"}
         yield "posts", posts
         yield from (("upright", each) for each in nx.connected_components(graph.subgraph(posts)))
+        yield "slats", with_role(graph, "infill")
     yield "back", back
     yield "footboard", in_assembly(graph, "footboard")
     for side in (-1, 1):

@@ -40,6 +40,19 @@ def find_parts(labelling: Labelling, work: float) -> Grouping:
     surface = labelling.cells.surface
     heights, bodies = surface.samples.points[:, 2], surface.parts[surface.samples.faces]
 
+    # A board that has drawers or shelves against it down to the floor is a case's side.
+    stores = among(roles, "front", "shelf") & (heights < work / 4)
+    for part in np.flatnonzero(among(found.roles, "slab")):
+        if (surface.near(found.parts == part) & stores).sum() > LEAST_SAMPLES:
+            roles[found.parts == part] = ROLES.index("panel")
+
+    # What little else there is beside a case's feet, under its body, is of the feet.
+    if (feet := among(roles, "leg")).any() and among(roles, "front", "shelf").any():
+        hip = hip_height(labelling, feet)
+        beside = among(roles, "panel", "post") & (heights < hip - 1e-3)
+        if 0 < (beside & (heights < hip / 2)).sum() < feet.sum():
+            roles[beside], planes = ROLES.index("leg"), planes.with_level(hip)
+
     # Where a leg is of one piece with its rails, the block between them is the frame's.
     frame = np.unique(bodies[among(roles, "rail", "panel", "front")])
     for part in np.flatnonzero(among(found.roles, "leg")):

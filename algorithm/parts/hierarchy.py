@@ -56,10 +56,11 @@ class Anatomy:
 
     @cached_property
     def has_high_seat(self) -> bool:
-        """Whether a sitter's feet would not reach the floor, so that stretchers are footrests."""
-        seat = self.labelling.cells.surface.samples[among(self.roles, "seat")]
-        narrow = len(seat) and self.work > 1.3 * np.ptp(seat.bounds[:, :2], axis=0).max()
-        return bool(len(seat) and (narrow or self.work * self.labelling.meters > HIGH_SEAT))
+        """Whether it is a bar's stool or table, so that stretchers are footrests."""
+        seats = among(self.roles, "seat")
+        deck = self.labelling.cells.surface.samples[seats | among(self.roles, "top")]
+        narrow = len(deck) and self.work > 1.3 * np.ptp(deck.bounds[:, :2], axis=0).max()
+        return bool(narrow or (seats.any() and self.work * self.labelling.meters > HIGH_SEAT))
 
     def elements(self) -> tuple[tuple[Element, ...], Ints]:
         """The whole first, and (n,) each one's symmetry group. Groups stay or go whole."""

@@ -22,6 +22,7 @@ WORDS = {
     "finial": "finial",
     "carving": "carving",
     "posts": "posts",
+    "slats": "slats",
     "lamp": "whole lamp",
     "whole": "whole model",
 }

@@ -28,15 +28,18 @@ _BASES = ("legs", "underframe")
 _SUPPORT = Row(dict.fromkeys(_MEMBERS, "legs"), along_with=_BASES)
 _UNDERFRAMES = dict.fromkeys(("underframe", "base"), "underframe")
 _BOARDS = dict.fromkeys(("top", "seat"), "board")
+_POSTS = ("column", "bedpost")
 _MOULDINGS = ("base moulding", "cap")
+_BACKS = ("panel", "side panel", "headboard", "back rail")
 SEATING = ("base, seat, back and arms", "base, seat and back", "base, seat and arms")
 
 TABLE: dict[str, Row] = {
-    **dict.fromkeys(("leg", "pedestal"), replace(_SUPPORT, adorns=("column",))),
+    **dict.fromkeys(("leg", "pedestal"), replace(_SUPPORT, adorns=_POSTS)),
     **dict.fromkeys(("plinth", "slab"), _SUPPORT),
     "runner": replace(_SUPPORT, survives=("rocking",)),
     **dict.fromkeys(_BASES, Row(_UNDERFRAMES)),
-    "upright": Row(dict.fromkeys(_MEMBERS, "posts"), along_with=("posts",), adorns=("column",)),
+    "upright": Row(dict.fromkeys(_MEMBERS, "posts"), along_with=("posts",), adorns=_POSTS),
+    "infill": Row(dict.fromkeys((*_MEMBERS, "infill"), "posts"), along_with=("slats",)),
     "apron": Row(adorns=("apron",)),
     "crest": Row(adorns=("crest",)),
     "base": Row({"base": "underframe"}),
@@ -46,7 +49,7 @@ TABLE: dict[str, Row] = {
     "seat": Row(_BOARDS, ("surface", "holes", "comfort"), adorns=_MOULDINGS),
     "mattress": Row(survives=("surface",)),
     "front": Row(survives=("access",), adorns=("panel", "side panel")),
-    "back": Row({"back": "back"}, ("backrest", "comfort"), adorns=("panel", "side panel")),
+    "back": Row({"back": "back"}, ("backrest", "comfort"), adorns=_BACKS),
     **{job: Row({job: "frame"}) for job in SEATING},
     "base and seat": Row({"base and seat": "frame", "top and base": "frame"}),
     "top and base": Row({"top and base": "frame"}),
@@ -55,7 +58,7 @@ TABLE: dict[str, Row] = {
     "carving": Row(adorns=("carving",)),
     "shade": Row({"shade": "shade"}, ("light",)),
     **{job: Row({job: "upright"}) for job in ("stand", "head", "stem and head")},
-    "stem": Row({"stem": "upright", **dict.fromkeys(_MEMBERS, "stem")}, adorns=("column",)),
+    "stem": Row({"stem": "upright", **dict.fromkeys(_MEMBERS, "stem")}, adorns=_POSTS),
     "mount": Row(
         {"mount": "upright", **dict.fromkeys(_BOARDS, "plate"), "leg": "feet", "pedestal": "feet"}
     ),

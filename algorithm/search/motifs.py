@@ -7,7 +7,8 @@ from functools import reduce
 
 import numpy as np
 
-from ..edits.edit import Edit, Refusal
+from ..assembly.refusal import Refusal
+from ..edits.edit import Edit
 from ..edits.motif import Motif
 from ..edits.substitute import Substitution
 from ..geometry.arrays import grid

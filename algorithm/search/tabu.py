@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from ..edits.edit import Edit, Refusal
+from ..assembly.refusal import Refusal
+from ..edits.edit import Edit
 from .trials import Solution, Trials, Veto, least_improvement
 
 FIRST_TRIES = 40

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..assembly.assembly import Assembly
-from ..edits.edit import Edit, Refusal
+from ..assembly.refusal import Refusal
+from ..edits.edit import Edit
 from ..measures.guard import Guard
 from ..measures.style import StyleMeasure
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from shape_style.algorithm import Settings, analyze, transfer
 from shape_style.algorithm.assembly.finishing.finish import finish
+from shape_style.algorithm.assembly.refusal import Refusal
 from shape_style.algorithm.curves.turnings import find_turning
 from shape_style.algorithm.demo.modelling import assembled, board, mirrored, sawn, slab
-from shape_style.algorithm.edits.edit import Refusal
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.geometry.topology import unpaired
 from shape_style.algorithm.measures.parameters import find_preset

@@ -14,12 +14,15 @@ def with_faces(mesh: Mesh, extra: Mesh) -> Mesh:
     The new faces are untagged, by which finishing knows to give them the frame's finish.
     """
     gaps = np.linalg.norm(mesh.face_centers - extra.vertices[0], axis=1)
-    beside = mesh.select(np.array([gaps.argmin()]))
+    return join([mesh, dressed(extra, mesh.select(np.array([gaps.argmin()])))])
+
+
+def dressed(extra: Mesh, beside: Mesh) -> Mesh:
+    """In the material and one texel of the single face `beside`."""
 
     def carry(values: Floats) -> Floats:
         return np.tile(values.mean(axis=0), (len(extra.corners), 1))
 
     parents = np.zeros(extra.face_count, dtype=int)
-    dressed = beside.rebuilt(extra.vertices, extra.corners, extra.face_sizes, parents, carry)
-    normals = None if mesh.normals is None else extra.normals
-    return join([mesh, replace(dressed, normals=normals, face_tags=None)])
+    made = beside.rebuilt(extra.vertices, extra.corners, extra.face_sizes, parents, carry)
+    return replace(made, normals=None if beside.normals is None else extra.normals, face_tags=None)

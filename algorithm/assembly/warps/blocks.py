@@ -1,4 +1,4 @@
-"""Plain blocks that fill what a borrowed part leaves open."""
+"""Faces that neither artist made: blocks that fill what a part leaves open, and swept bars."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from ...geometry.arrays import Floats
 from ...geometry.mesh import Mesh
-from ..finishing.filler import with_faces
+from ..finishing.filler import dressed, with_faces
 from .basic import Slots
 from .struts import BAR_FACES
 
@@ -24,3 +24,16 @@ class Block:
 
     def carry(self, slots: Slots) -> Slots:
         return slots
+
+
+@dataclass(frozen=True, eq=False)
+class Remade:
+    """Puts the faces `made` in the place of all that a piece had."""
+
+    made: Mesh
+
+    def apply(self, mesh: Mesh) -> Mesh:
+        return dressed(self.made, mesh.select(np.array([0])))
+
+    def carry(self, slots: Slots) -> Slots:
+        return ()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ...parts.element import Element
 from ...parts.shape import Shape
-from . import bases, boards, bodies, fitting, lamp_bases, legs, members, shade, uprights, wall
+from . import bases, boards, bodies, fitting, lamp_bases, legs, posts, shade, uprights, wall
 from .site import Fitted, Site
 
 Fitter = Callable[[Site, Shape, Element, float], Fitted]
@@ -15,8 +15,8 @@ FITTERS: dict[str, Fitter] = {
     "underframe": bases.underframe,
     "plate": lamp_bases.plate,
     "feet": lamp_bases.feet,
-    "stem": members.stem,
-    "posts": members.posts,
+    "stem": posts.stem,
+    "posts": posts.posts,
     "board": boards.board,
     "back": bodies.back,
     "frame": bodies.frame,

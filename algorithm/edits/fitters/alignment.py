@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...assembly.assembly import Assembly, Piece
+from ...assembly.refusal import Refusal
 from ...assembly.warps.basic import Place, Reach, Slots
 from ...geometry.arrays import Bools, Floats
 from ...geometry.sampling import box_of
 from ...parts.roles import DECKS
 from ...parts.slots import Slot
-from ..edit import Refusal
 from .site import Site, joints
 
 OPEN_JOINT = "leave a joint open"

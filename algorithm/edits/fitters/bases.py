@@ -4,30 +4,38 @@ import numpy as np
 
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
-from ...assembly.warps.basic import Slots
+from ...assembly.refusal import Refusal
+from ...assembly.warps.basic import Slots, Trim
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, grid
+from ...geometry.cutting import slab
 from ...geometry.sampling import box_of
 from ...measures.load import FOOT_HEIGHT, least_width
 from ...measures.uses import fixed_levels
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ...parts.slots import MOUNT_BAND
-from ..edit import Refusal
 from .alignment import OPEN_JOINT, OVERLAP
 from .site import Fitted, Site, joints
 from .stances import end_of
 from .stretched import fit, joined, limits, size_of, symmetrized
 
-MOST_SHORTENING = 0.32
+LOWEST_FOOT = 0.11
+"""In meters. Less is hardly seen under a body."""
+MOST_SHORTENING = 0.3
 """Of the body between the base and the first height that must stay."""
 NARROW = 0.45
 """A base whose top is under this share of its width is a pedestal."""
 
 
+def overlap(site: Site, height: float) -> float:
+    """How far a support that ends at `height` may run on into its load: not through a thin top."""
+    return min(OVERLAP, abs(site.height(site.target.work) - height) / 2 - 1e-4)
+
+
 def with_room(site: Site, hip: float, natural: float) -> tuple[Site, float]:
     """A heavy body that sits lower than feet of `natural` height need is shortened from below."""
-    wanted = min(natural, FOOT_HEIGHT * site.target.meter)
+    wanted = np.clip(natural, LOWEST_FOOT * site.target.meter, FOOT_HEIGHT * site.target.meter)
     fixed = min(site.height(level) for level in fixed_levels(site.target))
     wanted = min(wanted, hip + MOST_SHORTENING * (fixed - hip))
     if not site.target.is_heavy or wanted < 1.2 * hip:
@@ -43,7 +51,8 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
     if base.job == "base" and framed and not target.is_heavy and site.element.job != "base":
         raise Refusal("get a second apron")
     # A chair's rear legs rake back for the sitter, and under anything else look like a mistake.
-    piece = symmetrized(Piece.of(base), site.centered | [False, not target.with_job("back"), False])
+    piece = _level(Piece.of(base))
+    piece = symmetrized(piece, site.centered | [False, not target.with_job("back"), False])
     site, height = with_room(site, site.box[1, 2], natural * size_of(piece)[2])
     detail = float(np.clip(height / size_of(piece)[2], 0.8 * natural, 1.25 * natural))
     detail = thickness * float(
@@ -72,8 +81,18 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
         span = np.clip(socket + detail * (own - plug), *limits(target))
     span = span - span.mean(axis=0) * site.centered[:2]
     even = np.array([pedestal or piece.is_round] * 2 + [False])
-    piece = fit(piece, Goal(np.c_[span, (0, height + OVERLAP)], detail, even, None, False))
+    piece = fit(
+        piece, Goal(np.c_[span, (0, height + overlap(site, height))], detail, even, None, False)
+    )
     return Fitted(site, (piece,)) if target.is_heavy else joined(piece, site)
+
+
+def _level(base: Piece) -> Piece:
+    """Without the stubs of posts that rise over its rails, and would hold a load clear of them."""
+    samples, top = base.samples, base.sketch.bounds[1, 2]
+    upper = (samples.normals[:, 2] > 0.7) & (samples.points[:, 2] > 0.7 * top)
+    bearing = np.median(samples.points[upper, 2]) if upper.sum() > 30 else top
+    return base.then(Trim(slab(high=bearing + 5e-4))) if bearing < top - 0.002 else base
 
 
 def _underside(site: Site, height: float) -> Floats:

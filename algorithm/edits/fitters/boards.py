@@ -4,12 +4,12 @@ import numpy as np
 
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
+from ...assembly.refusal import Refusal
 from ...assembly.warps.basic import Tile
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, box_of
 from ...parts.element import Element
 from ...parts.shape import Shape
-from ..edit import Refusal
 from .site import Fitted, Site, joints
 from .stretched import fit, limits, size_of, symmetrized
 

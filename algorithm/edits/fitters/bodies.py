@@ -6,6 +6,7 @@ import numpy as np
 
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
+from ...assembly.refusal import DISTORTED, Refusal
 from ...assembly.warps.basic import Copies, Place, Tile, Trim
 from ...assembly.warps.blocks import Block
 from ...assembly.warps.stretching import Goal
@@ -14,10 +15,9 @@ from ...geometry.cutting import slab
 from ...parts.element import Element
 from ...parts.heights import SNAP
 from ...parts.shape import Shape
-from ..edit import Refusal
 from .alignment import OVERLAP, Cover, rooted_down
 from .site import Fitted, Site
-from .stretched import DISTORTED, fit, flattened, joined, limits, size_of, symmetrized, work_levels
+from .stretched import fit, flattened, joined, limits, size_of, symmetrized, work_levels
 
 MOST_LOWERING, MOST_RAISING = 0.16, 0.14
 """For a new back: of the model's height, and of its diagonal."""
@@ -44,9 +44,7 @@ def frame(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
 
 def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """A back or a headboard, repeated to the width. Raises `Refusal`."""
-    target, piece = site.target, Piece.of(new)
-    if new.box[0, 2] < exemplar.work - 3 * SNAP:  # An upholstered one runs on behind its seat.
-        piece = piece.then(Trim(slab(low=exemplar.work)))
+    target, piece = site.target, above_seat(exemplar, new)
     deck, size = site.height(target.work), size_of(piece)
     natural = model_scale(exemplar, target)
     if natural * size[0] > 2 * site.size[0] and new.softness > 0.5:
@@ -66,21 +64,11 @@ def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
         piece = piece.then(Place.about(piece.sketch.bounds[0], upright))
     foot = _foot(piece.samples.points)
     depth = old[1, 1] + thickness * detail * (piece.sketch.bounds[:, 1] - foot[1, 1])
-    count = (
-        max(round(site.size[0] / (detail * size[0])), 1)
-        if size[0] < 1.5 * SITTER * exemplar.meter
-        else 1
-    )
-    flare = detail * (size[0] - np.ptp(foot[:, 0])) / 2 * (count == 1)
-    left, right = np.clip(old[:, 0] + (-flare, flare), *limits(target)[:, 0])
-    step = (right - left) / count
-    box = np.array([(left, left + step + OVERLAP), depth, (bottom, top)]).T
-    piece = fit(piece, Goal(box, thickness * detail, np.array([False, True, False]), None, False))
-    if count > 1:
-        places = (
-            Place.about(np.zeros(3), np.eye(3), np.array([n * step, 0, 0])) for n in range(count)
-        )
-        piece = piece.then(Copies(tuple(places)))
+    alone = _count(piece, exemplar, site.size[0] / detail) == 1
+    flare = detail * (size[0] - np.ptp(foot[:, 0])) / 2 * alone
+    width = np.clip(old[:, 0] + (-flare, flare), *limits(target)[:, 0])
+    box = np.array([width, depth, (bottom, top)]).T
+    piece = side_by_side(piece, exemplar, box, thickness * detail)
     if target.frame.kind != "bed":
         return Fitted(site, (rooted_down(piece, Cover(site.rest)),))
     # It stands on a rail, which reaches down as far as the old headboard did.
@@ -88,6 +76,29 @@ def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     plan = np.array([np.minimum(plan[0], old[0]), np.maximum(plan[1], old[1])])
     rail = Block(np.c_[plan, (min(site.box[0, 2], bottom - SNAP), bottom + 2 * SNAP)])
     return Fitted(site, (replace(piece.then(rail), slots=()),))
+
+
+def above_seat(exemplar: Shape, back: Element) -> Piece:
+    """An upholstered back runs on behind its seat."""
+    piece = Piece.of(back)
+    hidden = back.box[0, 2] < exemplar.work - 3 * SNAP
+    return piece.then(Trim(slab(low=exemplar.work))) if hidden else piece
+
+
+def side_by_side(back: Piece, exemplar: Shape, box: Floats, detail: float) -> Piece:
+    """As many as fill the `box` (2, 3). Raises `Refusal`."""
+    count = _count(back, exemplar, np.ptp(box[:, 0]) / detail)
+    step, first = np.ptp(box[:, 0]) / count, box.copy()
+    first[1, 0] = box[0, 0] + step + OVERLAP * (count > 1)
+    back = fit(back, Goal(first, detail, np.array([False, True, False]), None, False))
+    places = (Place.about(np.zeros(3), np.eye(3), np.eye(3)[0] * n * step) for n in range(count))
+    return back.then(Copies(tuple(places))) if count > 1 else back
+
+
+def _count(back: Piece, exemplar: Shape, width: float) -> int:
+    own = size_of(back)[0]
+    for_one = own < 1.5 * SITTER * exemplar.meter or own < width / 2
+    return max(round(width / own), 1) if for_one else 1
 
 
 def _for_each_sitter(piece: Piece, exemplar: Shape, width: float) -> Piece:

@@ -4,11 +4,11 @@ import numpy as np
 
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
+from ...assembly.refusal import Refusal
 from ...assembly.warps.basic import Place
 from ...geometry.arrays import Floats
 from ...parts.element import Element
 from ...parts.shape import Shape
-from ..edit import Refusal
 from .alignment import OPEN_JOINT, OVERLAP
 from .site import Fitted, Site
 

@@ -4,12 +4,12 @@ import numpy as np
 
 from ...analysis.orientation.heading import about_z
 from ...assembly.assembly import Piece
+from ...assembly.refusal import Refusal
 from ...assembly.warps.basic import Copies, Place
 from ...assembly.warps.blocks import Block
 from ...geometry.arrays import Floats
 from ...parts.element import Element
 from ...parts.shape import Shape
-from ..edit import Refusal
 from .alignment import OVERLAP
 from .boards import OUTLINE, is_plank, sized
 from .members import member_of, sheared

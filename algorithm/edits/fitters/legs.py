@@ -15,8 +15,10 @@ from ...geometry.arrays import box_of
 from ...measures.load import FOOT_HEIGHT, least_width
 from ...parts.element import Element
 from ...parts.shape import Shape
+from ...style.style import style_of
 from .alignment import OVERLAP
-from .bases import with_room
+from .bases import overlap, with_room
+from .hoops import bar_width, sleds
 from .members import Member, member_of, sheared, turn_to
 from .site import Fitted, Site
 from .stances import Stance, end_of, find_stances
@@ -31,9 +33,12 @@ MOST_SPLAY = 0.3
 def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fitted:
     """A piece for each place where the body needs a leg. Raises `Refusal`."""
     target, natural, source = site.target, model_scale(exemplar, site.target), member_of(leg)
-    site, height = with_room(
-        site, site.height(target.hip * bool(site.outgoing)), 1.3 * natural * source.length
-    )
+    hip = site.height(target.hip) if site.outgoing else 0.0
+    site, height = with_room(site, hip, 1.3 * natural * source.length)
+    if (style := style_of(exemplar)).is_of_hoops:
+        width = thickness * bar_width(style, target, height)
+        stances = find_stances(site, width / 2, height)
+        return Fitted(site, tuple(sleds(style, stances, width, overlap(site, height))))
     scale = thickness * _scale(
         source, target, height, natural, exemplar.is_heavy and not target.is_heavy
     )
@@ -48,7 +53,8 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
     def placed(stance: Stance) -> Piece:
         # The exemplar's own block takes the place of the old leg's, or shows under a bare top.
         with_block = not stance.under_a_body and shaft < 0.95 * source.length
-        length = round(stance.top if with_block else stance.hip, 4) + OVERLAP
+        length = round(stance.top if with_block else stance.hip, 4)
+        length += overlap(site, length)
         piece = of_length(scale, length, None if with_block else shaft)
         turn = turn_to(stance.place, target.surface.size)
         lean = turn[:2, :2] @ source.splay.clip(-0.05, MOST_SPLAY)

@@ -1,6 +1,6 @@
 """One straight member from a leg, post or pedestal, at any length: a stem, a post or a column."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -8,27 +8,29 @@ from scipy import ndimage
 
 from ...analysis.orientation.heading import about_z
 from ...assembly.assembly import Piece
-from ...assembly.finishing.scale import model_scale
+from ...assembly.refusal import DISTORTED, Refusal
 from ...assembly.warps.basic import Copies, Place, Trim
-from ...assembly.warps.blocks import Block
+from ...assembly.warps.blocks import Block, Remade
 from ...assembly.warps.stretching import Goal, stretch_into
 from ...geometry.arrays import Floats, boxes_by, norms
 from ...geometry.cutting import slab
+from ...geometry.mesh import Mesh
+from ...geometry.sweeping import swept
 from ...geometry.topology import renumbered
+from ...measures.probes import BACKWARD, UP
 from ...parts.element import Element
 from ...parts.forms import slimness
-from ...parts.shape import Shape
-from ..edit import Refusal
+from ...style.sections import section_of
 from .alignment import OVERLAP
-from .site import Fitted, Site
 from .stances import end_of
-from .stretched import DISTORTED, LEAST_FIDELITY, size_of
+from .stretched import LEAST_FIDELITY, size_of
 
+STANDING = ("upright", "post", "infill", "stem")
 BANDS = 16
 SHORTEST, LONGEST = 0.55, 1.9
 """Shorter than this share of its length, a member gives only its lower end. Longer, it repeats."""
-STOUTEST = (0.2, 0.12)
-"""Of a lamp's width: a stem that stands, and one that hangs."""
+OF_ITS_SECTION = 0.7
+"""How like the exemplar's a member is that has only its section, or its taper."""
 SPLAYED_FEET = 1.8
 """Where a pedestal is this much wider than its column, its feet or its head begin."""
 
@@ -70,19 +72,27 @@ class Member:
             scale = max(length / used / SHORTEST, SHORTEST * scale)
         if length < 0.99 * SHORTEST * scale * used:
             used = length / scale / 0.8
-        return _stretched(_between(self.piece, 0, used), scale, length)
+        piece = _between(self.piece, 0, used)
+        try:
+            return _stretched(piece, scale, length)
+        except Refusal:
+            if length < scale * used:
+                raise
+        if self.is_straight and not self.is_turned:
+            return replace(_scaled(piece, scale, length), fidelity=OF_ITS_SECTION)
+        # A foot stays a foot, under a plain leg that is as wide as its top.
+        foot = _scaled(piece, scale, scale * used)
+        neck = 0.9 * end_of(foot.sketch, 1)
+        return foot.then(Block(np.c_[neck, (scale * used - OVERLAP, length)]), OF_ITS_SECTION)
 
     def shaft(self, scale: float, length: float) -> Piece:
-        """Straight, and repeated end over end if need be. A curved one gives only its section."""
+        """Straight. A turned one repeats end over end, and a curved one gives only its section."""
         if not self.is_straight:
-            section = _between(self.piece, 0.46 * self.length, 0.5 * self.length)
-            section = straightened(section).piece
-            return section.then(
-                Place.about(np.zeros(3), np.diag([scale, scale, length / size_of(section)[2]])),
-                0.62,
-            )
-        count = int(np.ceil(length / (LONGEST * scale * self.length)))
-        count = min(count, 3)
+            bar = bar_of(self.piece.element)
+            return _scaled(bar.piece, scale * self.width / bar.width, length)
+        if not self.is_turned:
+            return self.leg(scale, length)
+        count = min(int(np.ceil(length / (LONGEST * scale * self.length))), 4)
         step = length / count
         places = [
             Place.mirror(2, (n + 1) * step / 2)
@@ -93,9 +103,25 @@ class Member:
         return self.leg(scale, step + OVERLAP).then(Copies(tuple(places)))
 
 
+def remade(element: Element, made: Mesh) -> Piece:
+    """Faces that were swept from the element's section."""
+    return Piece.of(element).then(Remade(made), OF_ITS_SECTION)
+
+
+def bar_of(element: Element) -> Member:
+    """A straight bar with the element's section. Raises `Refusal`."""
+    if (section := section_of(element)) is None:
+        raise Refusal(DISTORTED)
+    bar = swept(section.at(section.width), np.outer((0, 12 * section.width), UP), BACKWARD)
+    return Member(remade(element, bar), np.zeros(2))
+
+
 @lru_cache(maxsize=16)
 def member_of(element: Element) -> Member:
-    """A pedestal gives its column. Raises `Refusal` for what is no single member."""
+    """A pedestal gives its column, and what is no single upright its section. Raises `Refusal`."""
+    upright = element.job in STANDING and element.size[2] > 2 * element.size[:2].max()
+    if not (upright or element.job in ("leg", "pedestal")):
+        return bar_of(element)
     turn = turn_to(
         element.samples.center[:2] * np.abs(element.side[:2]) + 1e-6, element.surface.size
     ).T
@@ -113,7 +139,7 @@ def member_of(element: Element) -> Member:
         piece = piece.then(Trim(slab(2, *(piece.sketch.bounds[0, 2] + shares * size_of(piece)[2]))))
     made = _without_stubs(straightened(piece))
     if size_of(made.piece)[:2].max() > 0.45 * element.surface.size[:2].min() + 0.05:
-        raise Refusal("gain a large part that is in the way")
+        return bar_of(element)
     return made
 
 
@@ -126,8 +152,7 @@ def _without_stubs(member: Member) -> Member:
         return member
     box = slab()
     box[:, :2] = axis + 1.05 * np.minimum(axis - low, high - axis).max() * np.array([[-1], [1]])
-    piece = member.piece.then(Trim(box))
-    return Member(straightened(piece).piece, member.splay) if piece.sketch.face_count else member
+    return Member(straightened(member.piece.then(Trim(box))).piece, member.splay)
 
 
 def straightened(piece: Piece) -> Member:
@@ -138,63 +163,6 @@ def straightened(piece: Piece) -> Member:
         Place.about(np.zeros(3), np.eye(3), -np.append(top, piece.sketch.bounds[0, 2]))
     )
     return Member(piece.then(sheared(-splay, height)), splay)
-
-
-def stem(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
-    """In the place of a lamp's straight stem. Raises `Refusal`."""
-    old, high = site.element, site.box[1, 2]
-    # What runs on inside a shade stays a plain rod.
-    end = min(high, site.height(site.target.work) + 0.03)
-    source, length = member_of(new), end - site.box[0, 2]
-    stoutest = STOUTEST[site.target.frame.mount == "ceiling"] * (1.0 if source.is_turned else 0.7)
-    widest = min(
-        stoutest * site.target.surface.size[0], length * min(source.width / source.length, 0.2)
-    )
-    piece = _in_place(site, old, exemplar, new, end, thickness, widest)
-    if end < high:
-        plan = end_of(old.sketch, 0).mean(axis=0) + old.thickness / 3 * np.array([[-1], [1]])
-        piece = piece.then(Block(np.c_[plan, (end - OVERLAP, high)]))
-    return Fitted(site, (piece,))
-
-
-def posts(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
-    """In the place of each post, from end to end. Raises `Refusal`."""
-    target, surface = site.target, site.target.surface
-    if (
-        surface.near(site.element.mask) & target.has("panel", "front", "pane")
-    ).sum() > 0.1 * site.element.mask.sum():
-        raise Refusal("show holes or the backs of faces")  # They close a case's corners.
-    olds = target.parts_of(site.element, "upright") or [site.element]
-    ends = [site.height(old.sketch.bounds[1, 2]) for old in olds]
-    pairs = zip(olds, ends, strict=True)
-    return Fitted(
-        site,
-        tuple(
-            _in_place(site, old, exemplar, new, end, thickness, 1.8 * old.thickness)
-            for old, end in pairs
-        ),
-    )
-
-
-def _in_place(
-    site: Site,
-    old: Element,
-    exemplar: Shape,
-    new: Element,
-    end: float,
-    thickness: float,
-    widest: float,
-) -> Piece:
-    target, source = site.target, member_of(new)
-    if not old.form.is_upright:
-        raise Refusal("lose a large part")
-    width = thickness * max(
-        min(model_scale(exemplar, target) * source.width, widest), old.thickness
-    )
-    foot, low = end_of(old.sketch, 0).mean(axis=0), site.height(old.sketch.bounds[0, 2])
-    piece = source.shaft(width / source.width, end - low + OVERLAP)
-    turn = turn_to(foot, target.surface.size)
-    return piece.then(Place.about(np.zeros(3), turn, np.append(foot, max(low - OVERLAP, 0))))
 
 
 def turn_to(spot: Floats, size: Floats) -> Floats:
@@ -224,8 +192,6 @@ def _between(piece: Piece, low: float, high: float) -> Piece:
     if not low and high > 0.99 * size_of(piece)[2]:
         return piece
     piece = piece.then(Trim(slab(2, low or -np.inf, high)))
-    if not piece.sketch.face_count:
-        raise Refusal(DISTORTED)
     return piece.then(
         Place.about(np.zeros(3), np.eye(3), -np.append(end_of(piece.sketch, 1).mean(axis=0), low))
     )
@@ -238,3 +204,7 @@ def _stretched(piece: Piece, scale: float, length: float) -> Piece:
     if piece.fidelity < LEAST_FIDELITY:
         raise Refusal(DISTORTED)
     return piece
+
+
+def _scaled(piece: Piece, scale: float, length: float) -> Piece:
+    return piece.then(Place.about(np.zeros(3), np.diag([scale, scale, length / size_of(piece)[2]])))

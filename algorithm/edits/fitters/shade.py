@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...assembly.assembly import Piece
+from ...assembly.refusal import Refusal
 from ...assembly.warps.basic import Place
 from ...assembly.warps.struts import Struts
 from ...curves.hoods import Hood
@@ -10,7 +11,6 @@ from ...geometry.arrays import Floats, unit
 from ...geometry.contact import TOUCH
 from ...parts.element import Element
 from ...parts.shape import Shape
-from ..edit import Refusal
 from .alignment import OPEN_JOINT
 from .site import Fitted, Site
 

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import ndimage
 from scipy.spatial.distance import pdist
 
+from ...assembly.refusal import Refusal
 from ...geometry.arrays import Bools, Floats, Ints, box_of, grid, norms
 from ...geometry.cutting import clip, slab
 from ...geometry.mesh import Mesh
@@ -14,7 +15,6 @@ from ...parts.element import Element
 from ...parts.heights import SNAP
 from ...parts.roles import DECKS, SUPPORTS
 from ...parts.slots import MOUNT_BAND
-from ..edit import Refusal
 from .alignment import OPEN_JOINT
 from .site import Site
 
@@ -56,9 +56,15 @@ def find_stances(site: Site, half: float, height: float) -> list[Stance]:
     sides = [e for e in supports if e.job == "slab" and e.size[0] < 0.3 * e.size[1] and e.side[0]]
     old = [_as_before(site, leg, half) for leg in legs]
     old += [stance for side in sides for stance in _at_both_ends(site, side, half)]
+    plinths = [each for each in supports if each.job == "plinth" and old]
+    old += [stance for plinth in plinths for stance in _at_its_corners(site, plinth, half)]
     # A desk may have legs at one end, and drawers down to the floor at the other.
     propped = site.rest.sketch.bounds[0, 2] < MOUNT_BAND or len(site.outgoing) > 1
-    if old and len(legs + sides) == len(supports) and (propped or _spans(site, old, half)):
+    if (
+        old
+        and len(legs + sides + plinths) == len(supports)
+        and (propped or _spans(site, old, half))
+    ):
         return old
     return _under_corners(site, half, site.box[1, 2] if not target.is_heavy else height)
 
@@ -69,6 +75,12 @@ def _at_both_ends(site: Site, side: Element, half: float) -> list[Stance]:
     across = (low[0] + high[0]) / 2 - outward * max(half - (high[0] - low[0]) / 2, 0)
     ends = low[1] + half, high[1] - half
     return [Stance(np.array([across, end]), high[2], high[2], False) for end in ends]
+
+
+def _at_its_corners(site: Site, plinth: Element, half: float) -> list[Stance]:
+    low, high = site.assembly.lift.move(plinth.sketch.bounds)
+    places = np.where(CORNERS > 0, high[:2], low[:2]) - half * CORNERS
+    return [Stance(place, high[2], high[2], True) for place in places]
 
 
 def _as_before(site: Site, leg: Element, half: float) -> Stance:

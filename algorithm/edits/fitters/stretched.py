@@ -3,17 +3,16 @@
 import numpy as np
 
 from ...assembly.assembly import Piece
+from ...assembly.refusal import DISTORTED, Refusal
 from ...assembly.warps.basic import Place, Tile
 from ...assembly.warps.repeating import repetitions
 from ...assembly.warps.stretching import Goal, stretch_into
 from ...geometry.arrays import Bools, Floats
 from ...parts.shape import Shape
-from ..edit import Refusal
 from .alignment import Cover, adapt_neighbors, align
 from .site import Fitted, Site
 
 LEAST_FIDELITY = 0.5
-DISTORTED = "distort them out of recognition"
 OVERHANG = 0.06
 """How far a piece may stand out from the target's outline, as a share of its width."""
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 from ...assembly.assembly import Piece
+from ...assembly.refusal import Refusal
 from ...assembly.warps.basic import Place, Slots, Taper
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, box_of
 from ...geometry.cutting import clip, slab
 from ...parts.element import Element
 from ...parts.shape import Shape
-from ..edit import Refusal
 from .alignment import OPEN_JOINT, Cover, rooted
 from .site import Fitted, Site, joints
 from .stretched import fit, joined, size_of, symmetrized, work_levels

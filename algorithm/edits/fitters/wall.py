@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...assembly.assembly import Piece
+from ...assembly.refusal import Refusal
 from ...assembly.warps.basic import Place
 from ...assembly.warps.hollowing import Flare, Hollow, Wedge
 from ...assembly.warps.revolving import Revolve
@@ -12,7 +13,6 @@ from ...curves.bodies import Body, find_body, find_profile
 from ...geometry.arrays import Floats
 from ...parts.element import Element
 from ...parts.shape import Shape
-from ..edit import Refusal
 from .site import Fitted, Site
 
 NARROWEST = 0.35

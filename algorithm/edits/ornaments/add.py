@@ -4,16 +4,23 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ...assembly.assembly import Assembly, Change, Piece
+from ...assembly.refusal import Refusal
 from ...measures.style import StyleMeasure
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ...parts.table import row
-from ..edit import Refusal
-from . import aprons, columns, crests, fittings, mouldings, panels
+from ...style.style import style_of
+from . import aprons, backs, columns, crests, fittings, frames, mouldings, panels
 
 MOST_COPIES = 24
 PLACERS: dict[str, Callable[[Shape, Element, Assembly], Iterable[Piece]]] = {
     "column": columns.columns,
+    "bedpost": columns.bedposts,
+    "headboard": backs.headboards,
+    "back rail": backs.back_rails,
+    "frame": frames.frames,
+    "handrail": frames.handrails,
+    "hoop": frames.side_hoops,
     "crest": crests.crests,
     "panel": panels.panels,
     "side panel": panels.side_panels,
@@ -25,7 +32,11 @@ PLACERS: dict[str, Callable[[Shape, Element, Assembly], Iterable[Piece]]] = {
     "carving": fittings.carvings,
 }
 """By what the table of roles says that a part `adorns` as."""
+SWEPT = ("frame", "handrail", "hoop")
+"""These need only a section, which is that of the style's own member."""
 SAME_PLACE = {
+    **dict.fromkeys(("column", "hoop"), ("column", "hoop")),
+    **dict.fromkeys(("bedpost", "headboard"), ("bedpost", "headboard")),
     **dict.fromkeys(("apron", "base moulding"), ("apron", "base moulding")),
     **dict.fromkeys(("cap", "crest"), ("cap", "crest")),
 }
@@ -66,11 +77,15 @@ class Addition:
 def additions(style: StyleMeasure) -> Iterator[Addition]:
     """Of the hard parts that could adorn in one way, the two with most to see."""
     exemplar = style.exemplar.shape
+    if (member := style_of(exemplar).member) is not None:
+        promise = style.stake(exemplar.elements[member], [])
+        yield from (Addition(member, variant, exemplar, promise) for variant in SWEPT)
     for variant in PLACERS:
         offers = [
             Addition(index, variant, exemplar, style.stake(element, []))
             for index, element in enumerate(exemplar.elements)
-            if variant in row(element.job).adorns and element.softness < 0.3
+            if variant in row(element.job).adorns
+            and (element.softness < 0.3 or variant == "headboard")
             if index
             == min(
                 exemplar.members(exemplar.groups[index]), key=lambda n: exemplar.elements[n].side[1]

@@ -1,4 +1,4 @@
-"""Columns at a body's front corners: a case's corner posts, and a sofa's show-wood."""
+"""Columns at a body's corners: a case's corner posts, a sofa's show-wood, and bedposts."""
 
 from collections.abc import Iterator
 
@@ -10,15 +10,19 @@ from ...assembly.finishing.scale import model_scale
 from ...assembly.warps.basic import Place
 from ...geometry.arrays import Floats, grid
 from ...parts.element import Element
+from ...parts.roles import SUPPORTS
 from ...parts.shape import Shape
+from ...style.style import style_of
 from ..fitters.alignment import OVERLAP
-from ..fitters.members import member_of
+from ..fitters.members import Member, member_of
 from ..fitters.stretched import size_of
 
 ROWS = 96
 FLUSH = 0.012
 SHORTEST = 0.3
 """In meters."""
+RISE = 0.08
+"""In meters: how far a bedpost stands over the mattress, or the headboard."""
 WIDEST = 0.085
 """Of the body's width."""
 
@@ -27,9 +31,8 @@ def columns(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piece
     """One at each side, or none. Raises `Refusal`."""
     target, source = assembly.target, member_of(new)
     edges = [_front_edge(assembly, side) for side in (-1, 1)]
-    telling = (
-        source.is_turned or new.job == "upright" or target.frame.kind == "other"
-    )  # A plain leg would only be a batten.
+    # A plain leg would only be a batten, but for the show-wood that it gives a sofa.
+    telling = _is_telling(exemplar, source) or target.frame.kind in ("other", "sofa")
     if not (source.is_straight and telling) or any(edge is None for edge in edges):
         return
     across = size_of(source.piece)[:2].max()
@@ -40,6 +43,31 @@ def columns(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piece
         foot = edge[0] - scale * source.width * np.array([0.25 * side, 0.1, 0])
         shaft = source.shaft(scale, edge[1, 2] - edge[0, 2])
         yield shaft.then(Place.about(np.zeros(3), np.diag([side, -1.0, 1.0]), foot))
+
+
+def bedposts(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piece]:
+    """At each corner of a bed that has none, rising past the headboard. Raises `Refusal`."""
+    target, source = assembly.target, member_of(new)
+    backed = any(piece.element.job == "back" for piece in assembly.pieces)
+    if not target.with_job("mattress") or target.with_job("upright") or backed:
+        return
+    hard = target.surface.samples[assembly.kept & ~target.has("mattress", "loose", *SUPPORTS)]
+    if not (len(hard) and source.is_straight and _is_telling(exemplar, source)):
+        return
+    scale = min(1.3 * model_scale(exemplar, target), WIDEST * target.surface.size[0] / source.width)
+    low, high = assembly.lift.move(hard.bounds)
+    head = max(high[2], target.work + 3 * RISE * target.meter)
+    for y, side, top in ((low[1], -1, target.work), (high[1], 1, head)):
+        shaft = source.shaft(scale, top + RISE * target.meter - low[2])
+        for x, way in ((low[0], -1), (high[0], 1)):
+            foot = np.array([x, y, low[2]]) - 0.3 * scale * source.width * np.array([way, side, 0])
+            yield shaft.then(Place.about(np.zeros(3), np.diag([way, side, 1.0]), foot))
+
+
+def _is_telling(exemplar: Shape, source: Member) -> bool:
+    style = style_of(exemplar)
+    built = style.is_of_beams or (style.is_of_rods and not style.is_of_hoops)
+    return source.is_turned or source.piece.element.job == "upright" or built
 
 
 def _front_edge(assembly: Assembly, side: int) -> Floats | None:

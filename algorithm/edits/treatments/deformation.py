@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...assembly.assembly import Assembly, Change, Likeness
+from ...assembly.refusal import Refusal
 from ...assembly.warps.basic import Warp
 from ...curves.features import Curve, Tracer
 from ...geometry.arrays import Floats
@@ -17,7 +18,6 @@ from ...measures.parameters import Preset
 from ...measures.style import StyleMeasure
 from ...parts.element import Element
 from ...parts.shape import Shape
-from ..edit import Refusal
 
 GROWTH, LEAST_BUDGET = 3, 5000
 """A result has at most this many times its two inputs' triangles, or that many."""

@@ -1,4 +1,4 @@
-"""Which curve deformations are worth trying."""
+"""Which deformations are worth trying."""
 
 from ...measures.parameters import Preset
 from ...measures.style import StyleMeasure
@@ -7,6 +7,7 @@ from .deformation import CurveMatches
 from .edging import edgings
 from .reprofile import handle_outlines, vessel_walls
 from .scalloping import scallopings
+from .sections import resections
 from .turning import turned_parts
 
 BY_CATEGORY = {
@@ -20,8 +21,5 @@ BY_CATEGORY = {
 def deformations(style: StyleMeasure, preset: Preset) -> list[Edit]:
     matches = CurveMatches(style, preset)
     category = matches.target.frame.category
-    if matches.exemplar.frame.category != category:
-        return []
-    if not (matches.exemplar.elements and matches.target.elements):
-        return []
-    return [edit for finder in BY_CATEGORY[category] for edit in finder(matches)]
+    finders = BY_CATEGORY[category] if matches.exemplar.frame.category == category else ()
+    return [*resections(style), *(edit for finder in finders for edit in finder(matches))]

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...assembly.assembly import Assembly
 from ...assembly.finishing.locks import faces_on
-from ...edits.edit import Edit, Refusal
+from ...assembly.refusal import Refusal
+from ...edits.edit import Edit
 from ...geometry.arrays import Bools
 from ...search.tabu import FIRST_TRIES
 from ...search.trials import LEAST_IMPROVEMENT, Solution

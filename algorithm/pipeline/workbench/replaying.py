@@ -3,8 +3,9 @@
 from dataclasses import replace
 from functools import lru_cache
 
+from ...assembly.refusal import Refusal
 from ...edits.candidates import forced
-from ...edits.edit import Edit, Refusal
+from ...edits.edit import Edit
 from ...edits.squeeze import Squeeze
 from ...edits.substitute import Substitution
 from ...parts.naming import name_of

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from ...edits.edit import Refusal
+from ...assembly.refusal import Refusal
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh
 from ...parts.shape import Shape

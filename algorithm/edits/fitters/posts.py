@@ -1,0 +1,84 @@
+"""The exemplar's member in the place of a lamp's stem, or of each post, picket or baluster."""
+
+import numpy as np
+
+from ...assembly.assembly import Piece
+from ...assembly.finishing.scale import model_scale
+from ...assembly.refusal import Refusal
+from ...assembly.warps.basic import Copies, Place
+from ...assembly.warps.blocks import Block
+from ...geometry.arrays import Floats, boxes_by
+from ...geometry.topology import components, loose_parts
+from ...parts.element import Element
+from ...parts.shape import Shape
+from .alignment import OVERLAP
+from .members import Member, member_of, turn_to
+from .site import Fitted, Site
+from .stances import end_of
+
+STOUTEST = (0.2, 0.12)
+"""Of a lamp's width: a stem that stands, and one that hangs."""
+MOST_THICKENING = 3.0
+CROWDED = 0.6
+"""Of the distance between two uprights."""
+
+
+def stem(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
+    """In the place of a lamp's straight stem. Raises `Refusal`."""
+    old, (low, high), target = site.element, site.box[:, 2], site.target
+    if not old.form.is_upright:
+        raise Refusal("lose a large part")
+    # What runs on inside a shade stays a plain rod.
+    end, source = min(high, site.height(target.work) + 0.03), member_of(new)
+    stoutest = STOUTEST[target.frame.mount == "ceiling"] * (1.0 if source.is_turned else 0.7)
+    slenderness = min(source.width / source.length, 0.2)
+    widest = min(stoutest * target.surface.size[0], (end - low) * slenderness)
+    width = max(min(model_scale(exemplar, target) * source.width, widest), old.thickness)
+    foot = end_of(old.sketch, 0).mean(axis=0)
+    piece = _shaft(source, thickness * width, low, end).then(_moved_to(foot, target))
+    if end < high:
+        plan = foot + old.thickness / 3 * np.array([[-1], [1]])
+        piece = piece.then(Block(np.c_[plan, (end - OVERLAP, high)]))
+    return Fitted(site, (piece,))
+
+
+def posts(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
+    """In the place of each upright of the site, from end to end. Raises `Refusal`."""
+    target, mask, source = site.target, site.element.mask, member_of(new)
+    if (target.surface.near(mask) & target.has("panel", "front", "pane")).sum() > 0.1 * mask.sum():
+        raise Refusal("show holes or the backs of faces")  # They close a case's corners.
+    boxes = _uprights(site)
+    spots, sizes = boxes.mean(axis=1)[:, :2], np.ptp(boxes, axis=1)
+    if (sizes[:, :2].max(axis=1) > 0.35 * sizes[:, 2]).any():
+        raise Refusal("lose a large part")
+    gaps = np.linalg.norm(spots[:, None] - spots, axis=2) + np.eye(len(spots))
+    slightest, broadest = np.median(np.sort(sizes[:, :2]), axis=0)
+    widest = min(MOST_THICKENING * broadest, CROWDED * gaps.min(), 0.15 * target.surface.size[0])
+    width = min(1.15 * model_scale(exemplar, target) * source.width, widest)
+    width = thickness * max(width, np.sqrt(slightest * broadest))
+    pieces, spans = [], boxes[:, :, 2].round(3)
+    for span in np.unique(spans, axis=0):
+        places = tuple(_moved_to(spot, target) for spot in spots[(spans == span).all(axis=1)])
+        pieces.append(_shaft(source, width, *span).then(Copies(places)))
+    return Fitted(site, tuple(pieces))
+
+
+def _moved_to(spot: Floats, target: Shape) -> Place:
+    return Place.about(np.zeros(3), turn_to(spot, target.surface.size), np.append(spot, 0))
+
+
+def _shaft(source: Member, width: float, low: float, high: float) -> Piece:
+    low = max(low - OVERLAP, 0)
+    piece = source.shaft(width / source.width, high - low)
+    return piece.then(Place.about(np.zeros(3), np.eye(3), np.array([0, 0, low])))
+
+
+def _uprights(site: Site) -> Floats:
+    """(n, 2, 3) their boxes. Lengths that stand on each other, between shelves, are one."""
+    sketch = site.element.sketch
+    parts = loose_parts(sketch)
+    low, high = boxes_by(parts[sketch.corner_faces], sketch.points)[:, :, :2]
+    stacked = (np.minimum(high[:, None], high) > np.maximum(low[:, None], low)).all(axis=2)
+    uprights = components(len(low), *np.nonzero(stacked))[parts]
+    points = site.assembly.lift.move(sketch.points)
+    return boxes_by(uprights[sketch.corner_faces], points).transpose(1, 0, 2)

@@ -1,0 +1,91 @@
+"""Bars with the exemplar's section: round a mirror, along a fence, or hoops at a body's sides."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from ...assembly.assembly import Assembly, Piece
+from ...assembly.finishing.scale import model_scale
+from ...geometry.arrays import Floats, box_of
+from ...geometry.polylines import knots_of
+from ...geometry.sweeping import bent, swept
+from ...measures.probes import BACKWARD
+from ...parts.element import Element
+from ...parts.shape import Shape
+from ...style.style import style_of
+from ..fitters.hoops import bar_width, hoop
+from ..fitters.members import remade
+
+FLAT = 0.25
+BOLD = np.array([0.06, 0.13])
+"""The least and the most of a framed thing's lesser side that its frame takes."""
+ROUND_A_BOX = np.array([(1, 0), (1, 1), (0, 1), (0, 0)])
+
+
+def frames(exemplar: Shape, member: Element, assembly: Assembly) -> Iterator[Piece]:
+    """Round the outline of a mirror, picture, clock or window. A door's has no sill."""
+    target, style = assembly.target, style_of(exemplar)
+    size = target.surface.size
+    is_flat = target.frame.kind == "other" and size[1] < FLAT * size[::2].min()
+    if not (style.section and is_flat and target.with_job("pane", "front")):
+        return
+    natural = 1.3 * style.section.width * model_scale(exemplar, target)
+    width = np.clip(natural, *BOLD * size[::2].min() * (0.6 if style.is_of_rods else 1))
+    section = style.section.at(width)[::-1, ::-1]  # Its broad side faces the room.
+    depth, reach = section.max(axis=0)
+    outline = _outline(assembly.remains.used_vertices[:, ::2])
+    is_square = len(outline) == 4
+    closed = not (is_square and size[2] > 1.6 * size[0] and target.with_job("handle", "front"))
+    floor, top = box_of(outline)[:, 1]
+    outline[:, 1] = np.interp(outline[:, 1], (floor, top), (floor + closed * reach, top))
+    front = target.surface.samples[~target.has("handle", "ornament", "loose")].bounds[0, 1]
+    path = np.insert(outline, 1, front + 0.3 * depth, axis=1)
+    path = bent(path, style.bend(width) * (is_square and style.is_of_rods), closed)
+    yield remade(member, swept(section, path, BACKWARD, closed))
+
+
+def _outline(points: Floats) -> Floats:
+    """(k, 2) their hull, without corners that hardly turn."""
+    hull, box = ConvexHull(points), box_of(points)
+    if hull.volume > 0.96 * np.ptp(box, axis=0).prod():
+        return box[ROUND_A_BOX, range(2)]
+    ring = points[np.append(hull.vertices, hull.vertices[0])]
+    return ring[knots_of(ring, 0.002, 33)[:-1]]
+
+
+def handrails(exemplar: Shape, member: Element, assembly: Assembly) -> Iterator[Piece]:
+    """Over the bare ends of a fence's new pickets."""
+    section, slats = style_of(exemplar).section, assembly.target.with_job("slats")
+    if not (section and slats) or slats[0] not in assembly.outgoing:
+        return
+    change = next(
+        c for c in assembly.changes if assembly.target.elements.index(slats[0]) in c.removed
+    )
+    boxes = np.array([piece.sketch.bounds for piece in change.pieces])
+    low, high = box_of(boxes.reshape(-1, 3))
+    bare = boxes[:, 1, 2].min() > max(assembly.remains.bounds[1, 2], high[2] - 0.03)
+    if bare and high[1] - low[1] < FLAT * (high[0] - low[0]):
+        path = np.array([(x, (low[1] + high[1]) / 2, high[2]) for x in (low[0], high[0])])
+        path[:, 0] += (-0.01, 0.01)
+        yield remade(member, swept(section.at(1.1 * (high[1] - low[1])), path, BACKWARD))
+
+
+def side_hoops(exemplar: Shape, member: Element, assembly: Assembly) -> Iterator[Piece]:
+    """Round each side of a case or a sofa, or each end of a bed, if the exemplar is so framed."""
+    style, target = style_of(exemplar), assembly.target
+    framed = style.is_of_hoops or (style.is_of_rods and not exemplar.with_job("leg"))
+    if not (framed and target.is_heavy and style.section) or target.with_job("upright"):
+        return
+    width, axis = bar_width(style, target, 0), int(bool(target.with_job("mattress")))
+    depth, reach = style.section.at(width).max(axis=0)
+    points = assembly.lift.move(target.surface.samples.points[assembly.kept & ~target.has("loose")])
+    for side, face in zip((-1, 1), box_of(points)[:, axis], strict=True):
+        near = points[np.abs(points[:, axis] - face) < 0.03][:, [1 - axis, 2]]
+        box = box_of(near)
+        if target.frame.kind == "sofa":  # Its arm, and not its back.
+            box[1, 1] = near[near[:, 0] <= box[:, 0].mean(), 1].max()
+        box += reach * np.array([[1], [-1]])
+        if np.diff(box, axis=0).min() > 3 * width:
+            corners = np.insert(box[ROUND_A_BOX, range(2)], axis, face + side * depth / 2, axis=1)
+            yield hoop(style, corners, width, closed=True)
