@@ -50,7 +50,7 @@ class Substitution:
 
     def apply(self, assembly: Assembly) -> Assembly:
         target, incoming = assembly.target, self.exemplar.elements[self.incoming]
-        site = Site(assembly, self.outgoing)
+        site = Site(assembly, self.outgoing, swept=self.kind == "deform")
         fitted = FITTERS[self.fitter](site, self.exemplar, incoming, self.thickness)
         images = [_symmetry_between(site.element, target.elements[n]) for n in self.outgoing[1:]]
         pieces = *fitted.pieces, *(each.then(image) for image in images for each in fitted.pieces)

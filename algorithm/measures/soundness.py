@@ -15,7 +15,7 @@ from ..parts.symmetry import SYMMETRIC, asymmetry
 from .wholeness import body_count, large_count, tight_bodies
 
 SIZE_CHANGE = 1.25
-HEADWAY = 0.22
+HEADWAY = 0.32
 ON_THE_FLOOR = 0.004
 FAR = 0.1
 """A surface this far from all of the other model's is lost, or in the way."""

@@ -41,9 +41,9 @@ def find_parts(labelling: Labelling, work: float) -> Grouping:
     heights, bodies = surface.samples.points[:, 2], surface.parts[surface.samples.faces]
 
     # A board that has drawers or shelves against it down to the floor is a case's side.
-    stores = among(roles, "front", "shelf") & (heights < work / 4)
+    stores = among(roles, "front", "shelf") & (heights < work / 3)
     for part in np.flatnonzero(among(found.roles, "slab")):
-        if (surface.near(found.parts == part) & stores).sum() > LEAST_SAMPLES:
+        if (surface.near(found.parts == part) & stores).any():
             roles[found.parts == part] = ROLES.index("panel")
 
     # What little else there is beside a case's feet, under its body, is of the feet.

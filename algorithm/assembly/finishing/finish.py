@@ -12,7 +12,15 @@ from ...geometry.mesh import Mesh, join
 from ...geometry.origins import Origins
 from ...geometry.rays import Caster
 from ...geometry.sampling import exposure, sample
-from ...geometry.topology import WELD, face_keys, first_alike, grid_cells, loose_parts, unpaired
+from ...geometry.topology import (
+    WELD,
+    face_keys,
+    first_alike,
+    grid_cells,
+    is_first,
+    loose_parts,
+    unpaired,
+)
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ...style.duties import duties_of
@@ -58,6 +66,8 @@ def finish(assembly: Assembly, exemplar: Shape, options: Options | None = None) 
     locks, given = options.locks, options.given if options.materials == "unify" else {}
     finisher = Finisher(exemplar, target, given, locks.bans)
     remains = traceable(target).extract(assembly.outgoing, keep_inside=False)
+    if not assembly.changes:  # Its hidden holes stay hidden, and so need no caps.
+        remains = remains.select(is_first(target.source_faces))
     remains = cut_at(remains, locks.shape + locks.finish)
     if assembly.adaptations:
         remains = warped_with_grain(remains, assembly.adaptations, tiling_materials(target.mesh))

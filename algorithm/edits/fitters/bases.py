@@ -14,7 +14,6 @@ from ...measures.load import FOOT_HEIGHT, least_width
 from ...measures.uses import fixed_levels
 from ...parts.element import Element
 from ...parts.shape import Shape
-from ...parts.slots import MOUNT_BAND
 from .alignment import OPEN_JOINT, OVERLAP
 from .site import Fitted, Site, joints
 from .stances import end_of
@@ -55,6 +54,7 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
     piece = symmetrized(piece, site.centered | [False, not target.with_job("back"), False])
     site, height = with_room(site, site.box[1, 2], natural * size_of(piece)[2])
     detail = float(np.clip(height / size_of(piece)[2], 0.8 * natural, 1.25 * natural))
+    detail = min(detail, 1.4 * (target.surface.size / size_of(piece))[:2].min())
     detail = thickness * float(
         np.clip(least_width(target, height) / base.thickness, detail, 1.6 * detail)
     )
@@ -64,8 +64,11 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
         target.is_heavy or target.with_job("shelf", "front")
     ):
         raise Refusal("balance on one foot")
-    if site.outgoing and site.rest.sketch.bounds[0, 2] < MOUNT_BAND:
-        raise Refusal("gain a large part that is in the way")  # Of what else stands on the floor.
+    # A plinth is for one solid body, and those of a desk's two cupboards are for no other.
+    if len(exemplar.parts_of(base, "plinth")) > target.is_heavy:
+        raise Refusal("gain a large part that is in the way")
+    if site.outgoing and site.rest.sketch.bounds[0, 2] < height / 2:
+        raise Refusal("gain a large part that is in the way")  # Of what else hangs down there.
     if target.is_heavy:
         if piece.is_round:
             raise Refusal(OPEN_JOINT)

@@ -55,6 +55,8 @@ def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
 
     # Its foot goes where the old one's was, flush at the rear. It leans as far as there is room.
     foot, old = _foot(piece.samples.points), _foot(site.element.samples.points)
+    if np.ptp(old[:, 0]) < site.size[0] / 2:  # Only one of its ends reaches so low.
+        old[:, 0] = site.box[:, 0]
     lean = (piece.sketch.bounds[1, 1] - foot[1, 1]) * detail
     if target.frame.kind == "bed":
         piece = flattened(piece, HEADBOARD * target.meter / detail)

@@ -14,12 +14,13 @@ from ...assembly.warps.blocks import Block
 from ...geometry.arrays import box_of
 from ...measures.load import FOOT_HEIGHT, least_width
 from ...parts.element import Element
+from ...parts.forms import slimness
 from ...parts.shape import Shape
 from ...style.style import style_of
 from .alignment import OVERLAP
 from .bases import overlap, with_room
 from .hoops import bar_width, sleds
-from .members import Member, member_of, sheared, turn_to
+from .members import Member, member_for, sheared, turn_to
 from .site import Fitted, Site
 from .stances import Stance, end_of, find_stances
 from .stretched import limits, size_of
@@ -27,12 +28,12 @@ from .stretched import limits, size_of
 WIDEST = 0.24
 """Of the body's lesser width."""
 STOUTNESS = np.array([0.06, 0.11])
-MOST_SPLAY = 0.3
+MOST_SPLAY, MOST_SWELLING = 0.3, 1.6
 
 
 def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fitted:
     """A piece for each place where the body needs a leg. Raises `Refusal`."""
-    target, natural, source = site.target, model_scale(exemplar, site.target), member_of(leg)
+    target, natural, source = site.target, model_scale(exemplar, site.target), member_for(site, leg)
     hip = site.height(target.hip) if site.outgoing else 0.0
     site, height = with_room(site, hip, 1.3 * natural * source.length)
     if (style := style_of(exemplar)).is_of_hoops:
@@ -45,17 +46,23 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
     half = scale * np.ptp(end_of(source.piece.sketch, 1), axis=0).max() / 2
     shaft = (
         min(exemplar.hip_of(leg) - leg.sketch.bounds[0, 2], source.length)
-        if leg.job == "leg"
+        if leg.job == "leg" and not site.swept
         else source.length
     )
-    of_length = cache(source.leg)
+
+    @cache
+    def of_length(length: float, used: float | None) -> Piece:
+        piece = source.leg(scale, length, used)
+        # A curved one that has been made smaller must carry its load all the same.
+        short = min(least_width(target, height) / slimness(piece.caster, height), MOST_SWELLING)
+        return piece.then(Place(np.diag([short, short, 1, 1]))) if short > 1 else piece
 
     def placed(stance: Stance) -> Piece:
         # The exemplar's own block takes the place of the old leg's, or shows under a bare top.
         with_block = not stance.under_a_body and shaft < 0.95 * source.length
         length = round(stance.top if with_block else stance.hip, 4)
         length += overlap(site, length)
-        piece = of_length(scale, length, None if with_block else shaft)
+        piece = of_length(length, None if with_block else shaft)
         turn = turn_to(stance.place, target.surface.size)
         lean = turn[:2, :2] @ source.splay.clip(-0.05, MOST_SPLAY)
         # The splay is as much as keeps the foot within the outline.

@@ -22,6 +22,7 @@ from ...parts.element import Element
 from ...parts.forms import slimness
 from ...style.sections import section_of
 from .alignment import OVERLAP
+from .site import Site
 from .stances import end_of
 from .stretched import LEAST_FIDELITY, size_of
 
@@ -70,9 +71,10 @@ class Member:
         if length < SHORTEST * scale * used and not self.is_straight:
             # A curve is its character, so it stays whole, and only somewhat stouter.
             scale = max(length / used / SHORTEST, SHORTEST * scale)
+        start = 0.0
         if length < 0.99 * SHORTEST * scale * used:
-            used = length / scale / 0.8
-        piece = _between(self.piece, 0, used)
+            start, used = self._richest(length / scale / 0.7, used), length / scale / 0.7
+        piece = _between(self.piece, start, start + used)
         try:
             return _stretched(piece, scale, length)
         except Refusal:
@@ -84,6 +86,16 @@ class Member:
         foot = _scaled(piece, scale, scale * used)
         neck = 0.9 * end_of(foot.sketch, 1)
         return foot.then(Block(np.c_[neck, (scale * used - OVERLAP, length)]), OF_ITS_SECTION)
+
+    def _richest(self, length: float, within: float) -> float:
+        """Where to begin so short a `length`: at the foot, unless it is turned only higher up."""
+        widths = np.ptp(_bands(self.piece), axis=0).mean(axis=1)
+        step = self.length / len(widths)
+        count = int(np.ceil(length / step))
+        firsts = range(max(int(within / step) - count, 0) + 1)
+        spreads = np.array([widths[n : n + count].std() for n in firsts])
+        telling = self.is_straight and self.is_turned and spreads.max() > 2 * spreads[0]
+        return float(step * spreads.argmax()) if telling else 0.0
 
     def shaft(self, scale: float, length: float) -> Piece:
         """Straight. A turned one repeats end over end, and a curved one gives only its section."""
@@ -114,6 +126,13 @@ def bar_of(element: Element) -> Member:
         raise Refusal(DISTORTED)
     bar = swept(section.at(section.width), np.outer((0, 12 * section.width), UP), BACKWARD)
     return Member(remade(element, bar), np.zeros(2))
+
+
+def member_for(site: Site, element: Element) -> Member:
+    """A post that is let into a case's corner is only half a member, so it gives its section."""
+    touched = element.surface.near(element.mask).sum() / element.mask.sum()
+    engaged = element.job == "upright" and touched > 0.8 and not member_of(element).is_straight
+    return bar_of(element) if site.swept or engaged else member_of(element)
 
 
 @lru_cache(maxsize=16)

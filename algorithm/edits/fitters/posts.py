@@ -12,14 +12,15 @@ from ...geometry.topology import components, loose_parts
 from ...parts.element import Element
 from ...parts.shape import Shape
 from .alignment import OVERLAP
-from .members import Member, member_of, turn_to
+from .members import Member, member_for, turn_to
 from .site import Fitted, Site
 from .stances import end_of
+from .stretched import size_of
 
 STOUTEST = (0.2, 0.12)
 """Of a lamp's width: a stem that stands, and one that hangs."""
 MOST_THICKENING = 3.0
-CROWDED = 0.6
+CROWDED = 0.75
 """Of the distance between two uprights."""
 
 
@@ -29,7 +30,7 @@ def stem(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     if not old.form.is_upright:
         raise Refusal("lose a large part")
     # What runs on inside a shade stays a plain rod.
-    end, source = min(high, site.height(target.work) + 0.03), member_of(new)
+    end, source = min(high, site.height(target.work) + 0.03), member_for(site, new)
     stoutest = STOUTEST[target.frame.mount == "ceiling"] * (1.0 if source.is_turned else 0.7)
     slenderness = min(source.width / source.length, 0.2)
     widest = min(stoutest * target.surface.size[0], (end - low) * slenderness)
@@ -44,7 +45,7 @@ def stem(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
 
 def posts(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """In the place of each upright of the site, from end to end. Raises `Refusal`."""
-    target, mask, source = site.target, site.element.mask, member_of(new)
+    target, mask, source = site.target, site.element.mask, member_for(site, new)
     if (target.surface.near(mask) & target.has("panel", "front", "pane")).sum() > 0.1 * mask.sum():
         raise Refusal("show holes or the backs of faces")  # They close a case's corners.
     boxes = _uprights(site)
@@ -53,9 +54,10 @@ def posts(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
         raise Refusal("lose a large part")
     gaps = np.linalg.norm(spots[:, None] - spots, axis=2) + np.eye(len(spots))
     slightest, broadest = np.median(np.sort(sizes[:, :2]), axis=0)
-    widest = min(MOST_THICKENING * broadest, CROWDED * gaps.min(), 0.15 * target.surface.size[0])
+    room = min(CROWDED * gaps.min(), 0.15 * target.surface.size[0])
+    widest = min(MOST_THICKENING * broadest, room * source.width / size_of(source.piece)[:2].max())
     width = min(1.15 * model_scale(exemplar, target) * source.width, widest)
-    width = thickness * max(width, np.sqrt(slightest * broadest))
+    width = thickness * max(width, min(np.sqrt(slightest * broadest), 1.5 * slightest))
     pieces, spans = [], boxes[:, :, 2].round(3)
     for span in np.unique(spans, axis=0):
         places = tuple(_moved_to(spot, target) for spot in spots[(spans == span).all(axis=1)])

@@ -28,6 +28,8 @@ class Site:
     assembly: Assembly
     outgoing: tuple[int, ...]
     steps: tuple[Stretch, ...] = ()
+    swept: bool = False
+    """Whether it takes no more of a member than its section."""
 
     @property
     def target(self) -> Shape:

@@ -70,7 +70,8 @@ class Addition:
             if pieces[1:]
             else f"{'an' if self.variant[0] == 'a' else 'a'} {self.variant}"
         )
-        change = Change((), pieces, (), element.certainty, f"Add {count}", adorns=self.variant)
+        sure = 1.0 if self.variant in SWEPT else element.certainty
+        change = Change((), pieces, (), sure, f"Add {count}", adorns=self.variant)
         return assembly.with_change(change)
 
 

@@ -49,6 +49,7 @@ def bedposts(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piec
     """At each corner of a bed that has none, rising past the headboard. Raises `Refusal`."""
     target, source = assembly.target, member_of(new)
     backed = any(piece.element.job == "back" for piece in assembly.pieces)
+    backed |= bool(exemplar.with_job("back")) and not target.with_job("back")  # It will be.
     if not target.with_job("mattress") or target.with_job("upright") or backed:
         return
     hard = target.surface.samples[assembly.kept & ~target.has("mattress", "loose", *SUPPORTS)]

@@ -9,7 +9,7 @@ from ...assembly.assembly import Assembly, Piece
 from ...assembly.finishing.scale import model_scale
 from ...geometry.arrays import Floats, box_of
 from ...geometry.polylines import knots_of
-from ...geometry.sweeping import bent, swept
+from ...geometry.sweeping import swept
 from ...measures.probes import BACKWARD
 from ...parts.element import Element
 from ...parts.shape import Shape
@@ -35,13 +35,13 @@ def frames(exemplar: Shape, member: Element, assembly: Assembly) -> Iterator[Pie
     section = style.section.at(width)[::-1, ::-1]  # Its broad side faces the room.
     depth, reach = section.max(axis=0)
     outline = _outline(assembly.remains.used_vertices[:, ::2])
-    is_square = len(outline) == 4
-    closed = not (is_square and size[2] > 1.6 * size[0] and target.with_job("handle", "front"))
+    closed = not (
+        len(outline) == 4 and size[2] > 1.6 * size[0] and target.with_job("handle", "front")
+    )
     floor, top = box_of(outline)[:, 1]
     outline[:, 1] = np.interp(outline[:, 1], (floor, top), (floor + closed * reach, top))
     front = target.surface.samples[~target.has("handle", "ornament", "loose")].bounds[0, 1]
     path = np.insert(outline, 1, front + 0.3 * depth, axis=1)
-    path = bent(path, style.bend(width) * (is_square and style.is_of_rods), closed)
     yield remade(member, swept(section, path, BACKWARD, closed))
 
 

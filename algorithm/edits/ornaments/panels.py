@@ -76,7 +76,7 @@ def _panelled(
     sides = np.ptp(face, axis=0)[facing == 0]
     # A front covers all but a rim. A back needs a frame round it.
     margin = sides.min() * (0.06 if new.job == "front" else 0.13)
-    counts = np.array(list(product(range(1, 6), range(1, 4))))
+    counts = np.array(list(product(range(1, 5), range(1, 4))))
     cells = ((sides - margin) / counts - margin).clip(1e-6)
     scales = np.log(cells / (natural * size[[0, 2]]))
     best = (
