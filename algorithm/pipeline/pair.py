@@ -104,7 +104,7 @@ class Pair:
         return None
 
     def _chosen(self, solutions: list[Solution], settings: Settings) -> list[Solution]:
-        best = alternatives(solutions, settings.strength, settings.alternatives)
+        best = alternatives(self.trials, solutions, settings.strength, settings.alternatives)
         final = [as_thick(each, settings.motifs, self.trials) for each in best]
         if limit := settings.max_triangles:  # Only a built result has an exact count.
             plain = replace(settings, materials="own")

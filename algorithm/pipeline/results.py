@@ -112,7 +112,7 @@ class Swatch:
 
 @dataclass(frozen=True)
 class Transfer:
-    """The choice for Strength, then the others by gain. With none, `reason` says why."""
+    """The choice for Strength, then the others by merit. With none, `reason` says why."""
 
     alternatives: tuple[Alternative, ...]
     reason: str | None = None

@@ -3,10 +3,11 @@
 import numpy as np
 
 from ..geometry.sampling import thin
-from .trials import Solution
+from .merit import merit
+from .trials import Solution, Trials
 
 USUAL_STRENGTH = 0.75
-"""Here the result is the nearest to the exemplar whose parts all fit well."""
+"""Here the result is the likeliest to be kept, of those whose parts all fit well."""
 USUAL_FITNESS, BOLDEST_FITNESS = 0.53, 0.42
 APART = 0.012
 LEAST_DIFFERENCE = 0.06
@@ -18,29 +19,31 @@ def least_fitness(strength: float) -> float:
     return float(np.interp(strength, [USUAL_STRENGTH, 1], [USUAL_FITNESS, BOLDEST_FITNESS]))
 
 
-def alternatives(solutions: list[Solution], strength: float, count: int) -> list[Solution]:
-    """At most `count` that visibly differ: the choice for `strength`, then the others by gain.
+def alternatives(
+    trials: Trials, solutions: list[Solution], strength: float, count: int
+) -> list[Solution]:
+    """At most `count` that visibly differ: the choice for `strength`, then the others by merit.
 
     The others are sought at the bold end, at the safe end, and then ever more finely between.
     """
     if not solutions:
         return []
-    by_gain = sorted(solutions, key=lambda each: each.distance)
-    risks = np.array([each.assembly.risk for each in by_gain])
+    by_merit = sorted(solutions, key=lambda each: -merit(each, trials))
+    risks = np.array([each.assembly.risk for each in by_merit])
 
     def within(boldness: float) -> list[Solution]:
         limit = risks.min() + min(boldness, 1) * (risks[0] - risks.min()) + 1e-12
-        return [each for each, risk in zip(by_gain, risks, strict=True) if risk <= limit]
+        return [each for each, risk in zip(by_merit, risks, strict=True) if risk <= limit]
 
     chosen = within(strength / USUAL_STRENGTH)[:1]
     for boldness in (1, 0.2, 0.6, 0.8, 0.4, 0):
         if len(chosen) < count:
             new = (each for each in within(boldness) if all(_differ(each, c) for c in chosen))
             chosen += filter(None, [next(new, None)])
-    rest = (each for each in by_gain if all(_differ(each, other) for other in chosen))
+    rest = (each for each in by_merit if all(_differ(each, other) for other in chosen))
     while len(chosen) < count and (another := next(rest, None)):
         chosen.append(another)
-    return [chosen[0], *sorted(chosen[1:], key=lambda each: each.distance)]
+    return [chosen[0], *sorted(chosen[1:], key=by_merit.index)]
 
 
 def _words(solution: Solution) -> list[str]:
