@@ -11,13 +11,13 @@ from ..parts.shape import Shape
 
 FOOT_HEIGHT = 0.16
 """In meters: the feet that a furniture maker would put under a case, a bed or a sofa."""
-LIGHT, HEAVY, SPAN = (0.005, 0.018), (0.02, 0.06), 0.008
+LIGHT, HEAVY = (0.005, 0.018, 0.008), (0.018, 0.06, 0.013)
 """The least width of a leg: so many meters, a share of its length, and one of the span."""
 
 
 def least_width(target: Shape, length: float) -> float:
-    meters, share = HEAVY if target.is_heavy else LIGHT
-    return meters * target.meter + share * length + SPAN * target.surface.size[:2].max()
+    meters, share, span = HEAVY if target.is_heavy else LIGHT
+    return meters * target.meter + share * length + span * target.surface.size[:2].max()
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,6 +36,8 @@ class Soundness:
         slack = (SIZE_CHANGE - 1) * np.maximum(before.size, 0.3 if held else 0.25)
         if self.target.frame.category == "furniture":  # A crest or a back may rise over its uses.
             slack[2] = max(slack[2], HEADWAY)
+        if self._is_hung:
+            slack[1] = max(slack[1], HEADWAY / 2)
         moved = assembly.sketch.bounds - before.mesh.bounds
         if (np.abs(moved[1] - moved[0]) > slack).any() or (np.abs(moved) > 0.7 * slack).any():
             return "change its size"

@@ -65,7 +65,10 @@ def _of_furniture(graph: nx.Graph, whole: set[int], centers: Floats, high_seat: 
     if not seat:  # A seat's posts belong to its back and arms.
         posts = {part for part, role in graph.nodes(data="role") if role == "post"}
         yield "posts", posts
-        yield from (("upright", each) for each in nx.connected_components(graph.subgraph(posts)))
+        boards = with_role(graph, "panel", "front", "pane")
+        for post in nx.connected_components(graph.subgraph(posts)):
+            let_in = boards & nx.node_boundary(graph, post)
+            yield "pilaster" if let_in else "upright", post
         yield "slats", with_role(graph, "infill")
     yield "back", back
     yield "footboard", in_assembly(graph, "footboard")

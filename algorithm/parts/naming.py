@@ -19,6 +19,7 @@ WORDS = {
     "shadow": "shadow plane",
     "unknown": "part",
     "upright": "upright",
+    "pilaster": "corner post",
     "finial": "finial",
     "carving": "carving",
     "posts": "posts",

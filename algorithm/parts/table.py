@@ -39,6 +39,7 @@ TABLE: dict[str, Row] = {
     "runner": replace(_SUPPORT, survives=("rocking",)),
     **dict.fromkeys(_BASES, Row(_UNDERFRAMES)),
     "upright": Row(dict.fromkeys(_MEMBERS, "posts"), along_with=("posts",), adorns=_POSTS),
+    "pilaster": Row(adorns=("column",)),
     "infill": Row(dict.fromkeys((*_MEMBERS, "infill"), "posts"), along_with=("slats",)),
     "apron": Row(adorns=("apron",)),
     "crest": Row(adorns=("crest",)),

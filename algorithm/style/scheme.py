@@ -108,6 +108,8 @@ class Scheme:
 
     def _surface(self, frame: Look, boards: Bools) -> Look | None:
         """A second look that is on many of its boards, or on most of its top."""
+        if self.shape.with_job("seat") and frame.is_wooden and not frame.is_metal:
+            return frame  # What else a wooden chair has there is cane, rush or hide.
         for own, share in ((boards, LEAST_SECOND), (boards & self._serving("tops"), 0.6)):
             other = self._paintwork.commonest(own & (frame.gaps > DISTINCT))
             enough = other and other.own.sum() > max(share * own.sum(), LEAST_UPHOLSTERY * SPOTS)

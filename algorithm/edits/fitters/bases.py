@@ -10,10 +10,12 @@ from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, grid
 from ...geometry.cutting import slab
 from ...geometry.sampling import box_of
-from ...measures.load import FOOT_HEIGHT, least_width
+from ...measures.load import FOOT_HEIGHT, Load, least_width
 from ...measures.uses import fixed_levels
 from ...parts.element import Element
+from ...parts.heights import SNAP
 from ...parts.shape import Shape
+from ...style.style import style_of
 from .alignment import OPEN_JOINT, OVERLAP
 from .site import Fitted, Site, joints
 from .stances import end_of
@@ -23,6 +25,9 @@ LOWEST_FOOT = 0.11
 """In meters. Less is hardly seen under a body."""
 MOST_SHORTENING = 0.3
 """Of the body between the base and the first height that must stay."""
+SQUATTEST = 0.6
+"""Of its own height: how low a whole base may become under a heavy body."""
+UNCUT = ("mattress", "cushion", "seat", "front", "handle", "shelf", "loose")
 NARROW = 0.45
 """A base whose top is under this share of its width is a pedestal."""
 
@@ -43,6 +48,16 @@ def with_room(site: Site, hip: float, natural: float) -> tuple[Site, float]:
     return site.lifted([*below, hip, fixed], [*below, wanted, fixed]), wanted
 
 
+def without_scraps(site: Site, height: float) -> tuple[Trim, ...]:
+    """Cuts off the scraps of old supports that still hang under a heavy body at `height`."""
+    target, rest = site.target, site.rest
+    samples = target.surface.samples
+    under = rest.kept & (rest.lift.move(samples.points)[:, 2] < height - SNAP)
+    scraps = target.surface.share(under) < 0.02 and not (under & target.has(*UNCUT)).any()
+    hanging = (rest.remains.points[:, 2] < height - 2 * SNAP).any()
+    return (Trim(slab(low=height - 3e-4)),) if target.is_heavy and scraps and hanging else ()
+
+
 def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> Fitted:
     """Its top goes to the outline that the old base carried. Raises `Refusal`."""
     target, natural = site.target, model_scale(exemplar, site.target)
@@ -53,6 +68,10 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
     piece = _level(Piece.of(base))
     piece = symmetrized(piece, site.centered | [False, not target.with_job("back"), False])
     site, height = with_room(site, site.box[1, 2], natural * size_of(piece)[2])
+    if target.is_heavy and (
+        height < SQUATTEST * natural * size_of(piece)[2] or style_of(exemplar).is_of_hoops
+    ):
+        raise Refusal(Load.loss)  # Its legs serve one by one, and stouter.
     detail = float(np.clip(height / size_of(piece)[2], 0.8 * natural, 1.25 * natural))
     detail = min(detail, 1.4 * (target.surface.size / size_of(piece))[:2].min())
     detail = thickness * float(
@@ -87,7 +106,11 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
     piece = fit(
         piece, Goal(np.c_[span, (0, height + overlap(site, height))], detail, even, None, False)
     )
-    return Fitted(site, (piece,)) if target.is_heavy else joined(piece, site)
+    return (
+        Fitted(site, (piece,), without_scraps(site, height))
+        if target.is_heavy
+        else joined(piece, site)
+    )
 
 
 def _level(base: Piece) -> Piece:

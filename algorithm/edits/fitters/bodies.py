@@ -60,6 +60,8 @@ def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     lean = (piece.sketch.bounds[1, 1] - foot[1, 1]) * detail
     if target.frame.kind == "bed":
         piece = flattened(piece, HEADBOARD * target.meter / detail)
+    elif new.softness > 0.5 and site.element.softness < 0.5:  # It must leave the seat its depth.
+        piece = flattened(piece, max(site.size[1], HEADBOARD * target.meter) / detail)
     elif (excess := old[1, 1] + lean - limits(target, 2)[1, 1]) > 0:
         upright = np.eye(3)
         upright[1, 2] = -excess / detail / size[2]

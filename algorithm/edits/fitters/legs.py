@@ -18,7 +18,7 @@ from ...parts.forms import slimness
 from ...parts.shape import Shape
 from ...style.style import style_of
 from .alignment import OVERLAP
-from .bases import overlap, with_room
+from .bases import overlap, with_room, without_scraps
 from .hoops import bar_width, sleds
 from .members import Member, member_for, sheared, turn_to
 from .site import Fitted, Site
@@ -39,10 +39,13 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
     if (style := style_of(exemplar)).is_of_hoops:
         width = thickness * bar_width(style, target, height)
         stances = find_stances(site, width / 2, height)
-        return Fitted(site, tuple(sleds(style, stances, width, overlap(site, height))))
-    scale = thickness * _scale(
-        source, target, height, natural, exemplar.is_heavy and not target.is_heavy
-    )
+        return Fitted(
+            site,
+            tuple(sleds(style, stances, width, overlap(site, height))),
+            without_scraps(site, height),
+        )
+    stubby = exemplar.is_heavy and not (target.is_heavy or style.is_of_beams)
+    scale = thickness * _scale(source, target, height, natural, stubby)
     half = scale * np.ptp(end_of(source.piece.sketch, 1), axis=0).max() / 2
     shaft = (
         min(exemplar.hip_of(leg) - leg.sketch.bounds[0, 2], source.length)
@@ -76,7 +79,8 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
         plan = stance.block if with_block else box_of(wide)
         return piece.then(Block(np.c_[plan, (stance.hip, stance.top + OVERLAP)]))
 
-    return Fitted(site, tuple(map(placed, find_stances(site, half, height))))
+    pieces = tuple(map(placed, find_stances(site, half, height)))
+    return Fitted(site, pieces, without_scraps(site, height))
 
 
 def _scale(leg: Member, target: Shape, height: float, natural: float, stubby: bool) -> float:

@@ -26,7 +26,7 @@ from .site import Site
 from .stances import end_of
 from .stretched import LEAST_FIDELITY, size_of
 
-STANDING = ("upright", "post", "infill", "stem")
+STANDING = ("upright", "pilaster", "post", "infill", "stem")
 BANDS = 16
 SHORTEST, LONGEST = 0.55, 1.9
 """Shorter than this share of its length, a member gives only its lower end. Longer, it repeats."""
@@ -129,10 +129,7 @@ def bar_of(element: Element) -> Member:
 
 
 def member_for(site: Site, element: Element) -> Member:
-    """A post that is let into a case's corner is only half a member, so it gives its section."""
-    touched = element.surface.near(element.mask).sum() / element.mask.sum()
-    engaged = element.job == "upright" and touched > 0.8 and not member_of(element).is_straight
-    return bar_of(element) if site.swept or engaged else member_of(element)
+    return bar_of(element) if site.swept else member_of(element)
 
 
 @lru_cache(maxsize=16)

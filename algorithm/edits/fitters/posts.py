@@ -11,6 +11,7 @@ from ...geometry.arrays import Floats, boxes_by
 from ...geometry.topology import components, loose_parts
 from ...parts.element import Element
 from ...parts.shape import Shape
+from ...style.style import ROD
 from .alignment import OVERLAP
 from .members import Member, member_for, turn_to
 from .site import Fitted, Site
@@ -34,6 +35,8 @@ def stem(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     stoutest = STOUTEST[target.frame.mount == "ceiling"] * (1.0 if source.is_turned else 0.7)
     slenderness = min(source.width / source.length, 0.2)
     widest = min(stoutest * target.surface.size[0], (end - low) * slenderness)
+    if target.frame.mount == "ceiling" and not source.is_turned:
+        widest = min(widest, ROD * target.meter)
     width = max(min(model_scale(exemplar, target) * source.width, widest), old.thickness)
     foot = end_of(old.sketch, 0).mean(axis=0)
     piece = _shaft(source, thickness * width, low, end).then(_moved_to(foot, target))

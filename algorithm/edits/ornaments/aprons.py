@@ -7,7 +7,7 @@ import numpy as np
 from ...assembly.assembly import Assembly, Piece
 from ...assembly.finishing.scale import model_scale
 from ...assembly.warps.stretching import Goal
-from ...geometry.arrays import box_of
+from ...geometry.arrays import box_of, grid
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ..fitters.alignment import OVERLAP
@@ -33,6 +33,11 @@ def aprons(exemplar: Shape, apron: Element, assembly: Assembly) -> Iterator[Piec
         1.2 * model_scale(exemplar, target),
         (0.55 if target.is_heavy else 0.22) * hip / size_of(piece)[2],
     )
+    if detail < 0.55 * model_scale(exemplar, target):
+        return
+    across, up = (grid(*piece.sketch.bounds[:, axis], 12) for axis in (0, 2))
+    if np.isfinite(piece.caster.depths(1, 1, across, up)).mean() < 0.5:
+        return  # It is only the frame round a drawer.
     plan = 0.8 * outline + 0.2 * box_of(middles)
     box = np.c_[plan, (hip - detail * size_of(piece)[2], hip)]
     yield fit(piece, Goal(box, detail, np.array([False, False, True]), None, False))

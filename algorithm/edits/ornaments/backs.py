@@ -20,7 +20,7 @@ SHOWN, HIGHEST = 0.2, 0.5
 def headboards(exemplar: Shape, back: Element, assembly: Assembly) -> Iterator[Piece]:
     """Raises `Refusal`."""
     target = assembly.target
-    if target.with_job("mattress") and not target.with_job("back", "slats", "upright"):
+    if target.with_job("mattress") and not target.with_job("back", "slats", "posts"):
         rise = min(model_scale(exemplar, target) * back.size[2], HIGHEST * target.meter)
         yield _behind(exemplar, back, assembly, target.work + rise, HEADBOARD)
 

@@ -10,9 +10,10 @@ from ...assembly.finishing.scale import model_scale
 from ...assembly.warps.basic import Place
 from ...geometry.arrays import Floats, grid
 from ...parts.element import Element
+from ...parts.heights import SNAP
 from ...parts.roles import SUPPORTS
 from ...parts.shape import Shape
-from ...style.style import style_of
+from ...style.style import ROD, style_of
 from ..fitters.alignment import OVERLAP
 from ..fitters.members import Member, member_of
 from ..fitters.stretched import size_of
@@ -50,11 +51,14 @@ def bedposts(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piec
     target, source = assembly.target, member_of(new)
     backed = any(piece.element.job == "back" for piece in assembly.pieces)
     backed |= bool(exemplar.with_job("back")) and not target.with_job("back")  # It will be.
-    if not target.with_job("mattress") or target.with_job("upright") or backed:
+    if not target.with_job("mattress") or target.with_job("posts") or backed:
         return
     hard = target.surface.samples[assembly.kept & ~target.has("mattress", "loose", *SUPPORTS)]
-    if not (len(hard) and source.is_straight and _is_telling(exemplar, source)):
+    slight = source.width < ROD * exemplar.meter
+    if slight or not (len(hard) and source.is_straight and _is_telling(exemplar, source)):
         return
+    if (target.surface.samples[target.has("mattress")].bounds[0] < hard.bounds[0] - SNAP)[:2].any():
+        return  # The bedding hangs over its corners.
     scale = min(1.3 * model_scale(exemplar, target), WIDEST * target.surface.size[0] / source.width)
     low, high = assembly.lift.move(hard.bounds)
     head = max(high[2], target.work + 3 * RISE * target.meter)
@@ -68,7 +72,7 @@ def bedposts(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piec
 def _is_telling(exemplar: Shape, source: Member) -> bool:
     style = style_of(exemplar)
     built = style.is_of_beams or (style.is_of_rods and not style.is_of_hoops)
-    return source.is_turned or source.piece.element.job == "upright" or built
+    return source.is_turned or source.piece.element.job in ("upright", "pilaster") or built
 
 
 def _front_edge(assembly: Assembly, side: int) -> Floats | None:

@@ -18,6 +18,8 @@ from ..fitters.stretched import fit, flattened, size_of, symmetrized
 
 HIGHEST = 0.09
 THICKEST = 0.02
+LOWEST = 0.035
+"""In meters. Less is only the edge of a back."""
 
 
 def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piece]:
@@ -25,6 +27,8 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
     target, top = assembly.target, _level_top(assembly)
     backed = any(piece.element.job == "back" for piece in assembly.pieces)
     if top is None or target.with_job("crest") or backed or crest.side[0]:
+        return
+    if crest.size[0] < 0.5 * exemplar.surface.size[0] or crest.size[2] < LOWEST * exemplar.meter:
         return
     flat = np.ptp(top[:, 1]) < 0.15 * np.ptp(top[:, 0])
     # What is low enough to put things on takes it along its back edge, if it has a back.

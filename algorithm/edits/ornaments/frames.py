@@ -18,7 +18,7 @@ from ..fitters.hoops import bar_width, hoop
 from ..fitters.members import remade
 
 FLAT = 0.25
-BOLD = np.array([0.06, 0.13])
+BOLD = np.array([0.055, 0.1])
 """The least and the most of a framed thing's lesser side that its frame takes."""
 ROUND_A_BOX = np.array([(1, 0), (1, 1), (0, 1), (0, 0)])
 
@@ -32,7 +32,8 @@ def frames(exemplar: Shape, member: Element, assembly: Assembly) -> Iterator[Pie
         return
     natural = 1.3 * style.section.width * model_scale(exemplar, target)
     width = np.clip(natural, *BOLD * size[::2].min() * (0.6 if style.is_of_rods else 1))
-    section = style.section.at(width)[::-1, ::-1]  # Its broad side faces the room.
+    section = style.section.at(width / np.ptp(style.section.outline[:, 0]))
+    section = section[::-1, ::-1]  # Its broad side faces the room.
     depth, reach = section.max(axis=0)
     outline = _outline(assembly.remains.used_vertices[:, ::2])
     closed = not (

@@ -48,6 +48,7 @@ def caps(exemplar: Shape, top: Element, assembly: Assembly) -> Iterator[Piece]:
         hosts = [labelling.within(name) for name in ("back", "footboard")]
     elif target.frame.kind == "other":
         hosts = [np.ones(len(sides), dtype=bool)]
+    found = []
     for host in hosts:
         samples = target.surface.samples[host & assembly.kept]
         if len(samples) < 0.9 * host.sum() or not len(samples):
@@ -60,12 +61,14 @@ def caps(exemplar: Shape, top: Element, assembly: Assembly) -> Iterator[Piece]:
             continue
         plan = box_of(samples.points[samples.points[:, 2] > peak - 0.02, :2])
         long = np.ptp(plan, axis=0).max() > 0.7 * np.ptp(samples.bounds[:, :2], axis=0).max()
-        if long and level.areas.sum() > 0.55 * np.ptp(plan, axis=0).prod() > 0:
+        if long and level.areas.sum() > 0.7 * np.ptp(plan, axis=0).prod() > 0:
             height = 0.8 * _thickness(exemplar, top, target)
             if target.frame.kind == "bed":
                 plan[:, 0] *= 0.49 / 0.43
             heights = _height(assembly, peak) + height * np.array([-0.3, 0.7])
-            yield from _moulding(exemplar, top, target, np.c_[plan, heights])
+            found.append(np.c_[plan, heights])
+    for box in found if len(found) > 1 or not target.with_job("arm") else ():
+        yield from _moulding(exemplar, top, target, box)
 
 
 def _moulding(exemplar: Shape, top: Element, target: Shape, box: Floats) -> Iterator[Piece]:

@@ -20,9 +20,9 @@ from ..fitters.stretched import fit, flattened, size_of
 
 RELIEF = 0.016
 """In meters: how far a panel stands out."""
-MOST_SQUEEZE = 2.0
+MOST_SQUEEZE = 1.8
 """A panel repeats, or is left out, rather than change its proportions by more."""
-SMALLEST = 0.45
+SMALLEST = 0.55
 """Of its own size."""
 
 
@@ -36,7 +36,8 @@ def side_panels(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[P
     """On the outer faces of fixed boards. Raises `Refusal`."""
     target = assembly.target
     lain_on = bool(target.with_job("mattress", "seat"))
-    if lain_on and new.job == "back":  # It is better used as a back.
+    # A back is better used as a back, and a drawer would seem to open.
+    if (lain_on and new.job == "back") or (new.job == "front" and new.size[2] < 0.7 * new.size[0]):
         return
     for facing in (FRONT,) if lain_on else (np.eye(3)[0], -np.eye(3)[0]):
         for face in plain_faces(assembly, facing, "panel", "slab"):
@@ -76,7 +77,10 @@ def _panelled(
     sides = np.ptp(face, axis=0)[facing == 0]
     # A front covers all but a rim. A back needs a frame round it.
     margin = sides.min() * (0.06 if new.job == "front" else 0.13)
-    counts = np.array(list(product(range(1, 5), range(1, 4))))
+    # Boards are panelled side by side. One over another, they would look like drawers.
+    counts = np.array(
+        list(product(range(1, 5), range(1, 2 + (new.job == "back" and not facing[0]))))
+    )
     cells = ((sides - margin) / counts - margin).clip(1e-6)
     scales = np.log(cells / (natural * size[[0, 2]]))
     best = (

@@ -17,6 +17,7 @@ from ...geometry.cutting import slab
 from ...geometry.polylines import knots_of
 from ...measures.style_features import StyleFeatures
 from ...parts.element import Element
+from ...parts.roles import DECKS
 from ...parts.shape import Shape
 from .deformation import CurveMatches, Deformation, deck_height, zone
 
@@ -38,7 +39,7 @@ COVER = 0.0015
 
 def edgings(matches: CurveMatches) -> Iterator[Deformation]:
     exemplar, target = matches.exemplar, matches.target
-    if {exemplar.frame.kind, target.frame.kind} & {"sofa", "bed"}:
+    if {exemplar.frame.kind, target.frame.kind} & {"sofa", "bed"} or not target.with_job(*DECKS):
         return
     top = find_top(target.surface.mesh, target.work)
     if top is None or (source := find_rim(exemplar)) is None:

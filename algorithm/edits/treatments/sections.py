@@ -11,6 +11,8 @@ from ..substitute import Substitution
 FITTERS = {"legs": "legs", "underframe": "legs", "posts": "posts", "slats": "posts", "stem": "stem"}
 """By the job of what is remade."""
 SURE = 0.7
+SLIMMER = 0.6
+"""Of a beam's width, for where there is no room for all of it."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ def resections(style: StyleMeasure) -> Iterator[Resection]:
     for own in target.with_job(*FITTERS):
         if own.certainty > SURE:
             site, promise = (target.elements.index(own),), style.stake(member, [own])
-            yield Resection(site, index, FITTERS[own.job], exemplar, 1.0, promise)
+            for thickness in (1.0, SLIMMER)[: 1 + style_of(exemplar).is_of_beams]:
+                yield Resection(site, index, FITTERS[own.job], exemplar, 1.0, promise, thickness)
     if can_take_feet(target):
         yield Resection((), index, "legs", exemplar, 1.0, style.stake(member, []))
