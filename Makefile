@@ -17,11 +17,13 @@ SANDBOX = $(TEMPORARY) && BLENDER_USER_RESOURCES=$$folder
 .PHONY: gallery setup demo test test-python test-addon test-blender test-window test-windows \
 	zip lint bench bench-blender train-flows train-parts
 
+# Where Python may not write bytecode, every process would spend a second compiling.
 setup: .venv/ready
+	@$(BIN)/python -m compileall -q __init__.py algorithm cli
 
-.venv/ready: pyproject.toml uv.lock
+.venv/ready: pyproject.toml uv.lock Makefile
 	test -x $(BIN)/uv || ($(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv)
-	$(BIN)/uv sync --quiet --locked --inexact --python $(BIN)/python
+	$(BIN)/uv sync --quiet --locked --inexact --compile-bytecode --python $(BIN)/python
 	touch $@
 
 # Holds only what Blender does, so the add-on must work from the wheels in its zip.
