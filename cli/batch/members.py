@@ -9,7 +9,7 @@ from ...algorithm.worker.pool import Member
 from ..console import progress_bar
 from .journal import Journal
 from .restyler import Loaded
-from .tasks import Delivery, Model, Task
+from .tasks import Delivery, Notice, Task
 from .worker import deliver
 
 
@@ -49,7 +49,7 @@ class Resuming:
     journal: Journal
     _recalled: Delivery | None = None
 
-    def submit(self, request: Task | Model) -> None:
+    def submit(self, request: Task | Notice) -> None:
         self._recalled = self.journal.recall(request) if isinstance(request, Task) else None
         if not self._recalled:
             self.member.submit(request)

@@ -42,11 +42,20 @@ class Loaded:
         return self._hints.analyze(self._path, self.mesh)
 
 
-def fulfil(task: Task, exemplar: Loaded, progress: Progress | None = None) -> Delivery:
-    """Never raises for the sake of one target, which must not cost the user the others."""
+def load_target(task: Task) -> Loaded:
+    return Loaded(task.target, Path(task.outputs[0]))
+
+
+def fulfil(
+    task: Task, exemplar: Loaded, progress: Progress | None = None, target: Loaded | None = None
+) -> Delivery:
+    """Never raises for the sake of one target, which must not cost the user the others.
+
+    `target` is the task's, if that was loaded ahead.
+    """
     name = task.target.path
     try:
-        return _restyle(task, exemplar, progress)
+        return _restyle(task, exemplar, target or load_target(task), progress)
     except InputError as error:
         return failed(name, str(error))
     except MemoryError:
@@ -78,9 +87,8 @@ def result_files(
     return files
 
 
-def _restyle(task: Task, exemplar: Loaded, progress: Progress | None) -> Delivery:
+def _restyle(task: Task, exemplar: Loaded, target: Loaded, progress: Progress | None) -> Delivery:
     paths = [Path(each) for each in task.outputs]
-    target = Loaded(task.target, paths[0])
     shapes = exemplar.shape, target.shape
     given = {name: load_material(source) for name, source in task.finishes}
     settings = replace(task.settings, finishes=tuple((n, each[0]) for n, each in given.items()))

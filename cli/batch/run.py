@@ -18,9 +18,9 @@ from ..report import Outcome, kept
 from .journal import Journal
 from .ledger import EditedError, Ledger
 from .members import Resuming
-from .tasks import Delivery, Model, Task, failed
+from .tasks import Delivery, Notice, Task, failed
 
-POLL_SECONDS = 0.01
+POLL_SECONDS = 0.004
 
 
 @dataclass
@@ -38,10 +38,10 @@ class Run:
         """Each task's delivery, less its files."""
         asked, done = list(self.tasks), dict[int, Delivery]()
 
-        def request_for(turn: Turn) -> Task | Model:
+        def request_for(turn: Turn) -> Task | Notice:
             task = self.tasks[turn.place]
             asked[turn.place] = replace(task, settings=replace(task.settings, motifs=turn.motifs))
-            return task.exemplar if turn.analyze_only else asked[turn.place]
+            return Notice(task) if turn.analyze_only else asked[turn.place]
 
         pool = Pool([Resuming(each, self.journal) if self.journal else each for each in members])
         room = Room(len(asked), matching=as_room)

@@ -60,6 +60,14 @@ class Task:
 
 @portable
 @dataclass(frozen=True)
+class Notice:
+    """A `task` that will follow, once the room's first piece has set its motifs."""
+
+    task: Task
+
+
+@portable
+@dataclass(frozen=True)
 class Delivery:
     """`files` are yet to be saved: one process does that for all, so a killed one leaves nothing.
 

@@ -1,16 +1,21 @@
 """A process that fulfils one run's tasks, and analyses their exemplar once."""
 
+import gc
 import logging
 import sys
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 
-from ...algorithm import InputError, Progress
+from ...algorithm import Progress
 from ...algorithm.worker.server import Client
 from ..console import show_warnings
-from .restyler import Loaded, fulfil
-from .tasks import Delivery, Model, Task
+from .restyler import Loaded, fulfil, load_target
+from .tasks import Delivery, Model, Notice, Task
+
+_ahead: dict[Model, Loaded] = {}
+"""The few targets that were analyzed before their turn."""
 
 
 def serve(folder: Path) -> None:
@@ -19,19 +24,29 @@ def serve(folder: Path) -> None:
 
 
 def deliver(task: Task, exemplar: Loaded, progress: Progress | None = None) -> Delivery:
-    # A library that cannot be loaded ends the run, where a fault in `fulfil` costs one target.
-    import_module("...algorithm.pipeline.api", __package__)
-    return fulfil(task, exemplar, progress)
+    _import_algorithm()
+    return fulfil(task, exemplar, progress, _ahead.pop(task.target, None))
 
 
-def _answer(request: Task | Model) -> Delivery | bool:
-    """An exemplar alone is analyzed ahead, while another process restyles a room's first piece."""
+def _answer(request: Task | Notice) -> Delivery | bool:
     if isinstance(request, Task):
         return deliver(request, _exemplar(request.exemplar))
+    _import_algorithm()
+    with suppress(Exception):  # The task that follows will meet it again, and report it.
+        _ahead[request.task.target] = target = load_target(request.task)
+        _ = _exemplar(request.task.exemplar).shape, target.shape
+    return True
+
+
+@cache
+def _import_algorithm() -> None:
+    """A library that cannot be loaded ends the run, where a fault in `fulfil` costs one target."""
+    gc.disable()  # Modules stay for good, so it is in vain to search them for garbage.
     try:
-        return _exemplar(request).shape is not None
-    except InputError:  # The task that follows will meet it again, and report it.
-        return False
+        import_module("...algorithm.pipeline.api", __package__)
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 @cache

@@ -14,7 +14,6 @@ from .axes import to_z_up
 from .formats import GLTF, ModelFile, encode_mesh, format_of, reading, write_mesh
 from .gltf.credits import credit_of, credited
 from .gltf.document import Document
-from .gltf.grafting import Change, graft
 from .materials import FileMaterial
 from .parts import named_parts
 from .source import Source
@@ -52,9 +51,7 @@ def encode_result(
 ) -> Files:
     """The content of `path`, and of the files that go beside it."""
     if target.in_scene and result.origins and format_of(path).family == GLTF:
-        change = _change(target, result, result.origins, as_parts)
-        with reading(target.source):
-            files = graft(target.source, change, path, _turn(target, path, up))
+        files = _grafted(target, result, result.origins, path, up, as_parts)
     else:
         files = encode_alone(result, path, up, as_parts)
     return _credited(files, path, *filter(None, (target, exemplar)))
@@ -66,16 +63,27 @@ def encode_alone(result: Alternative, path: Path, up: str | None, as_parts: bool
     return encode_mesh(result.mesh, path, up, parts)
 
 
-def _change(target: ModelFile, result: Alternative, origins: Origins, as_parts: bool) -> Change:
+def _grafted(
+    target: ModelFile,
+    result: Alternative,
+    origins: Origins,
+    path: Path,
+    up: str | None,
+    as_parts: bool,
+) -> Files:
+    from .gltf.grafting import Change, graft  # SciPy, which only a run's workers wait for.
+
     back, mesh = to_z_up(target.up).T, result.mesh
     materials = tuple(_in_gltf_terms(mesh, slot) for slot in range(len(mesh.materials)))
-    return Change(
+    change = Change(
         target.mesh.transformed(back),
         replace(mesh, materials=materials).transformed(back),
         origins,
         np.zeros(mesh.face_count, int) if result.face_parts is None else result.face_parts,
         result.part_names if as_parts else (),
     )
+    with reading(target.source):
+        return graft(target.source, change, path, _turn(target, path, up))
 
 
 def _in_gltf_terms(mesh: Mesh, slot: int) -> Material:
