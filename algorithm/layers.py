@@ -49,7 +49,8 @@ class Trained:
 
     def dense(self, name: str, values: Array, width: int) -> Array:
         matrix = self._weights[name]
-        mixed = values.reshape(-1, len(matrix) - 1) @ matrix[:-1] + matrix[-1]
+        mixed = values.reshape(-1, len(matrix) - 1) @ matrix[:-1]
+        mixed += matrix[-1]
         return mixed.reshape(*values.shape[:-1], width)
 
     def convolve(self, name: str, grid: Array) -> Array:
@@ -70,9 +71,12 @@ class Trained:
         )
 
     def attend(self, queries: Array, keys: Array, values: Array, leanings: Array) -> Array:
-        scores = queries @ keys.swapaxes(-1, -2) * queries.shape[-1] ** -0.5 + leanings
+        scores = queries @ keys.swapaxes(-1, -2)
+        scores *= queries.shape[-1] ** -0.5
+        scores += leanings
+        scores -= scores.max(axis=-1, keepdims=True)
         # Far below this, results are denormal, and arithmetic on them is many times slower.
-        odds = np.exp((scores - scores.max(axis=-1, keepdims=True)).clip(-30))
+        odds = np.exp(np.maximum(scores, -30, out=scores), out=scores)
         return odds @ values / odds.sum(axis=-1, keepdims=True)
 
     def normalize(self, values: Array) -> Array:

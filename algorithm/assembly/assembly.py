@@ -1,7 +1,7 @@
 """A target with some of its elements exchanged for the exemplar's."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 
@@ -38,9 +38,11 @@ class Piece:
     warps: tuple[Warp, ...] = ()
     fidelity: float = 1.0
 
-    @classmethod
-    def of(cls, element: Element) -> "Piece":
-        return cls(element, element.sketch, element.slots)
+    @staticmethod
+    @lru_cache(maxsize=16)
+    def of(element: Element) -> "Piece":
+        """The same few are fitted over and over, so they are kept with what is known of them."""
+        return Piece(element, element.sketch, element.slots)
 
     def then(self, warp: Warp, fidelity: float = 1.0) -> "Piece":
         """Raises `Refusal` if nothing is left."""
@@ -57,6 +59,13 @@ class Piece:
     @cached_property
     def samples(self) -> Samples:
         return sample(self.sketch, PIECE_SAMPLES)
+
+    @cached_property
+    def facing(self) -> tuple[Floats, Floats]:
+        """Some of its points (n, 3), and (n, 3) how much it faces along each axis round them."""
+        points = self.samples.points[::6]
+        neighbors = self.samples.tree.query(points, k=10)[1]
+        return points, np.sqrt((self.samples.normals[neighbors] ** 2).mean(axis=1))
 
     @cached_property
     def caster(self) -> Caster:

@@ -32,7 +32,8 @@ class Silhouette:
         # Each station cuts a triangle's long side, and one of the other two.
         at, one = crossings(corners[:, [0, 2]], stations)
         _, other = crossings(corners[:, [[0, 1], [1, 2]]].reshape(-1, 2, 2), stations)
-        cuts = np.sort([one[:, 1], other[:, 1]], axis=0) + 10.0 * at
+        cuts = np.array([end(one[:, 1], other[:, 1]) for end in (np.minimum, np.maximum)])
+        cuts += 10.0 * at
         order = np.argsort(cuts[0])
         low, high = cuts[0, order], np.maximum.accumulate(cuts[1, order])
         firsts = np.flatnonzero(low > np.append(-np.inf, high[:-1]) + JOINT)

@@ -182,5 +182,6 @@ def _opened(mesh: Mesh, kept: Bools) -> Bools:
 
 def clip(mesh: Mesh, box: Floats) -> Mesh:
     """What lies inside `box` (2, 3), left open."""
-    divided, _, inside = divide(mesh, [Region.in_box(mesh, box)])
+    near = mesh.select(Region.in_box(mesh, box).reach(mesh))
+    divided, _, inside = divide(near, [Region.in_box(near, box)])
     return divided.select(inside)

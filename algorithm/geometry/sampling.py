@@ -67,11 +67,16 @@ def sample(mesh: Mesh, count: int, density: Floats | None = None) -> Samples:
     boost = np.ones(len(mesh.triangles)) if density is None else density[mesh.triangle_faces]
     weights = boost * norms(mesh.triangle_vectors)
     chosen = pick(weights, count)
-    first, second, third = (rows(mesh.vertices, each) for each in rows(mesh.triangles, chosen).T)
+    # Most meshes have far fewer triangles than samples, so each is worked out once.
+    ends = np.append(np.flatnonzero(chosen[1:] != chosen[:-1]), count - 1)
+    used, counts = chosen[ends], np.diff(ends, prepend=-1)
+    first, second, third = (rows(mesh.vertices, each) for each in rows(mesh.triangles, used).T)
+    tables = first, second - first, third - first, unit(rows(mesh.triangle_vectors, used))
+    corner, one, other, normals = (each.repeat(counts, axis=0) for each in tables)
     along, across = _in_triangle(count)
     return Samples(
-        first + along * (second - first) + across * (third - first),
-        unit(rows(mesh.triangle_vectors, chosen)),
+        corner + along * one + across * other,
+        normals,
         mesh.triangle_faces[chosen],
         max(weights.sum(), TINY) / count / boost[chosen],
     )

@@ -20,7 +20,11 @@ def components(count: int, first: Ints, second: Ints) -> Ints:
     """(count,) a label for each node, equal where the links `first`-`second` connect them."""
     links = sparse.coo_array((np.ones(len(first)), (first, second)), (count, count))
     links.has_canonical_format = True  # Repeated links do no harm, and sorting them out is slow.
-    return csgraph.connected_components(links.tocsr(), directed=False)[1].astype(int)
+    return _labels(links.tocsr())
+
+
+def _labels(links: sparse.csr_array) -> Ints:
+    return csgraph.connected_components(links, directed=False)[1].astype(int)
 
 
 def renumbered(labels: Ints) -> Ints:
@@ -122,8 +126,13 @@ def slivers(mesh: Mesh) -> Bools:
 
 def loose_parts(mesh: Mesh) -> Ints:
     """(F,) a label for each face, equal where shared vertices connect them."""
-    labels = components(len(mesh.vertices), mesh.corners, mesh.corners[mesh.next_corners])
-    return renumbered(labels[mesh.corners[mesh.face_starts]])
+    # The vertices, then the faces, are nodes. The corners are a sparse matrix of links as they are.
+    count = len(mesh.vertices) + mesh.face_count
+    starts = np.concatenate(
+        [np.zeros(len(mesh.vertices), int), mesh.face_starts, [len(mesh.corners)]]
+    )
+    links = sparse.csr_array((np.ones(len(mesh.corners)), mesh.corners, starts), (count, count))
+    return renumbered(_labels(links)[len(mesh.vertices) :])
 
 
 def separated(mesh: Mesh, parts: Ints) -> Iterator[Mesh]:

@@ -9,8 +9,8 @@ from scipy import sparse
 from ..assembly.assembly import Assembly
 from ..geometry.arrays import Bools, Floats, Ints
 from ..geometry.sampling import pick
-from ..parts.descriptors import COLUMNS
-from ..parts.graph import LONGEST_WALK, Graph
+from ..parts.descriptors import COLUMNS, LONGEST_WALK
+from ..parts.graph import Graph
 from ..parts.grouping import LEAST_SAMPLES
 from ..parts.shape import Shape
 from ..parts.table import row

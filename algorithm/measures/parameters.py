@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from secrets import token_hex
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..geometry.arrays import Floats
 from ..geometry.errors import InputError
-from ..parts.descriptors import NAMES
-from ..parts.frame import Frame
-from ..parts.graph import LONGEST_WALK
+from ..parts.descriptors import LONGEST_WALK, NAMES
+
+if TYPE_CHECKING:  # A preset is checked before there is any need for SciPy.
+    from ..parts.frame import Frame
 
 FORMAT = 3
 MOST_BYTES = 10**7
@@ -78,13 +79,13 @@ class Preset:
     command: str = ""
     credits: tuple[str, ...] = ()
 
-    def between(self, one: Frame, other: Frame) -> KernelParameters:
+    def between(self, one: "Frame", other: "Frame") -> KernelParameters:
         """The most particular kernel that there is for two models."""
         found = (self.special[scope] for scope in scopes(one, other) if scope in self.special)
         return next(found, self.kernel)
 
 
-def scopes(one: Frame, other: Frame) -> tuple[str, ...]:
+def scopes(one: "Frame", other: "Frame") -> tuple[str, ...]:
     """The names of the kernels that apply to two models: their classes', then their category's."""
     if one.category != other.category:
         return ()

@@ -108,7 +108,9 @@ def _rejoined(assembly: Assembly) -> int:
 def _bare_cuts(assembly: Assembly) -> float:
     """The visible area of filler faces."""
     filler = np.array([material is CAP for material in assembly.sketch.materials])
-    caps = assembly.samples[filler[assembly.sketch.face_materials[assembly.samples.faces]]]
+    if not (filler := filler[assembly.sketch.face_materials]).any():
+        return 0.0
+    caps = assembly.samples[filler[assembly.samples.faces]]
     caps = caps[caps.normals[:, 2] > -0.7]
     for fitting in (element for element in assembly.outgoing if element.is_fitting):
         # Where a handle grew, the cap is flush with the door.

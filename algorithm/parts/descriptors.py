@@ -28,6 +28,8 @@ NAMES = tuple(WIDTHS)
 _ENDS = np.cumsum(list(WIDTHS.values()))
 COLUMNS = {name: slice(end - WIDTHS[name], end) for name, end in zip(NAMES, _ENDS, strict=True)}
 """Where each descriptor lies in a row of features."""
+LONGEST_WALK = 5
+"""The most edges in a row whose descriptors the kernel compares."""
 
 LEG_LEVEL, WORK_LEVEL, TOP_LEVEL = 0.45, 0.7, 1.2
 """Where the legs end, the working height lies and the model ends, on one scale for all models."""

@@ -9,14 +9,13 @@ import numpy as np
 from ..analysis.surface import Surface
 from ..geometry.arrays import Bools, Floats, Ints
 from ..geometry.topology import components
-from .descriptors import describe_edges
+from .descriptors import LONGEST_WALK, describe_edges
 from .element import Element
 
 EDGE_TYPES = ("adjacency", "symmetry", "containment")
 CONTAINED = 0.9
 DISJOINT = 0.03
 MOST_NEIGHBORS = 4
-LONGEST_WALK = 5
 
 
 @dataclass(frozen=True, eq=False)

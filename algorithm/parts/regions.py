@@ -48,7 +48,7 @@ class Cutter:
         doubtful = mixed[patches]
         fit = _Fit(
             patches[doubtful],
-            layers[:, doubtful],
+            layers.compress(doubtful, axis=1),
             wanted[doubtful],
             np.minimum(inside, totals - inside),
         )
@@ -96,12 +96,18 @@ class _Fit:
                 limits[side, axis] = 1 + ties[len(ties) // 2 if in_a_gap else areas[ties].argmax()]
         return limits
 
+    @cached_property
+    def _numbered(self) -> tuple[Ints, Ints]:
+        """The patches that occur, and each sample's place among them."""
+        return np.unique(self.patches, return_inverse=True)
+
     def _errors(self, limits: Ints, side: int, axis: int, count: int) -> Floats:
         """(count + 1,) the error for each place of one side, which is unbounded in `limits`."""
-        used, patches = np.unique(self.patches, return_inverse=True)
+        used, patches = self._numbered
         gains = _within(self.layers, limits) * (2.0 * self.wanted - 1)
         table = np.bincount(patches * count + self.layers[axis], gains, len(used) * count)
-        under = np.pad(table.reshape(-1, count).cumsum(axis=1), ((0, 0), (1, 0)))
+        under = np.zeros((len(used), count + 1))
+        table.reshape(-1, count).cumsum(axis=1, out=under[:, 1:])
         errors = np.bincount(patches, self.wanted)[:, None] - (
             under if side else under[:, -1:] - under
         )

@@ -25,7 +25,7 @@ NOT_BUILT_IN = ("loose", "shadow")
 
 def among(roles: Ints, *names: str) -> Bools:
     """Which of `roles`, as indices into `ROLES`, are one of `names`."""
-    return np.isin(ROLES, names)[roles]
+    return np.array([each in names for each in ROLES])[roles]
 
 
 def label(role: str, assembly: str = "", soft: bool = False) -> int:

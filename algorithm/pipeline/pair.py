@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ..assembly.finishing.finish import Options, estimated_triangles, finish
 from ..assembly.finishing.locks import NO_LOCKS, Locks
@@ -25,6 +25,9 @@ NOTHING_TO_FINISH = "No part of the target can take a finish that it does not ha
 FINISH_IS_OFF = "Finish is the only edit, and the materials setting rules it out."
 FINISH_WORDS = {"frame": "frame", "surface": "surfaces", "soft": "fabric", "metal": "hardware"}
 
+_exemplar_features = lru_cache(maxsize=1)(StyleFeatures)
+"""One exemplar serves a whole room."""
+
 
 @dataclass(frozen=True, eq=False)
 class Pair:
@@ -34,9 +37,8 @@ class Pair:
 
     @cached_property
     def trials(self) -> Trials:
-        style = StyleMeasure(
-            StyleFeatures(self.exemplar), StyleFeatures(self.target), self.preset.style
-        )
+        looks = _exemplar_features(self.exemplar), StyleFeatures(self.target)
+        style = StyleMeasure(*looks, self.preset.style)
         kernel = self.preset.between(self.exemplar.frame, self.target.frame)
         return Trials(style, Guard(self.target, kernel))
 

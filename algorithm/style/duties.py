@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..geometry.arrays import TINY, Bools, Floats, Ints, marked, sum_by
+from ..geometry.arrays import TINY, Bools, Floats, Ints, marked, rows, sum_by
 from ..geometry.topology import grid_cells, pair_numbers, renumbered
 from ..parts.roles import ROLES
 from ..parts.shape import Shape
@@ -122,7 +122,7 @@ def _settled(shape: Shape, chances: Floats, weights: Floats) -> Floats:
         odds = (by_look @ _OF_STUFF + 0.01) / (mass.sum(axis=0) @ _OF_STUFF + 0.01) ** (
             1 - colored / 2
         )
-        settled = chances * odds[:, STUFFS] * np.sqrt(by_body + 0.1)
+        settled = chances * rows(odds[:, STUFFS], looks) * rows(np.sqrt(by_body + 0.1), bodies)
         settled /= settled.sum(axis=1, keepdims=True)
     return settled
 
@@ -136,9 +136,9 @@ def _copies(shape: Shape) -> Ints:
 
 
 def _shares(groups: Ints, mass: Floats) -> Floats:
-    """(n, duties) how each sample's group divides its `mass` (n, duties)."""
+    """(groups, duties) how each group of samples divides its `mass` (n, duties)."""
     totals = sum_by(groups, mass, groups.max() + 1)
-    return (totals / totals.sum(axis=1, keepdims=True).clip(TINY))[groups]
+    return totals / totals.sum(axis=1, keepdims=True).clip(TINY)
 
 
 def _likeliest(votes: Floats) -> Ints:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 import numpy as np
 
@@ -33,7 +34,7 @@ from .grain import warped_with_grain
 from .locks import NO_LOCKS, Locks, cut_at, within
 from .materials import OWN, Finisher
 from .scale import model_scale
-from .tracing import mesh_faces, nearest_places, origins, own_places, traceable
+from .tracing import Places, mesh_faces, nearest_places, origins, own_places, traceable
 
 LINING = 6e-4
 
@@ -79,13 +80,7 @@ def finish(assembly: Assembly, exemplar: Shape, options: Options | None = None) 
         finishes = np.where(spared, OWN, finisher.on_target[faces])
         remains = finisher.painted(remains, finishes, duties_of(target).parts[faces])
     parts = [remains, *_pieces(assembly, finisher, options)]
-    replaced = [
-        [target.elements[index] for index in change.removed]
-        for change in assembly.changes
-        for _ in change.pieces
-    ]
-    borrowed = (nearest_places(p, target, old) for p, old in zip(parts[1:], replaced, strict=True))
-    places = [own, *borrowed]
+    places = [own, *_borrowed_places(assembly, parts[1:])]
     if options.keep_dimensions:
         parts = with_dimensions(parts, target)
         held = np.bincount(remains.corners, still[remains.corner_faces], len(remains.vertices))
@@ -139,6 +134,13 @@ def _pieces(assembly: Assembly, finisher: Finisher, options: Options) -> Iterato
             yield mesh
 
 
+def _borrowed_places(assembly: Assembly, pieces: Sequence[Mesh]) -> Iterator[Places]:
+    target, meshes = assembly.target, iter(pieces)
+    for removed, run in groupby(c.removed for c in assembly.changes for _ in c.pieces):
+        replaced = [target.elements[index] for index in removed]
+        yield from nearest_places([next(meshes) for _ in run], target, replaced)
+
+
 def _is_spared(change: Change, target: Shape, spared: Sequence[Element]) -> bool:
     """Whether most of what a change replaces is to keep its finish."""
     if not (spared and change.removed):
@@ -163,12 +165,14 @@ def _lining(mesh: Mesh, scene: Caster) -> Mesh:
     """Inner faces for the open shells whose backs show from below, such as an apron's."""
     parts = loose_parts(mesh)
     count = parts.max() + 1
-    spots = sample(mesh, 2000)
-    backs = [exposure(scene, spots.points, -spots.normals, 4, below) for below in (1.0, 0.0)]
-    votes = np.stack([*backs, np.ones(len(spots))], axis=1)
-    anywhere, above, total = sum_by(parts[spots.faces], votes, count).T
-    is_open = np.bincount(parts[mesh.corner_faces], unpaired(mesh), count) > 0
-    shells = mesh.select((is_open & (anywhere > 1) & (above < 0.15 * total))[parts])
+    lined = np.bincount(parts[mesh.corner_faces], unpaired(mesh), count) > 0
+    if lined.any():
+        spots = sample(mesh, 2000)
+        backs = [exposure(scene, spots.points, -spots.normals, 4, below) for below in (1.0, 0.0)]
+        votes = np.stack([*backs, np.ones(len(spots))], axis=1)
+        anywhere, above, total = sum_by(parts[spots.faces], votes, count).T
+        lined &= (anywhere > 1) & (above < 0.15 * total)
+    shells = mesh.select(lined[parts])
     outward = unit(
         sum_by(shells.corners, shells.face_normals[shells.corner_faces], len(shells.vertices))
     )

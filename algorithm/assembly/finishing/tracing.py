@@ -1,6 +1,6 @@
 """Trace a result's corners back to the target mesh."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -45,20 +45,24 @@ def own_places(remains: Mesh, target: Shape) -> tuple[Mesh, Places]:
     places = faces[remains.corner_faces], starts.copy()
     if made.any():
         corners = made[remains.corner_faces]
-        places[0][corners], places[1][corners] = nearest_places(remains.select(made), target, [])
+        [near] = nearest_places([remains.select(made)], target, [])
+        places[0][corners], places[1][corners] = near
     tags = target.source.face_tags
     tags = None if tags is None else tags[places[0][remains.face_starts]]
     return replace(remains, face_tags=tags, colors=colors), places
 
 
-def nearest_places(piece: Mesh, target: Shape, replaced: Sequence[Element]) -> Places:
-    """On the elements that a piece replaced, or anywhere on the target if it replaced none."""
+def nearest_places(
+    pieces: Iterable[Mesh], target: Shape, replaced: Sequence[Element]
+) -> Iterator[Places]:
+    """On the elements that the pieces replaced, or anywhere on the target if there are none."""
     within = np.zeros(target.mesh.face_count, dtype=bool)
     for element in replaced:
         within |= target.proxy.lifted(element.region).reach(target.mesh)
     spots = sample(target.mesh, SPOTS, within.astype(float) if within.any() else None)
-    nearest = cKDTree(spots.points, balanced_tree=False).query(piece.vertices, eps=0.1)[1]
-    return target.source_faces[spots.faces[nearest]][piece.corners], piece.points
+    for piece in pieces:
+        nearest = spots.tree.query(piece.vertices, eps=0.1)[1]
+        yield target.source_faces[spots.faces[nearest]][piece.corners], piece.points
 
 
 def origins(result: Mesh, places: Sequence[Places], target: Shape) -> Origins:

@@ -60,7 +60,7 @@ def stretch_into(piece: Piece, goal: Goal) -> Piece:
     """The piece in the goal's box, charged for the distortion."""
     before, after = zip(*(_knots(piece, goal, axis) for axis in range(3)), strict=True)
     stretch = Stretch(before, after, goal.pin[0] if goal.pin else None)
-    distortion = _distortion(piece.samples, stretch.scales(piece.samples.points))
+    distortion = _distortion(piece, stretch)
     # Even a plain box is no longer itself once its proportions are quite different.
     overall = (np.ptp(goal.box, axis=0) + 0.02) / (np.ptp(piece.sketch.bounds, axis=0) + 0.02)
     distortion += 0.25 * max(np.ptp(np.log(overall)) - 1, 0)
@@ -84,13 +84,12 @@ def _knots(piece: Piece, goal: Goal, axis: int) -> tuple[Floats, Floats]:
     return np.concatenate(before), np.concatenate(after)
 
 
-def _distortion(samples: Samples, scales: Floats) -> float:
-    """How far the local `scales` (n, 3) are from even, along the axes that the surface faces.
+def _distortion(piece: Piece, stretch: Stretch) -> float:
+    """How far the local scales are from even, along the axes that the surface faces.
 
     A plain bar may grow along its length for nothing, since none of its faces look that way.
     """
-    neighbors = samples.tree.query(samples.points[::6], k=10)[1]
-    facing = np.sqrt((samples.normals[neighbors] ** 2).mean(axis=1))
-    logs = np.log(scales[::6])
+    points, facing = piece.facing
+    logs = np.log(stretch.scales(points))
     weights = facing * np.roll(facing, 1, axis=1)
     return float((weights * np.abs(logs - np.roll(logs, 1, axis=1))).sum() / (weights.sum() + 1e-9))
