@@ -5,12 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..geometry.arrays import Ints
 from ..measures.compatibility import affinities, drift, similarities, survivors, to_distance
 from ..measures.parameters import KernelParameters
 from .triplets import Evidence
 
 ADMITTED = 0.99
 """The paper takes the farthest pair, but a few match by chance, as a knob does a cushion."""
+FARTHEST = 2
+"""Of two models' pairs of elements: the nearer ones say nothing of a limit."""
 PRIOR_PAIRS = 50
 """How many pairs the threshold that was there before counts for: a few say little of the tail."""
 
@@ -26,8 +29,10 @@ def with_thresholds(parameters: KernelParameters, evidence: Sequence[Evidence]) 
     for each in evidence:
         table = to_distance(similarities(each.one.graph, each.other.graph, parameters))
         jobs = ([(e.job, e.certainty) for e in shape.elements] for shape in (each.one, each.other))
-        distances += list(table[affinities(*jobs) == 1])
-        drifts += _drifts(each, parameters)
+        allowed = np.argwhere(affinities(*jobs) == 1)
+        distances += list(table[tuple(allowed.T)])
+        farthest = np.argsort(-table[tuple(allowed.T)], kind="stable")[:FARTHEST]
+        drifts += _drifts(each, allowed[farthest], parameters)
     return replace(
         parameters,
         element_threshold=max(distances, default=parameters.element_threshold),
@@ -35,9 +40,9 @@ def with_thresholds(parameters: KernelParameters, evidence: Sequence[Evidence]) 
     )
 
 
-def _drifts(evidence: Evidence, parameters: KernelParameters) -> Iterator[float]:
-    """Eq. 8 for each matched element of one model, were it to give way to its match."""
-    for outgoing, incoming in evidence.matched:
+def _drifts(evidence: Evidence, pairs: Ints, parameters: KernelParameters) -> Iterator[float]:
+    """Eq. 8 for `pairs` (n, 2) of elements, were the first to give way to the second."""
+    for outgoing, incoming in pairs:
         features = evidence.one.graph.features.copy()
         features[outgoing] = evidence.other.graph.features[incoming]
         _, standing = survivors(evidence.one, [outgoing])

@@ -23,7 +23,8 @@ HIGHEST = 0.4
 
 def plate(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """A plank as a foot or a rose, as high as the old one. Raises `Refusal`."""
-    if not is_plank(new) or site.target.frame.mount == "wall":
+    mount, wide = site.target.frame.mount, site.size[0] > 0.6 * site.target.surface.size[0]
+    if not is_plank(new) or mount == "wall" or (mount == "ceiling" and wide):
         raise Refusal(OUTLINE)
     middle, half = _middle(site), _half(site)
     piece = symmetrized(Piece.of(new), np.array([True, True, False]))

@@ -16,7 +16,7 @@ from ...geometry.arrays import Floats, boxes_by, norms
 from ...geometry.cutting import slab
 from ...geometry.mesh import Mesh
 from ...geometry.sweeping import swept
-from ...geometry.topology import renumbered
+from ...geometry.topology import loose_parts, renumbered
 from ...measures.probes import BACKWARD, UP
 from ...parts.element import Element
 from ...parts.forms import slimness
@@ -75,17 +75,21 @@ class Member:
         if length < 0.99 * SHORTEST * scale * used:
             start, used = self._richest(length / scale / 0.7, used), length / scale / 0.7
         piece = _between(self.piece, start, start + used)
-        try:
-            return _stretched(piece, scale, length)
-        except Refusal:
-            if length < scale * used:
-                raise
+        stretched = _stretched(piece, scale, length)
+        if stretched.fidelity >= (OF_ITS_SECTION if length > scale * used else LEAST_FIDELITY):
+            return stretched
+        if length < scale * used:
+            raise Refusal(DISTORTED)
         if self.is_straight and not self.is_turned:
             return replace(_scaled(piece, scale, length), fidelity=OF_ITS_SECTION)
-        # A foot stays a foot, under a plain leg that is as wide as its top.
-        foot = _scaled(piece, scale, scale * used)
-        neck = 0.9 * end_of(foot.sketch, 1)
-        return foot.then(Block(np.c_[neck, (scale * used - OVERLAP, length)]), OF_ITS_SECTION)
+        if self.is_straight:  # A turned foot is turned again, the other way up, to make a leg.
+            half = _scaled(piece, scale, length / 2 + OVERLAP)
+            both = Copies((Place(np.eye(4)), Place.mirror(2, length / 2)))
+            return half.then(both, OF_ITS_SECTION)
+        # A curved foot stays a foot, under a plain leg that is as wide as its top.
+        foot = _scaled(piece, scale, min(2 * scale * used, length / 2))
+        neck = np.c_[0.9 * end_of(foot.sketch, 1), (size_of(foot)[2] - OVERLAP, length)]
+        return foot.then(Block(neck), OF_ITS_SECTION)
 
     def _richest(self, length: float, within: float) -> float:
         """Where to begin so short a `length`: at the foot, unless it is turned only higher up."""
@@ -153,10 +157,24 @@ def member_of(element: Element) -> Member:
         # The bands at its ends hold the roots of what spreads from it.
         shares = np.array([run.start + (run.start > 0), run.stop - 0.3]) / len(widths)
         piece = piece.then(Trim(slab(2, *(piece.sketch.bounds[0, 2] + shares * size_of(piece)[2]))))
-    made = _without_stubs(straightened(piece))
+    made = _without_stubs(straightened(_without_strays(piece)))
     if size_of(made.piece)[:2].max() > 0.45 * element.surface.size[:2].min() + 0.05:
         return bar_of(element)
     return made
+
+
+def _without_strays(piece: Piece) -> Piece:
+    """Only the loose parts that are in line with the largest: not a wire that was hooked to it."""
+    sketch, parts = piece.sketch, loose_parts(piece.sketch)
+    low, high = boxes_by(parts[sketch.corner_faces], sketch.points)[:, :, :2]
+    main = np.bincount(parts, sketch.face_areas).argmax()
+    middles = (low + high) / 2
+    in_line = ((middles >= low[main]) & (middles <= high[main])).all(axis=1)
+    if in_line.all():
+        return piece
+    box = slab()
+    box[:, :2] = low[in_line].min(axis=0) - 3e-4, high[in_line].max(axis=0) + 3e-4
+    return piece.then(Trim(box))
 
 
 def _without_stubs(member: Member) -> Member:
@@ -216,10 +234,7 @@ def _between(piece: Piece, low: float, high: float) -> Piece:
 def _stretched(piece: Piece, scale: float, length: float) -> Piece:
     box = piece.sketch.bounds * scale
     box[:, 2] = 0, length
-    piece = stretch_into(piece, Goal(box, scale, np.array([True, True, False]), None, False))
-    if piece.fidelity < LEAST_FIDELITY:
-        raise Refusal(DISTORTED)
-    return piece
+    return stretch_into(piece, Goal(box, scale, np.array([True, True, False]), None, False))
 
 
 def _scaled(piece: Piece, scale: float, length: float) -> Piece:

@@ -1,5 +1,7 @@
 """The exemplar's member in the place of a lamp's stem, or of each post, picket or baluster."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ...assembly.assembly import Piece
@@ -7,13 +9,15 @@ from ...assembly.finishing.scale import model_scale
 from ...assembly.refusal import Refusal
 from ...assembly.warps.basic import Copies, Place
 from ...assembly.warps.blocks import Block
-from ...geometry.arrays import Floats, boxes_by
+from ...geometry.arrays import Floats, box_of, boxes_by
+from ...geometry.sweeping import swept
 from ...geometry.topology import components, loose_parts
+from ...measures.probes import BACKWARD
 from ...parts.element import Element
 from ...parts.shape import Shape
-from ...style.style import ROD
+from ...style.style import ROD, style_of
 from .alignment import OVERLAP
-from .members import Member, member_for, turn_to
+from .members import Member, member_for, remade, turn_to
 from .site import Fitted, Site
 from .stances import end_of
 from .stretched import size_of
@@ -57,6 +61,8 @@ def posts(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
         raise Refusal("lose a large part")
     gaps = np.linalg.norm(spots[:, None] - spots, axis=2) + np.eye(len(spots))
     slightest, broadest = np.median(np.sort(sizes[:, :2]), axis=0)
+    if np.sqrt(slightest * broadest) > 1.4 * site.element.thickness:
+        raise Refusal("leave a joint open")  # They lean or bend.
     room = min(CROWDED * gaps.min(), 0.15 * target.surface.size[0])
     widest = min(MOST_THICKENING * broadest, room * source.width / size_of(source.piece)[:2].max())
     width = min(1.15 * model_scale(exemplar, target) * source.width, widest)
@@ -65,7 +71,22 @@ def posts(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     for span in np.unique(spans, axis=0):
         places = tuple(_moved_to(spot, target) for spot in spots[(spans == span).all(axis=1)])
         pieces.append(_shaft(source, width, *span).then(Copies(places)))
-    return Fitted(site, tuple(pieces))
+    return Fitted(site, (*pieces, *_handrail(site, exemplar, pieces)))
+
+
+def _handrail(site: Site, exemplar: Shape, pickets: list[Piece]) -> Iterator[Piece]:
+    """Over a fence's new pickets, whose ends would otherwise be bare."""
+    style, boxes = style_of(exemplar), np.array([each.sketch.bounds for each in pickets])
+    low, high = box_of(boxes.reshape(-1, 3))
+    others = site.rest.sketch.points[:, 2].max(initial=0)
+    bare = site.element.job == "slats" and boxes[:, 1, 2].min() > max(others, high[2] - 0.04)
+    if bare and style.section and style.member is not None:
+        (width, depth, _), middle = high - low, (low + high) / 2
+        ends = np.array([(x, middle[1], high[2]) for x in (low[0] - 0.01, high[0] + 0.01)])
+        ends[:, 2] = boxes[:, 1, 2].mean()
+        section = style.section.at(max(1.1 * depth, 2 * np.ptp(boxes[:, 1, 2])))
+        if depth < width / 4:
+            yield remade(exemplar.elements[style.member], swept(section, ends, BACKWARD))
 
 
 def _moved_to(spot: Floats, target: Shape) -> Place:

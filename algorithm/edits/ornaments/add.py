@@ -19,7 +19,6 @@ PLACERS: dict[str, Callable[[Shape, Element, Assembly], Iterable[Piece]]] = {
     "headboard": backs.headboards,
     "back rail": backs.back_rails,
     "frame": frames.frames,
-    "handrail": frames.handrails,
     "hoop": frames.side_hoops,
     "crest": crests.crests,
     "panel": panels.panels,
@@ -32,10 +31,10 @@ PLACERS: dict[str, Callable[[Shape, Element, Assembly], Iterable[Piece]]] = {
     "carving": fittings.carvings,
 }
 """By what the table of roles says that a part `adorns` as."""
-SWEPT = ("frame", "handrail", "hoop")
+SWEPT = ("frame", "hoop")
 """These need only a section, which is that of the style's own member."""
 SAME_PLACE = {
-    **dict.fromkeys(("column", "hoop"), ("column", "hoop")),
+    **dict.fromkeys(("column", "hoop", "frame"), ("column", "hoop", "frame")),
     **dict.fromkeys(("bedpost", "headboard"), ("bedpost", "headboard")),
     **dict.fromkeys(("apron", "base moulding"), ("apron", "base moulding")),
     **dict.fromkeys(("cap", "crest"), ("cap", "crest")),

@@ -28,6 +28,9 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
     backed = any(piece.element.job == "back" for piece in assembly.pieces)
     if top is None or target.with_job("crest") or backed or crest.side[0]:
         return
+    faced = crest.mask & (exemplar.surface.samples.normals[:, 1] < -0.5)
+    if not faced.any() or exemplar.surface.seen[faced].mean() < 0.4:  # It lies behind a cushion.
+        return
     if crest.size[0] < 0.5 * exemplar.surface.size[0] or crest.size[2] < LOWEST * exemplar.meter:
         return
     flat = np.ptp(top[:, 1]) < 0.15 * np.ptp(top[:, 0])
@@ -77,9 +80,11 @@ def _level_top(assembly: Assembly) -> Floats | None:
     high = (samples.points[:, 2] > bounds[1, 2] - 0.003) & (samples.normals[:, 2] > 0.95)
     box = box_of(vertices[vertices[:, 2] > bounds[1, 2] - 0.003])
     box[:, 2] = bounds[1, 2]
-    if np.ptp(box[:, 0]) > 0.8 * size[0]:
-        return box if samples.areas @ high > 0.6 * np.ptp(box[:, :2], axis=0).prod() > 0 else None
-    if not assembly.target.with_job("pane") or size[1] > 0.2 * size[0]:
+    level = samples.areas @ high > 0.6 * np.ptp(box[:, :2], axis=0).prod() > 0
+    if level and np.ptp(box[:, 0]) > 0.8 * size[0]:
+        return box
+    railed = assembly.target.with_job("slats") and assembly.removed
+    if not (assembly.target.with_job("pane") or railed) or size[1] > 0.2 * size[0]:
         return None
     crown = box_of(samples.points[samples.points[:, 2] > bounds[1, 2] - 0.04 * size[2]])
     crown[:, 2] = crown[0, 2]

@@ -1,4 +1,4 @@
-"""Bars with the exemplar's section: round a mirror, along a fence, or hoops at a body's sides."""
+"""Bars with the exemplar's section: round a mirror, or as hoops at a body's sides."""
 
 from collections.abc import Iterator
 
@@ -53,23 +53,6 @@ def _outline(points: Floats) -> Floats:
         return box[ROUND_A_BOX, range(2)]
     ring = points[np.append(hull.vertices, hull.vertices[0])]
     return ring[knots_of(ring, 0.002, 33)[:-1]]
-
-
-def handrails(exemplar: Shape, member: Element, assembly: Assembly) -> Iterator[Piece]:
-    """Over the bare ends of a fence's new pickets."""
-    section, slats = style_of(exemplar).section, assembly.target.with_job("slats")
-    if not (section and slats) or slats[0] not in assembly.outgoing:
-        return
-    change = next(
-        c for c in assembly.changes if assembly.target.elements.index(slats[0]) in c.removed
-    )
-    boxes = np.array([piece.sketch.bounds for piece in change.pieces])
-    low, high = box_of(boxes.reshape(-1, 3))
-    bare = boxes[:, 1, 2].min() > max(assembly.remains.bounds[1, 2], high[2] - 0.03)
-    if bare and high[1] - low[1] < FLAT * (high[0] - low[0]):
-        path = np.array([(x, (low[1] + high[1]) / 2, high[2]) for x in (low[0], high[0])])
-        path[:, 0] += (-0.01, 0.01)
-        yield remade(member, swept(section.at(1.1 * (high[1] - low[1])), path, BACKWARD))
 
 
 def side_hoops(exemplar: Shape, member: Element, assembly: Assembly) -> Iterator[Piece]:

@@ -61,6 +61,7 @@ def caps(exemplar: Shape, top: Element, assembly: Assembly) -> Iterator[Piece]:
             continue
         plan = box_of(samples.points[samples.points[:, 2] > peak - 0.02, :2])
         long = np.ptp(plan, axis=0).max() > 0.7 * np.ptp(samples.bounds[:, :2], axis=0).max()
+        long &= bool((np.ptp(level.bounds[:, :2], axis=0) > 0.8 * np.ptp(plan, axis=0)).all())
         if long and level.areas.sum() > 0.7 * np.ptp(plan, axis=0).prod() > 0:
             height = 0.8 * _thickness(exemplar, top, target)
             if target.frame.kind == "bed":
