@@ -123,7 +123,7 @@ def _comfort(target: Shape, part: Element) -> Iterator[Use]:
     """A plain chair's pad may become a board. A sofa's upholstery changes all together."""
 
     def is_as_soft(new: Element) -> bool:
-        return new.softness > 0.3 and new.job in SEATING and _padding(new) > 0.3 * _padding(whole)
+        return new.softness > 0.3 and new.job in SEATING and _padding(new) > 0.25 * _padding(whole)
 
     whole = target.elements[0]
     if target.frame.kind == "sofa" and part.softness > 0.5:
@@ -131,10 +131,10 @@ def _comfort(target: Shape, part: Element) -> Iterator[Use]:
 
 
 def _padding(seating: Element) -> float:
-    """How thick its seat is, as a share of that seat's height."""
-    spots = np.array([(-0.15, 0.15), (-0.2, 0)]) * seating.size[:2, None]
-    tops, undersides = (seating.surface.caster.depths(2, way, *spots) for way in (-1, 1))
-    return float(np.median(np.nan_to_num(1 - undersides / tops.clip(1e-3))))
+    """How thick its seat is at the front, as a share of that seat's height."""
+    caster, across = seating.surface.caster, np.array([-0.15, 0.15]) * seating.size[0]
+    height = np.nanmax(caster.depths(2, -1, across, np.array([-0.15 * seating.size[1]])), initial=0)
+    return float((caster.depths(1, 1, across, grid(0, height, 32)) < 0).mean())
 
 
 def _footrest(target: Shape, part: Element) -> Iterator[Use]:

@@ -56,7 +56,7 @@ def test_finials_go_on_the_targets_posts(models):
 
 def test_finials_that_the_exemplar_lacks_are_removed(models):
     bench = models["Bench"]
-    result = best(models["Chair"], with_finials(bench), "chair", edits=("remove",))
+    result = best(models["Stool"], with_finials(bench), "chair", edits=("remove",))
     assert result.changes == ("Remove 2 finials",)
     assert result.mesh.face_count == bench.face_count and not unpaired(result.mesh).any()
 

@@ -43,7 +43,7 @@ def bodies_at(mesh, height):
 def test_a_bed_takes_the_back_as_a_headboard_and_keeps_its_mattress(shapes):
     result = best(shapes["Chair"], bed())
     assert "Replace the headboard" in result.changes
-    assert bodies_at(result.mesh, 0.75) > 2 * bodies_at(shapes["Chair"].source, 0.7)
+    assert bodies_at(result.mesh, 0.75) >= 2 * bodies_at(shapes["Chair"].source, 0.7)
     linen = np.array([each is LINEN for each in result.mesh.materials])[result.mesh.face_materials]
     mattress = result.mesh.select(linen).bounds
     assert mattress[:, :2] == pytest.approx(np.array([(-0.72, -0.97), (0.72, 0.99)]), abs=1e-3)

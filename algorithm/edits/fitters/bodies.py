@@ -7,7 +7,7 @@ import numpy as np
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
 from ...assembly.refusal import DISTORTED, Refusal
-from ...assembly.warps.basic import Copies, Place, Tile, Trim
+from ...assembly.warps.basic import Copies, Place, Stretch, Tile, Trim
 from ...assembly.warps.blocks import Block
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, box_of
@@ -39,7 +39,31 @@ def frame(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
         piece = _for_each_sitter(piece, exemplar, site.size[0] / detail)
     lamp = site.target.frame.category == "lamp"
     even = np.array([piece.is_round or lamp] * 2 + [False])
-    return joined(fit(piece, Goal(box, thickness * detail, even, pin, lamp)), site)
+    piece = fit(piece, Goal(box, thickness * detail, even, pin, lamp))
+    return joined(_as_roomy(piece, site) if site.target.with_job("arm") else piece, site)
+
+
+def _as_roomy(seating: Piece, site: Site) -> Piece:
+    """With its arms and back thinned, if they would leave less room than the old ones did."""
+    start = np.array([[0, -0.1 * site.size[1], site.height(site.target.work) + 0.06]] * 2)
+    new, old = (
+        start[0, :2] + caster.cast(start, np.eye(3)[:2])[0]
+        for caster in (seating.caster, site.assembly.caster)
+    )
+    low, high = seating.sketch.bounds
+    wanted = np.minimum(0.92 * old, (new + high[:2]) / 2)
+    cramped = np.isfinite(new) & (new < wanted)
+    if not cramped.any():
+        return seating
+    before, after = (
+        (
+            np.array([low[0], -x, x, high[0]] if cramped[0] else [0, 1]),
+            np.array([low[1], y, high[1]] if cramped[1] else [0, 1]),
+            np.array([0.0, 1]),
+        )
+        for x, y in (new, wanted)
+    )
+    return seating.then(Stretch(before, after), REPEAT_PRICE)
 
 
 def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:

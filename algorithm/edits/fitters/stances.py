@@ -43,7 +43,7 @@ class Stance:
 
 def end_of(leg: Mesh, end: int) -> Floats:
     """(2, 2) the box, seen from above, of a leg's foot (0) or top (1)."""
-    at, reach = leg.bounds[end, 2], END * np.ptp(leg.bounds[:, 2])
+    at, reach = leg.bounds[end, 2], max(END * np.ptp(leg.bounds[:, 2]), 1e-3)
     return box_of(clip(leg.bare(), slab(2, at - reach, at + reach)).points[:, :2])
 
 
