@@ -74,6 +74,7 @@ zip: setup
 
 bench: setup
 	$(BIN)/python benchmarks/performance.py
+	$(BIN)/python benchmarks/strength.py $(CORPUS)/showcase.csv
 	$(BIN)/python benchmarks/refusals.py
 	$(BIN)/python benchmarks/folder.py
 

@@ -49,7 +49,7 @@ def run(exemplar: Path, target: Path, folder: Path, slowness: float) -> Run:
     return Run(seconds, usage.ru_maxrss * MAXRSS_UNIT / 1e9, json.loads(output)["targets"][0])
 
 
-def show(work: str, seconds: float, most_seconds: int, gigabytes: float, most: int) -> None:
+def show(work: str, seconds: float, most_seconds: float, gigabytes: float, most: int) -> None:
     verdict = "holds" if seconds <= most_seconds and gigabytes <= most else "OVER"
     print(f"{work:52}{seconds:8.1f}{most_seconds:8}{gigabytes:9.2f}{most:8}  {verdict}", flush=True)
 
@@ -61,7 +61,7 @@ def measure_list(name: str, corpus: Path, folder: Path, slowness: float) -> None
     rows = csv.DictReader((corpus / f"{name}.csv").read_text("utf-8").splitlines())
     runs = [run(corpus / row["exemplar"], corpus / row["target"], folder, slowness) for row in rows]
     seconds, peak = [each.seconds for each in runs], max(each.gigabytes for each in runs)
-    show(f"{name}, median of {len(runs)}", statistics.median(seconds), 3, peak, 1)
+    show(f"{name}, median of {len(runs)}", statistics.median(seconds), 1.5, peak, 1)
     slow = statistics.quantiles(seconds, n=20, method="inclusive")[-1]
     show(f"{name}, 95th percentile", slow, 8, peak, 1)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from ..assembly.finishing.finish import Options, estimated_triangles, finish
@@ -34,6 +34,9 @@ class Pair:
     exemplar: Shape
     target: Shape
     preset: Preset
+    _shown: list[tuple[tuple[Solution, Settings, Locks], Alternative]] = field(
+        default_factory=list, init=False, repr=False
+    )
 
     @cached_property
     def trials(self) -> Trials:
@@ -61,7 +64,7 @@ class Pair:
         solutions, reason = self.search(settings, progress, start, allowed, veto)
         progress("Building results", 0.9)
         if solutions or not settings.refinishes:
-            return Transfer(tuple(self.built(each, settings, locks) for each in solutions), reason)
+            return Transfer(self._all_built(solutions, settings, locks), reason)
         alone = self.built(start or self.trials.start, settings, locks)
         if settings.max_triangles and alone.mesh.triangle_count > settings.max_triangles:
             return Transfer((), f"The target has over {settings.max_triangles:,} triangles.")
@@ -114,6 +117,17 @@ class Pair:
             if over := [each for each, count in zip(best, counts, strict=True) if count > limit]:
                 return self._chosen([each for each in solutions if each not in over], settings)
         return final
+
+    def _all_built(
+        self, solutions: list[Solution], settings: Settings, locks: Locks
+    ) -> tuple[Alternative, ...]:
+        """The latest are kept, since another Strength mostly chooses among the same."""
+        settings = replace(settings, strength=0, alternatives=1)
+        keys = [(each, settings, locks) for each in solutions]
+        kept = {key[0]: made for key, made in self._shown if key in keys}
+        self._shown.clear()  # The others make room first.
+        self._shown[:] = [(key, kept.get(key[0]) or self.built(*key)) for key in keys]
+        return tuple(made for _, made in self._shown)
 
     def built(self, solution: Solution, settings: Settings, locks: Locks = NO_LOCKS) -> Alternative:
         """The solution in full detail, and with its finishes if that edit is on."""

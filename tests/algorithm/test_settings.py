@@ -28,6 +28,12 @@ def test_more_strength_never_changes_less(shapes):
     assert gains == sorted(gains) and gains[0] < 0.7 * gains[-1]
 
 
+def test_a_result_is_built_again_for_other_materials_but_not_for_another_strength(shapes):
+    usual = restyled(shapes).alternatives[0]
+    assert restyled(shapes, strength=0).alternatives[1] is usual
+    assert restyled(shapes, materials="own").alternatives[0] is not usual
+
+
 def test_alternatives_span_from_safe_to_bold(shapes):
     boldest = restyled(shapes).alternatives
     safest = restyled(shapes, strength=0).alternatives

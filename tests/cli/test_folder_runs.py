@@ -180,3 +180,15 @@ def test_a_killed_run_leaves_whole_files_and_no_process(furniture):
         assert process.communicate(timeout=60)[1] == b""
     assert all(read_mesh(each).face_count for each in Path("out").glob("*.glb"))
     assert "Bench.glb" in visible("out")
+
+
+def test_a_room_is_the_same_when_its_pieces_are_analyzed_ahead(run):
+    models = furniture_set()
+    for name in ("Chair", "Table", "Bench"):
+        write_mesh(models[name], f"{name}.glb")
+    Path("cut.glb").write_bytes(Path("Table.glb").read_bytes()[:500])
+    room = "transfer", "Chair.glb", "Table.glb", "cut.glb", "Bench.glb", "--room"
+    for jobs in "02":
+        done = run(*room, "-o", jobs, "-j", jobs)
+        assert (done.status, len(done.errors)) == (2, 1)
+    assert Path("0/Bench.glb").read_bytes() == Path("2/Bench.glb").read_bytes()
