@@ -86,10 +86,17 @@ class Mesh:
         following[self.face_starts + self.face_sizes - 1] = self.face_starts
         return following
 
-    @cached_property
+    @property
     def points(self) -> Floats:
-        """(C, 3) each corner's position."""
+        """(C, 3) each corner's position. It is large and quickly made, so it is not kept."""
         return rows(self.vertices, self.corners)
+
+    @property
+    def sides(self) -> Floats:
+        """(C, 3) from each corner to the next."""
+        sides = rows(self.vertices, self.corners[self.next_corners])
+        sides -= self.points
+        return sides
 
     @property
     def used_vertices(self) -> Floats:
@@ -140,7 +147,7 @@ class Mesh:
             if polygons.any():
                 polygons[polygons] = self.bare().select(polygons).concave
             return polygons
-        sides = unit(rows(self.points, self.next_corners) - self.points)
+        sides = unit(self.sides)
         turns = crosses(sides, rows(sides, self.next_corners))
         return self.any_corner(dots(turns, rows(self.face_normals, self.corner_faces)) < -1e-4)
 

@@ -33,7 +33,7 @@ def reshaped(mesh: Mesh, vertices: Floats, crease: float = CREASE) -> Mesh:
     fans = components(len(mesh.corners), *pairs[:, :, smooth].reshape(2, -1))
 
     # A face that has not turned rules its fan, so that a rounded edge leaves a top looking flat.
-    sides = unit(moved.points[mesh.next_corners] - moved.points)
+    sides = unit(moved.sides)
     weights = np.zeros(len(sides))
     weights[mesh.next_corners] = _angles(-sides, sides[mesh.next_corners])
     own = turned[mesh.corner_faces, None]

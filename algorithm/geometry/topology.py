@@ -120,7 +120,7 @@ def is_first(keys: Ints) -> Bools:
 
 def slivers(mesh: Mesh) -> Bools:
     """(F,) the faces that are mere lines or points."""
-    sides = rows(mesh.points, mesh.next_corners) - mesh.points
+    sides = mesh.sides
     return mesh.face_areas <= 1e-6 * np.add.reduceat(dots(sides, sides), mesh.face_starts)
 
 

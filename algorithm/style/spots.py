@@ -49,7 +49,8 @@ class Spots:
 def gradients(mesh: Mesh, uvs: Floats, triangles: Ints) -> Floats:
     """(n, 2, 3) how u and v of `uvs` (C, 2) change per length in each of these triangles (n,)."""
     first, second, third = rows(mesh.triangle_corners, triangles).T
-    one, other = (rows(mesh.points, end) - rows(mesh.points, first) for end in (second, third))
+    start, *ends = (rows(mesh.vertices, mesh.corners[each]) for each in (first, second, third))
+    one, other = (end - start for end in ends)
     normal = crosses(one, other)
     normal /= np.maximum(dots(normal, normal), TINY**2)[:, None]
     steps = (rows(uvs, end) - rows(uvs, first) for end in (second, third))

@@ -18,6 +18,8 @@ _START = "\0start"
 MOST_TILES = 64
 """A larger n-gon is not searched triangle by triangle, which would take quadratic time."""
 SPOTS = 20_000
+BLOCK = 2**15
+"""Corners are weighted so many at a time, since all at once take 300 bytes each."""
 
 Places = tuple[Ints, Floats]
 """For each corner, a face of the target's source (C,) and a canonical point near it (C, 3)."""
@@ -72,8 +74,10 @@ def origins(result: Mesh, places: Sequence[Places], target: Shape) -> Origins:
     canonical = source.vertices @ target.frame.matrix[:3, :3].T + target.frame.matrix[:3, 3]
     owners, tiles = _candidates(source, canonical, faces, points)
     corners = rows(source.triangle_corners, tiles)
-    ends = [rows(canonical, source.corners[column]) for column in corners.T]
-    weights, misses = _weights(rows(points, owners), *ends)
+    weights, misses = np.zeros(corners.shape), np.zeros(len(corners))
+    for some in (np.s_[start : start + BLOCK] for start in range(0, len(owners), BLOCK)):
+        ends = [rows(canonical, source.corners[column]) for column in corners[some].T]
+        weights[some], misses[some] = _weights(rows(points, owners[some]), *ends)
     if len(owners) > len(faces):
         best = np.lexsort((misses, owners))[np.searchsorted(owners, np.arange(len(faces)))]
         corners, weights = rows(corners, best), rows(weights, best)

@@ -52,7 +52,8 @@ def tangent_map(materials: Sequence[Json]) -> Json | None:
 def _tangents(mesh: Mesh, normals: Floats, uvs: Floats) -> Floats:
     """(C, 4) as MikkTSpace has them: by angle over the corners of one normal, UV and handedness."""
     after, before = mesh.next_corners, mesh.next_corners[mesh.next_corners]
-    one, other = mesh.points[after] - mesh.points, mesh.points[before] - mesh.points
+    one = mesh.sides
+    other = 0 - one[before]
     (u1, v1), (u2, v2) = (uvs[after] - uvs).T, (uvs[before] - uvs).T
     signs = np.where(u1 * v2 < u2 * v1, -1.0, 1.0)[:, None]
     own = across(signs * (one * v2[:, None] - other * v1[:, None]), normals)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from ....algorithm import Mesh
-from ....algorithm.geometry.arrays import Floats, Ints, box_of, unit
+from ....algorithm.geometry.arrays import Floats, Ints, box_of, rows, unit
 from ....algorithm.geometry.origins import Origins
 from ..slivers import in_single_precision, with_area
 from .carrying import carried
@@ -52,9 +52,10 @@ class Unposed:
 def unposed(mesh: Mesh, origins: Origins, triangles: Ints, home: Home, centered: bool) -> Unposed:
     """Those `triangles` of a result `mesh`, which is in the target file's axes."""
     corners, placement = mesh.triangle_corners[triangles].ravel(), home.placement
-    layers = carried(home.layers, *home.sources(origins, corners, mesh.points[corners]))
+    points = rows(mesh.vertices, mesh.corners[corners])
+    layers = carried(home.layers, *home.sources(origins, corners, points))
     matrices = placement.matrices(layers)
-    points = moved(np.linalg.inv(matrices), mesh.points[corners])
+    points = moved(np.linalg.inv(matrices), points)
     points = points - placement.morphed("POSITION", layers)
     # A skinned mesh takes no notice of its node's transform.
     origin = box_of(points).mean(axis=0) if centered and matrices.ndim == 2 else np.zeros(3)
