@@ -83,7 +83,8 @@ def _lenders(exemplar: Shape, group: int) -> np.ndarray:
 
 def can_take_feet(target: Shape) -> bool:
     """A heavy body that sits on the floor, or on a plinth, can get feet and give up no part."""
-    return target.is_heavy and not target.with_job(*set(SUPPORTS) - {"plinth"})
+    on_posts = any(each.mounted for each in target.with_job("upright"))
+    return target.is_heavy and not (on_posts or target.with_job(*set(SUPPORTS) - {"plinth"}))
 
 
 def _feet(style: StyleMeasure) -> Iterator[Substitution]:

@@ -9,15 +9,15 @@ from ..parts.forms import slimness
 from ..parts.roles import SUPPORTS
 from ..parts.shape import Shape
 
-FOOT_HEIGHT = 0.16
+FOOT_HEIGHT = 0.18
 """In meters: the feet that a furniture maker would put under a case, a bed or a sofa."""
 LIGHT, HEAVY = (0.005, 0.018, 0.008), (0.018, 0.06, 0.013)
-"""The least width of a leg: so many meters, a share of its length, and one of the span."""
+"""The least width of a leg: so many meters, a share of its length, and one of its size."""
 
 
 def least_width(target: Shape, length: float) -> float:
     meters, share, span = HEAVY if target.is_heavy else LIGHT
-    return meters * target.meter + share * length + span * target.surface.size[:2].max()
+    return meters * target.meter + share * length + span * target.surface.size.max()
 
 
 @dataclass(frozen=True, eq=False)

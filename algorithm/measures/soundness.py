@@ -1,6 +1,6 @@
 """Physical checks that hold for anything: it is whole, stands, and has kept its outline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -106,7 +106,8 @@ class Soundness:
         for element in assembly.outgoing:
             if self.target.frame.category == "furniture" or element.job in ("mount", "stand"):
                 needed &= ~element.mask
-        return surface.samples[needed]
+        samples = surface.samples[needed]
+        return replace(samples, points=assembly.lift.move(samples.points))
 
     @property
     def _hip(self) -> float:

@@ -123,7 +123,7 @@ def _comfort(target: Shape, part: Element) -> Iterator[Use]:
     """A plain chair's pad may become a board. A sofa's upholstery changes all together."""
 
     def is_as_soft(new: Element) -> bool:
-        return new.softness > 0.3 and new.job in SEATING and _padding(new) > 0.25 * _padding(whole)
+        return new.softness > 0.3 and new.job in SEATING and _padding(new) > 0.33 * _padding(whole)
 
     whole = target.elements[0]
     if target.frame.kind == "sofa" and part.softness > 0.5:

@@ -32,6 +32,8 @@ def find_assemblies(graph: nx.Graph, frame: Frame, centers: Floats, high_seat: b
 
 def _of_furniture(graph: nx.Graph, whole: set[int], centers: Floats, high_seat: bool) -> Assemblies:
     supports, seat = with_role(graph, *SUPPORTS), with_role(graph, "seat")
+    # A desk's cupboard keeps its plinth, whatever the other end stands on.
+    supports = supports - with_role(graph, "plinth") if with_role(graph, "slab") else supports
     back, arms = (completed(graph, in_assembly(graph, name)) & whole for name in ("back", "arm"))
     stretchers = with_role(graph, "stretcher")
     footrests = stretchers if high_seat else set()

@@ -59,7 +59,8 @@ class Anatomy:
         """Whether it is a bar's stool or table, so that stretchers are footrests."""
         seats = among(self.roles, "seat")
         deck = self.labelling.cells.surface.samples[seats | among(self.roles, "top")]
-        narrow = len(deck) and self.work > 1.3 * np.ptp(deck.bounds[:, :2], axis=0).max()
+        tallness = 1.3 if self.labelling.within("back").any() or not seats.any() else 0.9
+        narrow = len(deck) and self.work > tallness * np.ptp(deck.bounds[:, :2], axis=0).max()
         return bool(narrow or (seats.any() and self.work * self.labelling.meters > HIGH_SEAT))
 
     def elements(self) -> tuple[tuple[Element, ...], Ints]:

@@ -51,6 +51,8 @@ def section_of(member: Element) -> Section | None:
     middling = np.argsort(sizes[0] * sizes[1])[closed.sum() // 2]
     thickness, breadth = sorted(each[middling] for each in sizes)
     breadth = min(breadth, FLATTEST * thickness)
+    if member.job in ("top", "panel"):  # Of what has only boards, a post is a few of those.
+        thickness = breadth = min(breadth, 0.05)
     walls = caster.mesh.face_normals[faces] @ np.stack([sideways, few.normals], axis=2)
     flat = np.median((np.abs(walls[closed]).max(axis=2) > 0.98).mean(axis=1))
     width = float(np.sqrt(thickness * breadth))

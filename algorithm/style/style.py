@@ -3,11 +3,14 @@
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
+import numpy as np
+
 from ..parts.shape import Shape
 from .sections import Section, section_of
 
 CARRYING = ("leg", "runner", "upright", "stem")
 OTHER_MEMBERS = ("post", "stretcher", "rail", "infill", "crest", "slab", "pedestal")
+BOARDS = ("top", "panel")
 ROD, BEAM = 0.032, 0.075
 """In meters: a member is slighter than the first, or stouter than the second."""
 BEND = 3.0
@@ -23,7 +26,7 @@ class Style:
         """The hard member that says most about it: of those that carry it, the most visible."""
         shape, samples = self.shape, self.shape.surface.samples
         shown = samples.areas * shape.surface.seen
-        for jobs in (CARRYING, OTHER_MEMBERS):
+        for jobs in (CARRYING, OTHER_MEMBERS, BOARDS):
             hard = (each for each in shape.with_job(*jobs) if each.softness < 0.5)
             for each in sorted(hard, key=lambda each: -shown[each.mask].sum().round(4))[:2]:
                 if section_of(each):
@@ -48,8 +51,12 @@ class Style:
         shape, depth = self.shape, self.shape.surface.size[1]
         standing = shape.with_job("leg", "slab", "pedestal")
         trestle = any(not each.side[1] and each.size[1] < 0.7 * depth for each in standing)
-        runs = sum(each.area for each in shape.with_job("runner"))
-        return bool(self.section and runs > sum(e.area for e in standing) / 4 and not trestle)
+        samples = shape.surface.samples[shape.has("leg", "runner", "stretcher", "rail")]
+        floor = samples.points[
+            samples.points[:, 2] < (self.section.width if self.section else 0), 1
+        ]
+        run = len(np.unique((floor * 16 / depth) // 1)) / 16
+        return bool(run > 0.6 and not (trestle or self.is_of_beams))
 
     def bend(self, width: float) -> float:
         """The radius of a hoop's corners, if its bar has this width."""

@@ -23,7 +23,8 @@ def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     target, piece, box = site.target, Piece.of(new), site.box.copy()
     if Piece.of(site.element).is_round != piece.is_round:
         raise Refusal(OUTLINE)
-    if new.job != site.element.job and not is_plank(new):
+    shell = site.element.softness < 0.5 and site.element.job == "seat" and site.size[2] > 0.08
+    if new.job != site.element.job and (shell or not is_plank(new)):
         raise Refusal("lose a seat, top or shelf, or the room above it")
     detail = thickness * model_scale(exemplar, target)
     box[0, 2] = min(box[0, 2], box[1, 2] - min(detail * size_of(piece)[2], 3 * site.size[2] + 0.01))

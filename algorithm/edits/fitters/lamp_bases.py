@@ -17,6 +17,7 @@ from .site import Fitted, Site
 from .stretched import size_of, symmetrized
 
 OUTWARD = np.array([[-1], [1]])
+SPLAYED = 0.07
 HIGHEST = 0.4
 """Of the way up to the shade."""
 
@@ -26,6 +27,8 @@ def plate(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     mount, wide = site.target.frame.mount, site.size[0] > 0.6 * site.target.surface.size[0]
     if not is_plank(new) or mount == "wall" or (mount == "ceiling" and wide):
         raise Refusal(OUTLINE)
+    if mount == "floor" and any(map(_stands_out, exemplar.with_job("leg", "pedestal"))):
+        raise Refusal("look no more like the exemplar")
     middle, half = _middle(site), _half(site)
     piece = symmetrized(Piece.of(new), np.array([True, True, False]))
     height = thickness * min(site.size[2], 0.5 * half)
@@ -55,6 +58,12 @@ def feet(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     return Fitted(site, (piece.then(Place.about(np.zeros(3), np.eye(3), _middle(site))),))
 
 
+def _stands_out(support: Element) -> bool:
+    """Whether it curves or spreads, and so says more at a lamp's foot than a plank would."""
+    member = member_of(support)
+    return support.job == "pedestal" or not member.is_straight or member.splay.min() > SPLAYED
+
+
 def _pedestal(pedestal: Element, half: float, highest: float) -> Piece:
     piece = Piece.of(pedestal)
     scale, (x, y, _) = 2 * half / size_of(piece)[:2].max(), pedestal.samples.center
@@ -66,10 +75,9 @@ def _pedestal(pedestal: Element, half: float, highest: float) -> Piece:
 
 
 def _legs(leg: Element, half: float, highest: float, thickness: float) -> Piece:
-    """Only a leg that curves or splays, since a straight one says more as the stem."""
     source = member_of(leg)
-    if source.is_straight and source.splay.min() < 0.1:
-        raise Refusal("look no more like the exemplar")
+    if source.is_straight and source.splay.min() < SPLAYED and source.length < 5 * source.width:
+        raise Refusal("look no more like the exemplar")  # A block of a foot says more as the stem.
     height = min(2.4 * half, highest)
     scale = thickness * min(
         1.2 * height / source.length, 0.55 * half / size_of(source.piece)[:2].max()

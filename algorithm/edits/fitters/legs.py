@@ -20,15 +20,17 @@ from ...style.style import style_of
 from .alignment import OVERLAP
 from .bases import overlap, with_room, without_scraps
 from .hoops import bar_width, sleds
-from .members import Member, member_for, sheared, turn_to
+from .members import Member, member_for, sheared, swollen, turn_to
 from .site import Fitted, Site
 from .stances import Stance, end_of, find_stances
 from .stretched import limits, size_of
 
+AMPLE = 1.15
+"""Of the least width that the guard would pass."""
 WIDEST = 0.24
 """Of the body's lesser width."""
 STOUTNESS = np.array([0.06, 0.11])
-MOST_SPLAY, MOST_SWELLING = 0.3, 1.6
+MOST_SPLAY, MOST_SWELLING = 0.3, 2.4
 
 
 def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fitted:
@@ -57,8 +59,10 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
     def of_length(length: float, used: float | None) -> Piece:
         piece = source.leg(scale, length, used)
         # A curved one that has been made smaller must carry its load all the same.
-        short = min(least_width(target, height) / slimness(piece.caster, height), MOST_SWELLING)
-        return piece.then(Place(np.diag([short, short, 1, 1]))) if short > 1 else piece
+        short = min(
+            AMPLE * least_width(target, height) / slimness(piece.caster, height), MOST_SWELLING
+        )
+        return swollen(piece, short) if short > 1.05 else piece
 
     def placed(stance: Stance) -> Piece:
         # The exemplar's own block takes the place of the old leg's, or shows under a bare top.
@@ -87,7 +91,7 @@ def _scale(leg: Member, target: Shape, height: float, natural: float, stubby: bo
     """Of the cross-section: partly in proportion to the length, but sturdy and not in the way."""
     least = 1.35 if target.is_heavy else 0.85
     scale = natural * np.clip((height / (natural * leg.length)) ** 0.7, least, 1.8)
-    needed = 1.25 * least_width(target, height) / leg.width
+    needed = AMPLE * least_width(target, height) / leg.width
     widest = min(
         WIDEST * target.surface.size[:2].min(), 0.7 * FOOT_HEIGHT * target.meter + 0.1 * height
     )

@@ -12,7 +12,8 @@ from ...assembly.refusal import DISTORTED, Refusal
 from ...assembly.warps.basic import Copies, Place, Trim
 from ...assembly.warps.blocks import Block, Remade
 from ...assembly.warps.stretching import Goal, stretch_into
-from ...geometry.arrays import Floats, boxes_by, norms
+from ...assembly.warps.swelling import Swell
+from ...geometry.arrays import Floats, boxes_by, grid, norms
 from ...geometry.cutting import slab
 from ...geometry.mesh import Mesh
 from ...geometry.sweeping import swept
@@ -197,6 +198,12 @@ def straightened(piece: Piece) -> Member:
         Place.about(np.zeros(3), np.eye(3), -np.append(top, piece.sketch.bounds[0, 2]))
     )
     return Member(piece.then(sheared(-splay, height)), splay)
+
+
+def swollen(leg: Piece, factor: float) -> Piece:
+    """Thicker about its own center line, so that it curves no further than it did."""
+    middles = ndimage.gaussian_filter1d(_bands(leg).mean(axis=0), 1, axis=0, mode="nearest")
+    return leg.then(Swell(grid(*leg.sketch.bounds[:, 2], len(middles)), middles, factor))
 
 
 def turn_to(spot: Floats, size: Floats) -> Floats:

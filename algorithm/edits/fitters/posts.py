@@ -25,7 +25,7 @@ from .stretched import size_of
 STOUTEST = (0.2, 0.12)
 """Of a lamp's width: a stem that stands, and one that hangs."""
 MOST_THICKENING = 3.0
-CROWDED = 0.75
+CROWDED = 0.6
 """Of the distance between two uprights."""
 
 
@@ -66,7 +66,7 @@ def posts(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     room = min(CROWDED * gaps.min(), 0.15 * target.surface.size[0])
     widest = min(MOST_THICKENING * broadest, room * source.width / size_of(source.piece)[:2].max())
     width = min(1.15 * model_scale(exemplar, target) * source.width, widest)
-    width = thickness * max(width, min(np.sqrt(slightest * broadest), 1.5 * slightest))
+    width = thickness * max(width, slightest)
     pieces, spans = [], boxes[:, :, 2].round(3)
     for span in np.unique(spans, axis=0):
         places = tuple(_moved_to(spot, target) for spot in spots[(spans == span).all(axis=1)])

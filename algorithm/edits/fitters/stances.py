@@ -15,7 +15,7 @@ from ...parts.element import Element
 from ...parts.heights import SNAP
 from ...parts.roles import DECKS, SUPPORTS
 from ...parts.slots import MOUNT_BAND
-from .alignment import OPEN_JOINT
+from .alignment import OPEN_JOINT, OVERLAP
 from .site import Site
 
 CELLS = 96
@@ -56,15 +56,9 @@ def find_stances(site: Site, half: float, height: float) -> list[Stance]:
     sides = [e for e in supports if e.job == "slab" and e.size[0] < 0.3 * e.size[1] and e.side[0]]
     old = [_as_before(site, leg, half) for leg in legs]
     old += [stance for side in sides for stance in _at_both_ends(site, side, half)]
-    plinths = [each for each in supports if each.job == "plinth" and old]
-    old += [stance for plinth in plinths for stance in _at_its_corners(site, plinth, half)]
     # A desk may have legs at one end, and drawers down to the floor at the other.
     propped = site.rest.sketch.bounds[0, 2] < MOUNT_BAND or len(site.outgoing) > 1
-    if (
-        old
-        and len(legs + sides + plinths) == len(supports)
-        and (propped or _spans(site, old, half))
-    ):
+    if old and len(legs + sides) == len(supports) and (propped or _spans(site, old, half)):
         return old
     return _under_corners(site, half, site.box[1, 2] if not target.is_heavy else height)
 
@@ -77,16 +71,13 @@ def _at_both_ends(site: Site, side: Element, half: float) -> list[Stance]:
     return [Stance(np.array([across, end]), high[2], high[2], False) for end in ends]
 
 
-def _at_its_corners(site: Site, plinth: Element, half: float) -> list[Stance]:
-    low, high = site.assembly.lift.move(plinth.sketch.bounds)
-    places = np.where(CORNERS > 0, high[:2], low[:2]) - half * CORNERS
-    return [Stance(place, high[2], high[2], True) for place in places]
-
-
 def _as_before(site: Site, leg: Element, half: float) -> Stance:
     target, surface = site.target, site.target.surface
     foot, top = (end_of(leg.sketch, end) for end in (0, 1))
     hip, length = site.height(target.hip_of(leg)), site.height(leg.sketch.bounds[1, 2])
+    # Under a sloping lid, it ends where that is lowest.
+    lid = np.nanmin(surface.caster.depths(2, -1, *(0.9 * top + 0.1 * top[::-1]).T), initial=1)
+    length = max(min(length, site.height(lid) - 2 * OVERLAP), hip)
     met = surface.near(leg.mask) & ~site.element.mask
     rises = surface.samples.points[:, 2] - target.hip_of(leg)
     # A thicker leg grows inward, unless a post stands on it.

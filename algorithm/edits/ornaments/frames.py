@@ -7,6 +7,7 @@ from scipy.spatial import ConvexHull
 
 from ...assembly.assembly import Assembly, Piece
 from ...assembly.finishing.scale import model_scale
+from ...assembly.refusal import Refusal
 from ...geometry.arrays import Floats, box_of
 from ...geometry.polylines import knots_of
 from ...geometry.sweeping import swept
@@ -31,7 +32,7 @@ def frames(exemplar: Shape, member: Element, assembly: Assembly) -> Iterator[Pie
     if not (style.section and is_flat and target.with_job("pane", "front")):
         return
     natural = 1.3 * style.section.width * model_scale(exemplar, target)
-    width = np.clip(natural, *BOLD * size[::2].min() * (0.6 if style.is_of_rods else 1))
+    width = np.clip(natural, *BOLD * size[::2].min() * (0.8 if style.is_of_rods else 1))
     section = style.section.at(width / np.ptp(style.section.outline[:, 0]))
     section = section[::-1, ::-1]  # Its broad side faces the room.
     depth, reach = section.max(axis=0)
@@ -59,17 +60,30 @@ def side_hoops(exemplar: Shape, member: Element, assembly: Assembly) -> Iterator
     """Round each side of a case or a sofa, or each end of a bed, if the exemplar is so framed."""
     style, target = style_of(exemplar), assembly.target
     framed = style.is_of_hoops or (style.is_of_rods and not exemplar.with_job("leg"))
-    if not (framed and target.is_heavy and style.section) or target.with_job("upright"):
+    hidden = exemplar.is_heavy and style.is_of_hoops  # They are only under it.
+    if hidden or not (framed and target.is_heavy and style.section) or target.with_job("upright"):
         return
     width, axis = bar_width(style, target, 0), int(bool(target.with_job("mattress")))
     depth, reach = style.section.at(width).max(axis=0)
-    points = assembly.lift.move(target.surface.samples.points[assembly.kept & ~target.has("loose")])
-    for side, face in zip((-1, 1), box_of(points)[:, axis], strict=True):
-        near = points[np.abs(points[:, axis] - face) < 0.03][:, [1 - axis, 2]]
-        box = box_of(near)
-        if target.frame.kind == "sofa":  # Its arm, and not its back.
-            box[1, 1] = near[near[:, 0] <= box[:, 0].mean(), 1].max()
-        box += reach * np.array([[1], [-1]])
-        if np.diff(box, axis=0).min() > 3 * width:
-            corners = np.insert(box[ROUND_A_BOX, range(2)], axis, face + side * depth / 2, axis=1)
+    faces = [_side(assembly, axis, side) for side in (-1, 1)]
+    boxes = [box + reach * np.array([[1], [-1]]) for _, box in faces]
+    if np.diff(boxes, axis=1).min() > 3 * width:
+        for side, (face, _), box in zip((-1, 1), faces, boxes, strict=True):
+            corners = np.insert(box[ROUND_A_BOX, range(2)], axis, face + 0.8 * side * depth, axis=1)
             yield hoop(style, corners, width, closed=True)
+
+
+def _side(assembly: Assembly, axis: int, side: int) -> tuple[float, Floats]:
+    """Where a body's outer face lies along `axis`, and its box (2, 2) in the other two."""
+    target, samples = assembly.target, assembly.target.surface.samples
+    outer = (side * samples.normals[:, axis] > 0.8) & (target.surface.seen > 0.4)
+    outer &= assembly.kept & ~target.has("loose") & (side * samples.points[:, axis] > 0)
+    if not outer.any():
+        raise Refusal("have no place for the ornaments")
+    points = assembly.lift.move(samples.points[outer])
+    face = side * np.quantile(side * points[:, axis], 0.75, method="nearest")
+    near = points[np.abs(points[:, axis] - face) < 0.015][:, [1 - axis, 2]]
+    box = box_of(near)
+    if target.frame.kind == "sofa":  # Its arm, and not its back.
+        box[1, 1] = near[near[:, 0] <= box[:, 0].mean(), 1].max()
+    return face, box

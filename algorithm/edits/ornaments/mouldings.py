@@ -8,6 +8,7 @@ import numpy as np
 from ...assembly.assembly import Assembly, Piece
 from ...assembly.finishing.scale import model_scale
 from ...geometry.arrays import Floats, box_of, grid
+from ...measures.probes import UP
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ..fitters.boards import is_plank, sized
@@ -61,7 +62,12 @@ def caps(exemplar: Shape, top: Element, assembly: Assembly) -> Iterator[Piece]:
             continue
         plan = box_of(samples.points[samples.points[:, 2] > peak - 0.02, :2])
         long = np.ptp(plan, axis=0).max() > 0.7 * np.ptp(samples.bounds[:, :2], axis=0).max()
-        long &= bool((np.ptp(level.bounds[:, :2], axis=0) > 0.8 * np.ptp(plan, axis=0)).all())
+        # An arm that rounds off, or a board under the bedding, has no edge to take it.
+        along = np.ptp(samples.bounds[:, :2], axis=0).argmax()
+        long &= bool(np.ptp(level.bounds[:, along]) > 0.88 * np.ptp(samples.bounds[:, along]))
+        long &= bool(
+            assembly.caster.blocked(assembly.lift.move(level.points) + 1e-3 * UP, UP).mean() < 0.3
+        )
         if long and level.areas.sum() > 0.7 * np.ptp(plan, axis=0).prod() > 0:
             height = 0.8 * _thickness(exemplar, top, target)
             if target.frame.kind == "bed":
