@@ -51,9 +51,9 @@ class Style:
         shape, depth = self.shape, self.shape.surface.size[1]
         standing = shape.with_job("leg", "slab", "pedestal")
         trestle = any(not each.side[1] and each.size[1] < 0.7 * depth for each in standing)
-        samples = shape.surface.samples[shape.has("leg", "runner", "stretcher", "rail")]
+        samples = shape.surface.samples[shape.has("leg", "runner")]
         floor = samples.points[
-            samples.points[:, 2] < (self.section.width if self.section else 0), 1
+            samples.points[:, 2] < (2 * self.section.width if self.section else 0), 1
         ]
         run = len(np.unique((floor * 16 / depth) // 1)) / 16
         return bool(run > 0.6 and not (trestle or self.is_of_beams))

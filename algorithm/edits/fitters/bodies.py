@@ -30,6 +30,8 @@ SITTER = 0.6
 
 def frame(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """Much or all of the exemplar, in the target's proportions and at its working height."""
+    if exemplar.frame.mount != site.target.frame.mount:
+        raise Refusal("point the wrong way")
     piece, box = symmetrized(Piece.of(new), site.centered), site.box.copy()
     detail = _near(site.size[2] / size_of(piece)[2], model_scale(exemplar, site.target))
     if pin := work_levels(exemplar, piece, site):
