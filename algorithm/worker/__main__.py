@@ -9,7 +9,6 @@ from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..measures.parameters import find_preset, preset_text
 from ..pipeline.api import Shape
-from ..pipeline.learning import learn
 from ..pipeline.picking import pick
 from ..pipeline.picks import Entry, Picks, Skip
 from ..pipeline.results import Progress, Transfer
@@ -93,6 +92,8 @@ def _pick(exemplar: Shape, request: PickRequest, client: Client) -> Picks:
 
 def _learn(request: LearnRequest, client: Client) -> str:
     """Each `Skip` is sent at once: it matters most when too little is left to learn from."""
+    from ..pipeline.learning import learn  # SciPy's optimizers, which no transfer should wait for.
+
     sets: dict[str, list[Mesh]] = {title: [] for title, _ in request.models}
     places: dict[str, list[int]] = {title: [] for title in sets}
 

@@ -20,7 +20,7 @@ from .ledger import EditedError, Ledger
 from .members import Resuming
 from .tasks import Delivery, Notice, Task, failed
 
-POLL_SECONDS = 0.004
+POLL_SECONDS = 0.01
 
 
 @dataclass
