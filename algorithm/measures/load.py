@@ -11,7 +11,7 @@ from ..parts.shape import Shape
 
 FOOT_HEIGHT = 0.18
 """In meters: the feet that a furniture maker would put under a case, a bed or a sofa."""
-LIGHT, HEAVY = (0.005, 0.018, 0.008), (0.018, 0.06, 0.013)
+LIGHT, HEAVY = (0.005, 0.018, 0.008), (0.02, 0.07, 0.016)
 """The least width of a leg: so many meters, a share of its length, and one of its size."""
 
 

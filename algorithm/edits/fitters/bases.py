@@ -23,7 +23,7 @@ from .stretched import fit, joined, limits, size_of, symmetrized
 
 LOWEST_FOOT = 0.11
 """In meters. Less is hardly seen under a body."""
-MOST_SHORTENING = 0.3
+MOST_SHORTENING = 0.27
 """Of the body between the base and the first height that must stay."""
 SQUATTEST = 0.6
 """Of its own height: how low a whole base may become under a heavy body."""
@@ -77,6 +77,10 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
     detail = thickness * float(
         np.clip(least_width(target, height) / base.thickness, detail, 1.6 * detail)
     )
+    if target.is_heavy and detail * base.thickness < 0.9 * least_width(target, height):
+        raise Refusal(Load.loss)
+    if piece.is_round and target.with_job("back") and not exemplar.with_job("pedestal"):
+        raise Refusal(OPEN_JOINT)
     own, plug = piece.sketch.bounds[:, :2], end_of(piece.sketch, 1)
     socket, old = _carrying(site.slots, site.box), site.box[:, :2]
     if exemplar.parts_of(base, "pedestal") and (

@@ -5,9 +5,10 @@ import numpy as np
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
 from ...assembly.refusal import Refusal
-from ...assembly.warps.basic import Tile
+from ...assembly.warps.basic import Tile, Trim
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, box_of
+from ...geometry.cutting import slab
 from ...parts.element import Element
 from ...parts.shape import Shape
 from .site import Fitted, Site, joints
@@ -20,7 +21,7 @@ OUTLINE = "change its outline"
 
 def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """With its upper face where the old one's was. Raises `Refusal`."""
-    target, piece, box = site.target, Piece.of(new), site.box.copy()
+    target, piece, box = site.target, plank(new), site.box.copy()
     if Piece.of(site.element).is_round != piece.is_round:
         raise Refusal(OUTLINE)
     shell = site.element.softness < 0.5 and site.element.job == "seat" and site.size[2] > 0.08
@@ -44,6 +45,14 @@ def sized(piece: Piece, box: Floats, detail: float) -> Piece:
         if wanted < NARROWED * size_of(piece)[axis] and not piece.is_round:
             piece = piece.then(Tile.mirrored(axis, piece.sketch.bounds[0, axis] + wanted / 2, -1))
     return fit(piece, Goal(box, detail, np.array([piece.is_round] * 2 + [False]), None, False))
+
+
+def plank(board: Element) -> Piece:
+    """Without what little hangs from it, such as the ends of slats."""
+    piece = Piece.of(board)
+    underside = float(np.quantile(piece.samples.points[:, 2], 0.04))
+    hanging = underside - piece.sketch.bounds[0, 2] > 0.3 * size_of(piece)[2] and is_plank(board)
+    return piece.then(Trim(slab(low=underside - 3e-4))) if hanging else piece
 
 
 def is_plank(element: Element) -> bool:

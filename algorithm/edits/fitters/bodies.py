@@ -73,7 +73,8 @@ def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     target, piece = site.target, above_seat(exemplar, new)
     deck, size = site.height(target.work), size_of(piece)
     natural = model_scale(exemplar, target)
-    if natural * size[0] > 2 * site.size[0] and new.softness > 0.5:
+    sunk_in = exemplar.is_heavy and target.frame.kind == "chair"  # It needs a sofa round it.
+    if new.softness > 0.5 and (sunk_in or natural * size[0] > 2 * site.size[0]):
         raise Refusal(DISTORTED)
     bottom = max(site.box[0, 2], deck - SNAP)
     top = _top(site, bottom + natural * size[2])

@@ -11,13 +11,12 @@ from ...geometry.arrays import Floats
 from ...parts.element import Element
 from ...parts.shape import Shape
 from .alignment import OVERLAP
-from .boards import OUTLINE, is_plank, sized
-from .members import member_of, sheared
+from .boards import OUTLINE, is_plank, plank, sized
+from .members import SPLAYED, member_of, sheared
 from .site import Fitted, Site
 from .stretched import size_of, symmetrized
 
 OUTWARD = np.array([[-1], [1]])
-SPLAYED = 0.07
 HIGHEST = 0.4
 """Of the way up to the shade."""
 
@@ -30,7 +29,7 @@ def plate(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     if mount == "floor" and any(map(_stands_out, exemplar.with_job("leg", "pedestal"))):
         raise Refusal("look no more like the exemplar")
     middle, half = _middle(site), _half(site)
-    piece = symmetrized(Piece.of(new), np.array([True, True, False]))
+    piece = symmetrized(plank(new), np.array([True, True, False]))
     height = thickness * min(site.size[2], 0.5 * half)
     box = np.c_[middle[:2] + half * OUTWARD, (0, height)]
     piece = sized(piece, box, height / size_of(piece)[2])
@@ -43,7 +42,7 @@ def plate(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
 
 def feet(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """The stem is shortened from below, to make room for them. Raises `Refusal`."""
-    target, half = site.target, max(_half(site), 0.42 * site.target.surface.size[:2].min())
+    target, half = site.target, max(_half(site), 0.5 * site.target.surface.size[:2].min())
     if target.frame.mount != "floor" or site.size[0] > 1.3 * site.size[1]:
         raise Refusal(OUTLINE)
     highest = HIGHEST * target.work
@@ -76,8 +75,8 @@ def _pedestal(pedestal: Element, half: float, highest: float) -> Piece:
 
 def _legs(leg: Element, half: float, highest: float, thickness: float) -> Piece:
     source = member_of(leg)
-    if source.is_straight and source.splay.min() < SPLAYED and source.length < 5 * source.width:
-        raise Refusal("look no more like the exemplar")  # A block of a foot says more as the stem.
+    if source.is_straight and source.splay.min() < SPLAYED and source.length < 11 * source.width:
+        raise Refusal("look no more like the exemplar")  # A stout one says more as the stem.
     height = min(2.4 * half, highest)
     scale = thickness * min(
         1.2 * height / source.length, 0.55 * half / size_of(source.piece)[:2].max()

@@ -47,7 +47,9 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
             without_scraps(site, height),
         )
     stubby = exemplar.is_heavy and not (target.is_heavy or style.is_of_beams)
-    scale = thickness * _scale(source, target, height, natural, stubby)
+    scale = thickness * min(
+        _scale(source, target, height, natural, stubby), _in_keeping(site) / source.width
+    )
     half = scale * np.ptp(end_of(source.piece.sketch, 1), axis=0).max() / 2
     shaft = (
         min(exemplar.hip_of(leg) - leg.sketch.bounds[0, 2], source.length)
@@ -85,6 +87,16 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
 
     pieces = tuple(map(placed, find_stances(site, half, height)))
     return Fitted(site, pieces, without_scraps(site, height))
+
+
+def _in_keeping(site: Site) -> float:
+    """The widest leg that the slight members which stay, and meet it, would not look lost on."""
+    target = site.target
+    if not site.outgoing or target.is_heavy:
+        return np.inf
+    met = target.surface.near(site.element.mask) & target.has("post", "stretcher", "shelf")
+    old = max((each.thickness for each in target.parts_of(site.element, "leg")), default=np.inf)
+    return max(1.7 * old, 0.05 * target.meter) if met.any() else np.inf
 
 
 def _scale(leg: Member, target: Shape, height: float, natural: float, stubby: bool) -> float:

@@ -28,6 +28,7 @@ from .stances import end_of
 from .stretched import LEAST_FIDELITY, size_of
 
 STANDING = ("upright", "pilaster", "post", "infill", "stem")
+SPLAYED = 0.07
 BANDS = 16
 SHORTEST, LONGEST = 0.55, 1.9
 """Shorter than this share of its length, a member gives only its lower end. Longer, it repeats."""

@@ -25,7 +25,7 @@ from .stretched import size_of
 STOUTEST = (0.2, 0.12)
 """Of a lamp's width: a stem that stands, and one that hangs."""
 MOST_THICKENING = 3.0
-CROWDED = 0.6
+CROWDED = 0.5
 """Of the distance between two uprights."""
 
 
@@ -64,7 +64,9 @@ def posts(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     if np.sqrt(slightest * broadest) > 1.4 * site.element.thickness:
         raise Refusal("leave a joint open")  # They lean or bend.
     room = min(CROWDED * gaps.min(), 0.15 * target.surface.size[0])
-    widest = min(MOST_THICKENING * broadest, room * source.width / size_of(source.piece)[:2].max())
+    # What it stands on stays as slight as it was.
+    thickening = MOST_THICKENING if site.element.mounted else MOST_THICKENING / 2
+    widest = min(thickening * broadest, room * source.width / size_of(source.piece)[:2].max())
     width = min(1.15 * model_scale(exemplar, target) * source.width, widest)
     width = thickness * max(width, slightest)
     pieces, spans = [], boxes[:, :, 2].round(3)

@@ -19,6 +19,7 @@ PLACERS: dict[str, Callable[[Shape, Element, Assembly], Iterable[Piece]]] = {
     "headboard": backs.headboards,
     "back rail": backs.back_rails,
     "frame": frames.frames,
+    "band": frames.bands,
     "hoop": frames.side_hoops,
     "crest": crests.crests,
     "panel": panels.panels,
@@ -31,7 +32,7 @@ PLACERS: dict[str, Callable[[Shape, Element, Assembly], Iterable[Piece]]] = {
     "carving": fittings.carvings,
 }
 """By what the table of roles says that a part `adorns` as."""
-SWEPT = ("frame", "hoop")
+SWEPT = ("frame", "band", "hoop")
 """These need only a section, which is that of the style's own member."""
 SAME_PLACE = {
     **dict.fromkeys(("column", "hoop", "frame"), ("column", "hoop", "frame")),

@@ -15,7 +15,7 @@ from ...parts.roles import SUPPORTS
 from ...parts.shape import Shape
 from ...style.style import ROD, style_of
 from ..fitters.alignment import OVERLAP
-from ..fitters.members import Member, member_of
+from ..fitters.members import SPLAYED, Member, member_of
 from ..fitters.stretched import size_of
 
 ROWS = 96
@@ -32,9 +32,9 @@ def columns(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piece
     """One at each side, or none. Raises `Refusal`."""
     target, source = assembly.target, member_of(new)
     edges = [_front_edge(assembly, side) for side in (-1, 1)]
-    # A plain leg would only be a batten, but for the show-wood that it gives a sofa.
-    telling = _is_telling(exemplar, source) or target.frame.kind in ("other", "sofa")
-    if not (source.is_straight and telling) or any(edge is None for edge in edges):
+    # A plain leg would only be a batten on a door's face. Elsewhere it is a stile, or show-wood.
+    plain = source.is_straight and source.splay.min() < SPLAYED and not target.with_job("front")
+    if not (plain or _is_telling(exemplar, source)) or any(edge is None for edge in edges):
         return
     across = size_of(source.piece)[:2].max()
     scale = min(1.1 * model_scale(exemplar, target), WIDEST * target.surface.size[0] / across)
@@ -55,7 +55,7 @@ def bedposts(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piec
         return
     hard = target.surface.samples[assembly.kept & ~target.has("mattress", "loose", *SUPPORTS)]
     slight = source.width < ROD * exemplar.meter
-    if slight or not (len(hard) and source.is_straight and _is_telling(exemplar, source)):
+    if slight or not (len(hard) and _is_telling(exemplar, source)):
         return
     if (target.surface.samples[target.has("mattress")].bounds[0] < hard.bounds[0] - SNAP)[:2].any():
         return  # The bedding hangs over its corners.
@@ -72,7 +72,8 @@ def bedposts(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[Piec
 def _is_telling(exemplar: Shape, source: Member) -> bool:
     style = style_of(exemplar)
     built = style.is_of_beams or (style.is_of_rods and not style.is_of_hoops)
-    return source.is_turned or source.piece.element.job in ("upright", "pilaster") or built
+    posted = source.piece.element.job in ("upright", "pilaster")
+    return source.is_straight and (source.is_turned or posted or built)
 
 
 def _front_edge(assembly: Assembly, side: int) -> Floats | None:
@@ -82,7 +83,7 @@ def _front_edge(assembly: Assembly, side: int) -> Floats | None:
     sides = target.has("panel", "slab") | (
         target.has("cushion") & target.anatomy.labelling.within("arm")
     )
-    if target.frame.kind == "other":
+    if target.frame.kind == "other" and target.with_job("pane", "front", "slats"):
         sides |= target.has("post", "infill", "rail")
     sides &= assembly.kept & (side * samples.points[:, 0] > 0.4 * target.surface.size[0])
     if not sides.any() or target.with_job("mattress"):

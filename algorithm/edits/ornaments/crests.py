@@ -18,7 +18,7 @@ from ..fitters.stretched import fit, flattened, size_of, symmetrized
 
 HIGHEST = 0.09
 THICKEST = 0.02
-LOWEST = 0.035
+LOWEST = 0.028
 """In meters. Less is only the edge of a back."""
 
 
@@ -26,17 +26,23 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
     """Raises `Refusal`."""
     target, top = assembly.target, _level_top(assembly)
     backed = any(piece.element.job == "back" for piece in assembly.pieces)
-    if top is None or target.with_job("crest") or backed or crest.side[0]:
+    if (
+        top is None
+        or target.with_job("crest")
+        or backed
+        or crest.side[0]
+        or target.frame.kind == "sofa"
+    ):
         return
     faced = crest.mask & (exemplar.surface.samples.normals[:, 1] < -0.5)
-    if not faced.any() or exemplar.surface.seen[faced].mean() < 0.4:  # It lies behind a cushion.
+    if not faced.any() or exemplar.surface.seen[faced].mean() < 0.2:  # It lies behind a cushion.
         return
     if crest.size[0] < 0.5 * exemplar.surface.size[0] or crest.size[2] < LOWEST * exemplar.meter:
         return
     flat = np.ptp(top[:, 1]) < 0.15 * np.ptp(top[:, 0])
     # What is low enough to put things on takes it along its back edge, if it has a back.
     low = not flat and target.surface.size[2] < TALL * target.meter and bool(target.with_job("top"))
-    if low and (1 in target.mirrors or not target.with_job("panel")):
+    if low and not (target.with_job("panel") and (target.is_heavy or 1 not in target.mirrors)):
         return
     piece = symmetrized(Piece.of(crest), np.array([True, False, False]))
     size, box = size_of(piece), top.copy()

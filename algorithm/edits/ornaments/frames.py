@@ -1,4 +1,4 @@
-"""Bars with the exemplar's section: round a mirror, or as hoops at a body's sides."""
+"""Bars with the exemplar's section: round a mirror or a shade, or as hoops at a body's sides."""
 
 from collections.abc import Iterator
 
@@ -8,10 +8,11 @@ from scipy.spatial import ConvexHull
 from ...assembly.assembly import Assembly, Piece
 from ...assembly.finishing.scale import model_scale
 from ...assembly.refusal import Refusal
-from ...geometry.arrays import Floats, box_of
+from ...curves.tops import hull_of
+from ...geometry.arrays import Floats, box_of, norms
 from ...geometry.polylines import knots_of
 from ...geometry.sweeping import swept
-from ...measures.probes import BACKWARD
+from ...measures.probes import BACKWARD, UP
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ...style.style import style_of
@@ -21,6 +22,8 @@ from ..fitters.members import remade
 FLAT = 0.25
 BOLD = np.array([0.055, 0.1])
 """The least and the most of a framed thing's lesser side that its frame takes."""
+BAND = 0.16
+"""Of a shade's radius."""
 ROUND_A_BOX = np.array([(1, 0), (1, 1), (0, 1), (0, 0)])
 
 
@@ -54,6 +57,23 @@ def _outline(points: Floats) -> Floats:
         return box[ROUND_A_BOX, range(2)]
     ring = points[np.append(hull.vertices, hull.vertices[0])]
     return ring[knots_of(ring, 0.002, 33)[:-1]]
+
+
+def bands(exemplar: Shape, member: Element, assembly: Assembly) -> Iterator[Piece]:
+    """Round the rim of a lamp's one shade, if the exemplar has no shade to give."""
+    target, section = assembly.target, style_of(exemplar).section
+    shades = target.with_job("shade")
+    if not section or len(shades) != 1 or exemplar.with_job("shade"):
+        return
+    points = assembly.lift.move(shades[0].sketch.used_vertices)
+    radii = norms(points[:, :2] - box_of(points)[:, :2].mean(axis=0))
+    rim = points[radii > 0.68 * radii.max()]
+    # The rim is the end nearer the floor, and a ceiling lamp is upside down.
+    height = rim[:, 2].max() if target.frame.mount == "ceiling" else rim[:, 2].min()
+    rim = rim[np.abs(rim[:, 2] - height) < 0.01]
+    if (ring := hull_of(rim[:, :2])) is not None and len(ring) > 3:
+        path = np.insert(_outline(ring), 2, height, axis=1)
+        yield remade(member, swept(section.at(BAND * radii.max()), path, UP, closed=True))
 
 
 def side_hoops(exemplar: Shape, member: Element, assembly: Assembly) -> Iterator[Piece]:

@@ -11,7 +11,7 @@ from ...geometry.arrays import Floats, box_of, grid
 from ...measures.probes import UP
 from ...parts.element import Element
 from ...parts.shape import Shape
-from ..fitters.boards import is_plank, sized
+from ..fitters.boards import is_plank, plank, sized
 from ..fitters.stretched import size_of, symmetrized
 
 LIP = 0.014
@@ -79,14 +79,19 @@ def caps(exemplar: Shape, top: Element, assembly: Assembly) -> Iterator[Piece]:
 
 
 def _moulding(exemplar: Shape, top: Element, target: Shape, box: Floats) -> Iterator[Piece]:
-    piece = Piece.of(top)
+    piece = plank(top)
     if is_plank(top) and not piece.is_round:
-        box = box + LIP * target.meter * np.array([[-1], [1]]) * BOTH
+        box = box + LIP * _meter(target) * np.array([[-1], [1]]) * BOTH
         yield sized(symmetrized(piece, BOTH), box, np.ptp(box[:, 2]) / size_of(piece)[2])
 
 
 def _thickness(exemplar: Shape, top: Element, target: Shape) -> float:
-    return float(np.clip(model_scale(exemplar, target) * top.size[2], *THICKNESS * target.meter))
+    return float(np.clip(model_scale(exemplar, target) * top.size[2], *THICKNESS * _meter(target)))
+
+
+def _meter(target: Shape) -> float:
+    """A small thing takes its mouldings in miniature."""
+    return min(target.meter, 0.8)
 
 
 def _height(assembly: Assembly, own: float) -> float:
