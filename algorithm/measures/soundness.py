@@ -16,7 +16,7 @@ from .wholeness import body_count, large_count, tight_bodies
 
 SIZE_CHANGE = 1.25
 HEADWAY = 0.32
-ON_THE_FLOOR = 0.004
+ON_THE_FLOOR = 0.008
 FAR = 0.1
 """A surface this far from all of the other model's is lost, or in the way."""
 MOST_FAR = 0.14
@@ -44,7 +44,8 @@ class Soundness:
         if abs(moved[0, 2]) > 0.003:
             return "not meet the floor or ceiling"
         standing = self.target.frame.mount == "floor" and not self._is_hung
-        ample = 0.08 if self.target.frame.category == "furniture" else 0.045
+        light = self.target.frame.category == "furniture" and not self.target.is_heavy
+        ample = 0.08 if light else 0.045
         if standing and footing(assembly.sketch, after) < min(0.6 * self._footing, ample):
             return "tip over"
         if self._is_a_copy(assembly):

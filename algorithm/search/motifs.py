@@ -18,8 +18,8 @@ from ..parts.shape import Shape
 from .trials import Solution, Trials
 
 SUPPORT = "support"
-MOST_THICKENING = 1.6
-UNRELATED = 4.0
+MOST_THICKENING = 1.35
+UNRELATED = 2.0
 """Thicknesses this far apart are in different units, or for very different loads."""
 
 
@@ -62,7 +62,9 @@ def as_thick(solution: Solution, motifs: Sequence[Motif], trials: Trials) -> Sol
         ratio = wanted / own[edit.incoming]
         if not 1 / UNRELATED < ratio < UNRELATED:
             return edit
-        ratio = float(np.clip(ratio, 1 / MOST_THICKENING, MOST_THICKENING))
+        # A heavy body's feet are stouter than a table's legs, in any set.
+        least = 1 if solution.assembly.target.is_heavy else 1 / MOST_THICKENING
+        ratio = float(np.clip(ratio, least, MOST_THICKENING))
         return replace(edit, thickness=edit.thickness * ratio**share)
 
     def error(version: Solution) -> float:

@@ -1,6 +1,6 @@
 """One edit made on one solution, measured and guarded. No trial is made twice."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -71,6 +71,11 @@ class Trials:
                 raise Refusal(objection)
             self._sound.add(edits)
         return solution
+
+    def verdicts(self) -> Iterator[str | None]:
+        """For each trial so far, why it was refused, or None if it passed the guard."""
+        yield from (each for each in self._known.values() if isinstance(each, str))
+        yield from (None for _ in self._sound)
 
     def _nearer(self, seed: Solution, edit: Edit) -> Solution | str:
         try:

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_expit
-from scipy.stats import mannwhitneyu
+from scipy.special import expit, log_expit
 
 from ...algorithm.geometry.arrays import Bools, Floats
 from ...algorithm.search.merit import TERMS, WEIGHTS
@@ -15,22 +14,31 @@ from .grades import add_round, read_rows
 
 PRIOR = np.equal(TERMS, "gain") * 4.0
 """Where the weights stay without evidence: the order of the style distance."""
-SPRING = 1.0
+SPRING = 8.0
 
 
-def fitted(table: Floats, kept: Bools) -> Floats:
-    """(terms + 1,) a logistic regression's weights for `table` (n, terms), then its constant."""
+def fitted(table: Floats, kept: Bools, *models: np.ndarray) -> Floats:
+    """(terms,) a logistic regression's weights for `table` (n, terms).
 
-    def loss(weights: Floats) -> float:
-        odds = (table @ weights[:-1] + weights[-1]) * (2 * kept - 1)
-        return float(SPRING * ((weights[:-1] - PRIOR) ** 2).sum() - log_expit(odds).sum())
+    Each of the `models` (n,), heroes and targets, has a constant of its own: some are simply
+    harder, and the choice is always among one pair's results.
+    """
+    owners = np.hstack([each[:, None] == np.unique(each) for each in models])
+    columns = np.c_[table, owners] * (2 * kept[:, None] - 1)
+    prior = np.append(PRIOR, np.full(owners.shape[1], -(table @ PRIOR).mean() / len(models)))
+    springs = np.where(np.arange(len(prior)) < len(PRIOR), SPRING, SPRING / 10)
 
-    return minimize(loss, np.append(PRIOR, 0)).x
+    def loss(weights: Floats) -> tuple[float, Floats]:
+        odds, pull = columns @ weights, springs * (weights - prior)
+        return pull @ (weights - prior) - log_expit(odds).sum(), 2 * pull - expit(-odds) @ columns
+
+    return minimize(loss, prior, jac=True).x[: len(PRIOR)]
 
 
-def in_order(scores: Floats, kept: Bools) -> float:
-    """How often a result that was kept scores over one that was not."""
-    return mannwhitneyu(scores[kept], scores[~kept]).statistic / (kept.sum() * (~kept).sum())
+def in_order(scores: Floats, kept: Bools, heroes: np.ndarray) -> float:
+    """How often a result that was kept scores over one of the same hero that was not."""
+    pairs = (heroes[:, None] == heroes) & kept[:, None] & ~kept
+    return float((np.sign(scores[:, None] - scores)[pairs].mean() + 1) / 2)
 
 
 def main() -> None:
@@ -41,15 +49,18 @@ def main() -> None:
     rows = read_rows()
     table = np.array([[float(row[name]) for name in TERMS] for row in rows])
     kept = np.array([row["grade"] == "keep" for row in rows])
-    heroes, unseen = np.array([row["hero"] for row in rows]), np.zeros(len(rows))
+    heroes, targets = (np.array([row[side] for row in rows]) for side in ("hero", "target"))
+    unseen = np.zeros(len(rows))
     for own in (heroes == hero for hero in set(heroes)):
-        unseen[own] = table[own] @ fitted(table[~own], kept[~own])[:-1]
+        unseen[own] = table[own] @ fitted(table[~own], kept[~own], heroes[~own], targets[~own])
     record = {
-        "weights": dict(zip(TERMS, fitted(table, kept).round(3).tolist(), strict=False)),
+        "weights": dict(
+            zip(TERMS, fitted(table, kept, heroes, targets).round(3).tolist(), strict=True)
+        ),
         "grades, model-labelled": len(rows),
         "heroes": len(set(heroes)),
-        "in order, for unseen heroes": round(in_order(unseen, kept), 3),
-        "in order, by gain alone": round(in_order(table @ PRIOR, kept), 3),
+        "in order, for unseen heroes": round(in_order(unseen, kept, heroes), 3),
+        "in order, by gain alone": round(in_order(table @ PRIOR, kept, heroes), 3),
     }
     WEIGHTS.write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
     print(json.dumps(record))

@@ -7,6 +7,7 @@ import numpy as np
 from ...assembly.assembly import Assembly, Piece
 from ...assembly.finishing.scale import model_scale
 from ...assembly.warps.blocks import Block
+from ...measures.soundness import HEADWAY
 from ...parts.element import Element
 from ...parts.heights import SNAP
 from ...parts.shape import Shape
@@ -21,7 +22,9 @@ def headboards(exemplar: Shape, back: Element, assembly: Assembly) -> Iterator[P
     """Raises `Refusal`."""
     target = assembly.target
     if target.with_job("mattress") and not target.with_job("back", "slats", "posts"):
-        rise = min(model_scale(exemplar, target) * back.size[2], HIGHEST * target.meter)
+        rise = min(
+            model_scale(exemplar, target) * back.size[2], HIGHEST * target.meter, HEADWAY / 2
+        )
         yield _behind(exemplar, back, assembly, target.work + rise, HEADBOARD)
 
 

@@ -6,7 +6,8 @@ import numpy as np
 
 from ...assembly.assembly import Assembly, Piece
 from ...assembly.finishing.scale import model_scale
-from ...assembly.warps.basic import Trim
+from ...assembly.refusal import DISTORTED, Refusal
+from ...assembly.warps.basic import Place, Trim
 from ...assembly.warps.blocks import Block
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, box_of, grid
@@ -65,18 +66,25 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
     box[:, 1] = (top[1, 1] - depth, top[1, 1]) if low else (top[0, 1], top[0, 1] + depth)
     box[:, 2] += -0.002, detail * size[2]
     piece = fit(piece, Goal(box, detail, np.array([False, True, True]), None, False))
-    # What arches off its ground is backed by a board.
-    across = grid(box[0, 0], box[1, 0], 16)
-    along = grid(box[0, 1], box[1, 1], 6)
-    gap = np.nanmax(piece.caster.depths(2, 1, across, along), initial=top[0, 2])
-    backing = np.array([(across[0], box[:, 1].mean(), top[0, 2]), (across[-1], box[1, 1], gap)])
-    covered = np.nanmin(np.nanmax(piece.caster.depths(2, -1, across, along), axis=1, initial=0))
-    backing[1, 2] = min(gap, covered)
-    yield (
-        piece.then(Block(backing))
-        if np.ptp(backing[:, 2]) > 0.004 and covered > top[0, 2]
-        else piece
+    yield _bedded(piece, top[0, 2])
+
+
+def _bedded(crest: Piece, ground: float) -> Piece:
+    """Sunk past the stubs under it. What then still arches off the ground is backed by a board."""
+    across, along = (
+        grid(*crest.sketch.bounds[:, axis], count) for axis, count in enumerate((16, 6))
     )
+    under, over = (crest.caster.depths(2, way, across, along) for way in (1, -1))
+    solid = np.isfinite(under).any(axis=1)
+    if solid.sum() < 8:
+        raise Refusal(DISTORTED)
+    under, over = np.nanmin(under[solid], axis=1), np.nanmax(over[solid], axis=1)
+    sunk = max(np.quantile(under, 0.2) - ground, 0) + 1e-3
+    crest = crest.then(Place.about(np.zeros(3), np.eye(3), np.array([0, 0, -sunk])))
+    crest = crest.then(Trim(slab(low=ground - 0.002)))
+    backing = np.c_[across[solid][[0, -1]], along[[2, -1]], (ground, under.max() - sunk)]
+    backing[1, 2] = min(backing[1, 2], np.median(over) - sunk)
+    return crest.then(Block(backing)) if backing[1, 2] > ground + 0.003 else crest
 
 
 def _level_top(assembly: Assembly) -> Floats | None:

@@ -66,21 +66,25 @@ def plain_faces(assembly: Assembly, facing: Floats, *roles: str) -> list[Floats]
 def _panelled(
     exemplar: Shape, new: Element, target: Shape, face: Floats, facing: Floats
 ) -> Iterator[Piece]:
-    """As many rows and columns as keep the panel nearest to its own proportions and size."""
     depths = new.samples.points[(new.samples.normals[:, 1] < -0.5), 1]
-    if (
-        new.job == "front"
-        and np.ptp(np.quantile(np.append(depths, new.box[0, 1]), (0.03, 0.85))) < 0.001
-    ):
+    relief = np.ptp(np.quantile(np.append(depths, new.box[0, 1]), (0.03, 0.85)))
+    if new.job == "front" and relief < 0.001:
         return  # A plain slab has nothing to give.
-    size, natural = new.size, model_scale(exemplar, target)
-    sides = np.ptp(face, axis=0)[facing == 0]
     # A front covers all but a rim. A back needs a frame round it.
-    margin = sides.min() * (0.06 if new.job == "front" else 0.13)
-    # Boards are panelled side by side. One over another, they would look like drawers.
-    counts = np.array(
-        list(product(range(1, 5), range(1, 2 + (new.job == "back" and not facing[0]))))
+    rim = 0.06 if new.job == "front" else 0.13
+    # One over another, fronts would look like drawers.
+    rows = 1 + (new.job == "back" and not facing[0])
+    yield from _laid_on(
+        Piece.of(new), model_scale(exemplar, target), target, face, facing, rim, rows
     )
+
+
+def _laid_on(
+    piece: Piece, natural: float, target: Shape, face: Floats, facing: Floats, rim: float, rows: int
+) -> Iterator[Piece]:
+    """As many columns, and up to so many `rows`, as keep it nearest to its proportions and size."""
+    size, sides = size_of(piece), np.ptp(face, axis=0)[facing == 0]
+    margin, counts = rim * sides.min(), np.array(list(product(range(1, 5), range(1, rows + 1))))
     cells = ((sides - margin) / counts - margin).clip(1e-6)
     scales = np.log(cells / (natural * size[[0, 2]]))
     best = (
@@ -89,7 +93,7 @@ def _panelled(
     if np.ptp(scales[best]) > np.log(MOST_SQUEEZE) or scales[best].mean() < np.log(SMALLEST):
         return
     (width, height), detail = cells[best], natural * np.exp(scales[best].min())
-    piece = flattened(Piece.of(new), RELIEF * target.meter / detail)
+    piece = flattened(piece, RELIEF * target.meter / detail)
     depth = detail * size_of(piece)[1]
     box = np.array([(-width / 2, -depth, -height / 2), (width / 2, 0.001, height / 2)])
     piece = fit(piece, Goal(box, detail, np.array([False, True, False]), None, False))

@@ -1,0 +1,135 @@
+"""The manner in which an exemplar is built, and how it reaches things that are quite unlike it."""
+
+import numpy as np
+import pytest
+from scipy.spatial.transform import Rotation
+from shape_style.algorithm import Material, Overrides, Settings, analyze, transfer
+from shape_style.algorithm.analysis.surface import Surface, sketch_of
+from shape_style.algorithm.demo.modelling import board, mirrored, moved
+from shape_style.algorithm.geometry.cutting import Region
+from shape_style.algorithm.geometry.mesh import join
+from shape_style.algorithm.geometry.rays import Caster
+from shape_style.algorithm.geometry.sweeping import bent, swept
+from shape_style.algorithm.geometry.topology import unpaired
+from shape_style.algorithm.parts.element import Element
+from shape_style.algorithm.style.sections import section_of
+from shape_style.algorithm.style.style import style_of
+
+from .test_rooms_of_parts import LINEN, PINE, best, bodies_at, bookcase
+
+ANGLES = np.arange(16) * np.pi / 8
+CIRCLE = np.c_[np.cos(ANGLES), np.sin(ANGLES)] / 2
+SQUARE = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) / 2
+GLASS = Material("Glass", (0.8, 0.9, 1.0, 0.4))
+X, Y, Z = np.eye(3)
+
+
+def tube_table():
+    path = np.array([(0.5, -0.3, 0.7), (0.5, -0.3, 0.012), (0.5, 0.3, 0.012), (0.5, 0.3, 0.7)])
+    sleds = mirrored(swept(0.024 * CIRCLE, bent(path, 0.07), X), "x")
+    return join([sleds, board((-0.6, -0.36, 0.7), (0.6, 0.36, 0.73), PINE)])
+
+
+def fence():
+    pickets = [
+        board((x, -0.01, 0), (x + 0.07, 0.01, 1), PINE) for x in np.arange(-0.875, 0.9, 0.14)
+    ]
+    return join(pickets + [board((-0.9, 0.01, z), (0.9, 0.03, z + 0.07), PINE) for z in (0.2, 0.7)])
+
+
+def mirror():
+    path = np.array([(0.3, 0, 0.02), (0.3, 0, 0.82), (-0.3, 0, 0.82), (-0.3, 0, 0.02)])
+    frame = swept(0.04 * SQUARE, path, Y, closed=True)
+    return join([frame, board((-0.28, 0, 0.04), (0.28, 0.005, 0.8), GLASS)])
+
+
+def sofa():
+    arms = mirrored(board((0.8, -0.45, 0), (1, 0.45, 0.62), LINEN, 0.03), "x")
+    back = board((-0.8, 0.25, 0), (0.8, 0.45, 0.8), LINEN, 0.03)
+    cushions = mirrored(board((0, -0.45, 0.28), (0.8, 0.25, 0.43), LINEN, 0.04), "x")
+    return join([arms, back, cushions, board((-0.8, -0.44, 0), (0.8, 0.25, 0.28), LINEN, 0.02)])
+
+
+def facing_front(mesh, kind):
+    return analyze(mesh, Overrides(up="+Z", front="-Y", kind=kind))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_sweep_is_closed_and_has_the_volume_of_its_section_and_length(seed):
+    random = np.random.default_rng(seed)
+    width, (long, high), closed = random.uniform(0.01, 0.05), random.uniform(0.3, 1, 2), seed % 2
+    corners = np.array([(long, 0, 0), (long, 0, high), (0, 0, high), (0, 0, 0)])
+    path = bent(corners, random.choice([0, 0.1]), closed)
+    mesh = swept(width * SQUARE, path, Y, closed)
+    length = np.linalg.norm(np.diff([*path, *path[:closed]], axis=0), axis=1).sum()
+    assert not unpaired(mesh).any() and set(mesh.face_sizes) == {4}
+    assert (mesh.face_centers * mesh.face_vectors).sum() / 3 == pytest.approx(width**2 * length)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("outline", [CIRCLE, SQUARE])
+def test_a_section_is_found_at_any_angle(outline, seed):
+    width, turn = np.random.default_rng(seed).uniform(0.02, 0.08), np.eye(4)
+    turn[:3, :3] = Rotation.random(random_state=seed).as_matrix()
+    bar = swept(width * outline, np.outer((0, 0.8), Z), Y).transformed(turn)
+    surface = Surface(sketch_of(bar, bar.face_count).triangulated())
+    found = section_of(Element(surface, Region.of_faces(np.ones(surface.mesh.face_count, bool))))
+    assert found.width == pytest.approx(width, rel=0.05) and len(found.outline) == len(outline)
+
+
+def test_a_tubular_exemplar_gives_bent_tubes(shapes):
+    exemplar = facing_front(tube_table(), "table")
+    assert style_of(exemplar).is_of_hoops and not style_of(shapes["Chair"]).is_of_hoops
+    result = best(exemplar, shapes["Table"], edits=("deform",))
+    sleds = result.mesh.select(result.face_parts > 0)
+    assert bodies_at(sleds, 0.3) == 4 and bodies_at(sleds, 0.008) == 2
+    assert np.mean(sleds.face_sizes == 4) > 0.95
+
+
+def test_a_fence_takes_turned_balusters_and_a_rail(shapes):
+    result = best(shapes["Chair"], facing_front(fence(), "other"))
+    assert "Replace the slats" in result.changes
+    assert bodies_at(result.mesh, 0.5) >= 13
+    assert (Caster(result.mesh).depths(2, -1, np.linspace(-0.8, 0.8, 40), np.zeros(1)) > 0.99).all()
+
+
+def test_a_mirror_takes_a_frame_and_keeps_its_glass_in_view(shapes):
+    result = best(shapes["Chair"], facing_front(mirror(), "other"))
+    starts = np.array([(x, -1, z) for x in (-0.22, 0.22) for z in (0.12, 0.72)])
+    seen = result.mesh.face_materials[Caster(result.mesh).cast(starts, Y)[1]]
+    assert result.face_parts.max() > 0 and {result.mesh.materials[n] for n in seen} == {GLASS}
+
+
+def test_a_hard_chair_gives_a_sofa_feet_and_show_wood_and_leaves_its_cushions(shapes):
+    result = best(shapes["Chair"], facing_front(sofa(), "sofa"))
+    assert {"Stand it on feet", "Add a back rail"} <= set(result.changes)
+    seat = Caster(result.mesh).depths(2, -1, np.array([-0.4, 0.4]), np.array([-0.2, 0.1]))
+    assert seat == pytest.approx(np.full((2, 2), 0.43), abs=0.005)
+
+
+def test_a_bare_bed_gets_a_headboard(shapes):
+    legs = mirrored(board((0.68, 0.93, 0), (0.75, 1, 0.18), PINE), "xy")
+    mattress = board((-0.72, -0.97, 0.32), (0.72, 0.99, 0.52), LINEN, 0.03)
+    bed = join([legs, board((-0.75, -1, 0.18), (0.75, 1, 0.32), PINE), mattress])
+    result = best(shapes["Chair"], facing_front(bed, "bed"))
+    assert "Add a headboard" in result.changes and result.mesh.bounds[1, 2] > 0.8
+
+
+def test_no_scrap_of_a_case_hangs_beside_its_new_feet(shapes):
+    sliver = board((-0.003, -0.15, 0.03), (0.003, -0.149, 0.1), PINE, 1e-4)
+    feet = mirrored(board((0.34, 0.1, 0), (0.4, 0.16, 0.1), PINE), "xy")
+    result = best(shapes["Chair"], join([moved(bookcase(), (0, 0, 0.1)), feet, sliver]))
+    assert not Caster(result.mesh).depths(2, 1, np.zeros(1), np.array([-0.1495])) < 0.09
+
+
+def test_a_result_that_is_only_refinished_has_the_targets_faces(models, shapes):
+    table = models["Table"].select(models["Table"].face_normals[:, 2] > -0.99)
+    assert analyze(table).mesh.face_count > table.face_count
+    assert best(shapes["Chair"], table, edits=("finish",)).mesh.face_count == table.face_count
+
+
+def test_strength_runs_from_quiet_to_rich(shapes):
+    target = analyze(bookcase())
+    found = (transfer(shapes["Chair"], target, Settings(1, strength=s)) for s in (0, 0.4, 0.75))
+    quiet, middling, rich = (each.alternatives[0].changes for each in found)
+    assert len({quiet, middling, rich}) == 3 and len(quiet) < len(rich)
