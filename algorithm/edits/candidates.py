@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..geometry.arrays import grid
 from ..measures.compatibility import best_pair, element_distances
 from ..measures.parameters import KernelParameters
 from ..measures.style import StyleMeasure
@@ -84,7 +85,11 @@ def _lenders(exemplar: Shape, group: int) -> np.ndarray:
 def can_take_feet(target: Shape) -> bool:
     """A heavy body that sits on the floor, or on a plinth, can get feet and give up no part."""
     on_posts = any(each.mounted for each in target.with_job("upright"))
-    return target.is_heavy and not (on_posts or target.with_job(*set(SUPPORTS) - {"plinth"}))
+    if not target.is_heavy or on_posts or target.with_job(*set(SUPPORTS) - {"plinth"}):
+        return False
+    across = 0.9 * target.surface.size[0] * grid(-0.5, 0.5, 16)
+    solid = np.ptp(target.surface.caster.depths(1, 1, across, np.array([0.005]))) < 0.02
+    return not target.with_job("plinth") or bool(solid)  # One with feet of its own gives way.
 
 
 def _feet(style: StyleMeasure) -> Iterator[Substitution]:

@@ -11,12 +11,14 @@ from ..parts.shape import Shape
 
 FOOT_HEIGHT = 0.18
 """In meters: the feet that a furniture maker would put under a case, a bed or a sofa."""
-LIGHT, HEAVY = (0.005, 0.018, 0.008), (0.02, 0.07, 0.016)
+LIGHT, HEAVY = (0.004, 0.018, 0.014), (0.02, 0.07, 0.016)
 """The least width of a leg: so many meters, a share of its length, and one of its size."""
 
 
 def least_width(target: Shape, length: float) -> float:
-    meters, share, span = HEAVY if target.is_heavy else LIGHT
+    on_a_stand = bool(target.with_job("panel") and target.with_job("front", "shelf"))
+    weight = 1 if target.is_heavy else on_a_stand / 3
+    meters, share, span = weight * np.array(HEAVY) + (1 - weight) * np.array(LIGHT)
     return meters * target.meter + share * length + span * target.surface.size.max()
 
 
@@ -29,7 +31,8 @@ class Load:
 
     def is_kept(self, assembly: Assembly) -> bool:
         target = self.target
-        own = min((each.thickness for each in target.with_job(*SUPPORTS)), default=np.inf)
+        old = (each for each in target.with_job(*SUPPORTS, "posts") if each.mounted)
+        own = min((each.thickness for each in old), default=np.inf)
         floor, hip = assembly.lift.move(np.array([[0, 0, 0], [0, 0, target.hip]]))[:, 2]
         hip = floor or hip
         standing = [each for each in assembly.pieces if each.sketch.bounds[0, 2] < 1e-3]

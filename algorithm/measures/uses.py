@@ -134,7 +134,7 @@ def _padding(seating: Element) -> float:
     """How thick its seat is at the front, as a share of that seat's height."""
     caster, across = seating.surface.caster, np.array([-0.15, 0.15]) * seating.size[0]
     height = np.nanmax(caster.depths(2, -1, across, np.array([-0.15 * seating.size[1]])), initial=0)
-    return float((caster.depths(1, 1, across, grid(0, height, 32)) < 0).mean())
+    return float((caster.depths(1, 1, across, grid(0, float(height), 32)) < 0).mean())
 
 
 def _footrest(target: Shape, part: Element) -> Iterator[Use]:

@@ -46,6 +46,11 @@ def find_parts(labelling: Labelling, work: float) -> Grouping:
         if (surface.near(found.parts == part) & stores).any():
             roles[found.parts == part] = ROLES.index("panel")
 
+    # An open rack's posts run down to the floor.
+    posts, shelves = (np.unique(found.parts[among(roles, role)]) for role in ("post", "shelf"))
+    if len(posts) and len(shelves) > 2 and surface.share(among(roles, "panel", "front")) < 0.05:
+        roles[among(roles, "leg")] = ROLES.index("post")
+
     # What little else there is beside a case's feet, under its body, is of the feet.
     if (feet := among(roles, "leg")).any() and among(roles, "front", "shelf").any():
         hip = hip_height(labelling, feet)

@@ -56,7 +56,8 @@ class Style:
             samples.points[:, 2] < (2 * self.section.width if self.section else 0), 1
         ]
         run = len(np.unique((floor * 16 / depth) // 1)) / 16
-        return bool(run > 0.6 and not (trestle or self.is_of_beams))
+        filled = any(not each.assembly for each in shape.with_job("infill"))
+        return bool(run > 0.6 and not (trestle or filled or self.is_of_beams))
 
     def bend(self, width: float) -> float:
         """The radius of a hoop's corners, if its bar has this width."""

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...analysis.surface import CAP
 from ...geometry.arrays import Floats
 from ...geometry.mesh import Mesh, join
 
@@ -14,6 +15,7 @@ def with_faces(mesh: Mesh, extra: Mesh) -> Mesh:
     The new faces are untagged, by which finishing knows to give them the frame's finish.
     """
     gaps = np.linalg.norm(mesh.face_centers - extra.vertices[0], axis=1)
+    gaps += np.array([each is CAP for each in mesh.materials])[mesh.face_materials]  # No cut end.
     return join([mesh, dressed(extra, mesh.select(np.array([gaps.argmin()])))])
 
 

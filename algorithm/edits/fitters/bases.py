@@ -13,6 +13,7 @@ from ...geometry.sampling import box_of
 from ...measures.load import FOOT_HEIGHT, Load, least_width
 from ...measures.uses import fixed_levels
 from ...parts.element import Element
+from ...parts.grouping import LEAST_SAMPLES
 from ...parts.heights import SNAP
 from ...parts.shape import Shape
 from ...style.style import style_of
@@ -90,7 +91,7 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
     # A plinth is for one solid body, and those of a desk's two cupboards are for no other.
     if len(exemplar.parts_of(base, "plinth")) > target.is_heavy:
         raise Refusal("gain a large part that is in the way")
-    if site.outgoing and site.rest.sketch.bounds[0, 2] < height / 2:
+    if site.outgoing and (site.rest.sketch.bounds[0, 2] < height / 2 or _holds_boards(site)):
         raise Refusal("gain a large part that is in the way")  # Of what else hangs down there.
     if target.is_heavy:
         if piece.is_round:
@@ -115,6 +116,14 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
         if target.is_heavy
         else joined(piece, site)
     )
+
+
+def _holds_boards(site: Site) -> bool:
+    """Whether shelves or panels hang between the old supports, where a base would miss them."""
+    surface = site.target.surface
+    low = surface.samples.points[:, 2] < site.element.box[1, 2] - 4 * SNAP
+    held = surface.near(site.element.mask) & site.target.has("shelf", "panel", "front")
+    return not site.target.is_heavy and (held & low).sum() > LEAST_SAMPLES
 
 
 def _level(base: Piece) -> Piece:

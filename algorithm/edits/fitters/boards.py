@@ -7,10 +7,12 @@ from ...assembly.finishing.scale import model_scale
 from ...assembly.refusal import Refusal
 from ...assembly.warps.basic import Tile, Trim
 from ...assembly.warps.stretching import Goal
-from ...geometry.arrays import Floats, box_of
+from ...geometry.arrays import Floats, box_of, grid
 from ...geometry.cutting import slab
 from ...parts.element import Element
+from ...parts.grouping import LEAST_SAMPLES
 from ...parts.shape import Shape
+from .alignment import OPEN_JOINT
 from .site import Fitted, Site, joints
 from .stretched import fit, limits, size_of, symmetrized
 
@@ -27,6 +29,10 @@ def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     shell = site.element.softness < 0.5 and site.element.job == "seat" and site.size[2] > 0.08
     if new.job != site.element.job and (shell or not is_plank(new)):
         raise Refusal("lose a seat, top or shelf, or the room above it")
+    samples = target.surface.samples[target.surface.near(site.element.mask) & site.rest.kept]
+    flush = np.abs(samples.points[:, 2] - site.element.box[1, 2]) < 0.004
+    if site.element.job == "top" and (flush & (samples.normals[:, 2] > 0.7)).sum() > LEAST_SAMPLES:
+        raise Refusal(OPEN_JOINT)  # It is let into a frame.
     detail = thickness * model_scale(exemplar, target)
     box[0, 2] = min(box[0, 2], box[1, 2] - min(detail * size_of(piece)[2], 3 * site.size[2] + 0.01))
     if target.is_heavy and site.element.job == "top":  # It overhangs a case as it did its own.
@@ -35,7 +41,13 @@ def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
         lips = np.maximum(detail * lips, 0.002) * np.array([[-1], [1]])
         box[:, :2] = np.clip(box[:, :2] + lips, *limits(target, 0.5))
     piece = symmetrized(piece, site.centered | [False, site.element.job == "top", False])
-    return Fitted(site, (sized(piece, box, detail),))
+    piece, spots = sized(piece, box, detail), [grid(low, high, 12) for low, high in site.box.T[:2]]
+    was, now = (
+        np.isfinite(e.caster.depths(2, -1, *spots)) for e in (Piece.of(site.element), piece)
+    )
+    if (was & now).sum() < 0.9 * was.sum():
+        raise Refusal(OUTLINE)
+    return Fitted(site, (piece,))
 
 
 def sized(piece: Piece, box: Floats, detail: float) -> Piece:

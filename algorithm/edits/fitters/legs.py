@@ -83,6 +83,8 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
             return piece
         wide = np.vstack([stance.block, stance.place - half, stance.place + half])
         plan = stance.block if with_block else box_of(wide)
+        # It grows inward, or it would stand out past a round seat.
+        plan = np.where(np.outer((-1, 1), stance.place) > 0, stance.block, plan)
         return piece.then(Block(np.c_[plan, (stance.hip, stance.top + OVERLAP)]))
 
     pieces = tuple(map(placed, find_stances(site, half, height)))
@@ -103,7 +105,9 @@ def _scale(leg: Member, target: Shape, height: float, natural: float, stubby: bo
     """Of the cross-section: partly in proportion to the length, but sturdy and not in the way."""
     least = 1.35 if target.is_heavy else 0.85
     scale = natural * np.clip((height / (natural * leg.length)) ** 0.7, least, 1.8)
-    needed = AMPLE * least_width(target, height) / leg.width
+    # What was built for stout legs, with a thick top, does not get much slighter ones.
+    own = min((each.thickness for each in target.with_job("leg")), default=0.0)
+    needed = max(AMPLE * least_width(target, height), min(0.65 * own, 0.08 * height)) / leg.width
     widest = min(
         WIDEST * target.surface.size[:2].min(), 0.7 * FOOT_HEIGHT * target.meter + 0.1 * height
     )

@@ -204,7 +204,9 @@ def straightened(piece: Piece) -> Member:
 def swollen(leg: Piece, factor: float) -> Piece:
     """Thicker about its own center line, so that it curves no further than it did."""
     middles = ndimage.gaussian_filter1d(_bands(leg).mean(axis=0), 1, axis=0, mode="nearest")
-    return leg.then(Swell(grid(*leg.sketch.bounds[:, 2], len(middles)), middles, factor))
+    return leg.then(
+        Swell(grid(leg.sketch.bounds[0, 2], leg.sketch.bounds[1, 2], len(middles)), middles, factor)
+    )
 
 
 def turn_to(spot: Floats, size: Floats) -> Floats:

@@ -8,6 +8,7 @@ from scipy import ndimage
 from scipy.spatial.distance import pdist
 
 from ...assembly.refusal import Refusal
+from ...curves.tops import hull_of, reach
 from ...geometry.arrays import Bools, Floats, Ints, box_of, grid, norms
 from ...geometry.cutting import clip, slab
 from ...geometry.mesh import Mesh
@@ -43,8 +44,8 @@ class Stance:
 
 def end_of(leg: Mesh, end: int) -> Floats:
     """(2, 2) the box, seen from above, of a leg's foot (0) or top (1)."""
-    at, reach = leg.bounds[end, 2], max(END * np.ptp(leg.bounds[:, 2]), 1e-3)
-    return box_of(clip(leg.bare(), slab(2, at - reach, at + reach)).points[:, :2])
+    at, span = leg.bounds[end, 2], max(END * np.ptp(leg.bounds[:, 2]), 1e-3)
+    return box_of(clip(leg.bare(), slab(2, at - span, at + span)).points[:, :2])
 
 
 def find_stances(site: Site, half: float, height: float) -> list[Stance]:
@@ -78,7 +79,7 @@ def _as_before(site: Site, leg: Element, half: float) -> Stance:
     hip, length = site.height(target.hip_of(leg)), site.height(leg.sketch.bounds[1, 2])
     # Under a sloping lid, it ends where that is lowest.
     lid = np.nanmin(surface.caster.depths(2, -1, *(0.9 * top + 0.1 * top[::-1]).T), initial=1)
-    length = max(min(length, site.height(lid) - 2 * OVERLAP), hip)
+    length = max(min(length, site.height(float(lid)) - 2 * OVERLAP), hip)
     met = surface.near(leg.mask) & ~site.element.mask
     rises = surface.samples.points[:, 2] - target.hip_of(leg)
     # A thicker leg grows inward, unless a post stands on it.
@@ -127,11 +128,16 @@ def _under_corners(site: Site, half: float, height: float) -> list[Stance]:
 
 
 def _corners(site: Site, spots: Floats, covers: Floats, body: Bools) -> Ints:
-    """(4,) the outermost of the `spots` (n, 2) under a `body` (n,), whose heights are `covers`."""
+    """The outermost of the `spots` (n, 2) under a `body` (n,), whose heights are `covers`."""
     outline = box_of(spots[body])
     goals = np.where(CORNERS > 0, outline[1], outline[0])
     if not site.target.is_heavy:  # Under a bare top, legs stand a little in from the edge.
         goals -= CORNERS * 0.06 * site.target.surface.size[:2].min()
     # A frame is a better seat than the top that it carries.
     gaps = norms(spots - goals[:, None]) + np.where(body, covers, np.inf)
-    return gaps.argmin(axis=1)
+    chosen = gaps.argmin(axis=1)
+    if site.target.is_heavy and (hull := hull_of(spots[chosen])) is not None:
+        # An L has a fifth outer corner, well outside the plan of those four.
+        beyond = np.where(body, reach(hull, hull.mean(axis=0), spots), 0)
+        chosen = np.append(chosen, beyond.argmax()) if beyond.max() > 1.4 else chosen
+    return chosen

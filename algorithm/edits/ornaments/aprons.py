@@ -35,12 +35,16 @@ def aprons(exemplar: Shape, apron: Element, assembly: Assembly) -> Iterator[Piec
     )
     if detail < 0.55 * model_scale(exemplar, target):
         return
-    across, up = (grid(*piece.sketch.bounds[:, axis], 12) for axis in (0, 2))
+    across, up = (
+        grid(piece.sketch.bounds[0, axis], piece.sketch.bounds[1, axis], 12) for axis in (0, 2)
+    )
     if np.isfinite(piece.caster.depths(1, 1, across, up)).mean() < 0.5:
         return  # It is only the frame round a drawer.
     plan = 0.8 * outline + 0.2 * box_of(middles)
     front = np.array([0.9 * plan[0, 1] + 0.1 * plan[1, 1]])
-    if not (assembly.caster.depths(2, 1, grid(*plan[:, 0], 8), front) < hip + 0.004).all():
+    if not (
+        assembly.caster.depths(2, 1, grid(plan[0, 0], plan[1, 0], 8), front) < hip + 0.004
+    ).all():
         return  # The body arches clear of it.
     box = np.c_[plan, (hip - detail * size_of(piece)[2], hip)]
     yield fit(piece, Goal(box, detail, np.array([False, False, True]), None, False))

@@ -72,13 +72,16 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
 def _bedded(crest: Piece, ground: float) -> Piece:
     """Sunk past the stubs under it. What then still arches off the ground is backed by a board."""
     across, along = (
-        grid(*crest.sketch.bounds[:, axis], count) for axis, count in enumerate((16, 6))
+        grid(crest.sketch.bounds[0, axis], crest.sketch.bounds[1, axis], count)
+        for axis, count in enumerate((16, 6))
     )
     under, over = (crest.caster.depths(2, way, across, along) for way in (1, -1))
     solid = np.isfinite(under).any(axis=1)
     if solid.sum() < 8:
         raise Refusal(DISTORTED)
     under, over = np.nanmin(under[solid], axis=1), np.nanmax(over[solid], axis=1)
+    if np.ptp(over) < 0.12 * size_of(crest)[2]:
+        raise Refusal("look no more like the exemplar")  # A straight rail is only a strip.
     sunk = max(np.quantile(under, 0.2) - ground, 0) + 1e-3
     crest = crest.then(Place.about(np.zeros(3), np.eye(3), np.array([0, 0, -sunk])))
     crest = crest.then(Trim(slab(low=ground - 0.002)))

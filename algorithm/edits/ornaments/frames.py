@@ -97,7 +97,7 @@ def _side(assembly: Assembly, axis: int, side: int) -> tuple[float, Floats]:
     """Where a body's outer face lies along `axis`, and its box (2, 2) in the other two."""
     target, samples = assembly.target, assembly.target.surface.samples
     outer = (side * samples.normals[:, axis] > 0.8) & (target.surface.seen > 0.4)
-    outer &= assembly.kept & ~target.has("loose") & (side * samples.points[:, axis] > 0)
+    outer &= assembly.kept & ~target.has("loose", "mattress") & (side * samples.points[:, axis] > 0)
     if not outer.any():
         raise Refusal("have no place for the ornaments")
     points = assembly.lift.move(samples.points[outer])
@@ -106,4 +106,4 @@ def _side(assembly: Assembly, axis: int, side: int) -> tuple[float, Floats]:
     box = box_of(near)
     if target.frame.kind == "sofa":  # Its arm, and not its back.
         box[1, 1] = near[near[:, 0] <= box[:, 0].mean(), 1].max()
-    return face, box
+    return float(face), box

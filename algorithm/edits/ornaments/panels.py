@@ -60,7 +60,12 @@ def plain_faces(assembly: Assembly, facing: Floats, *roles: str) -> list[Floats]
             shares = np.insert(spread(30), np.abs(facing).argmax(), 0, axis=1)
             starts = box[0] + shares * (box[1] - box[0]) + 0.001 * facing
             found += [box] * bool(assembly.caster.blocked(starts, facing).mean() < 0.55)
-    return found
+    if 0 not in target.mirrors or facing[0]:
+        return found
+    middles = np.reshape([box.mean(axis=0) for box in found], (-1, 3))
+    return [
+        e for e in found if np.abs(middles - e.mean(axis=0) * (-1, 1, 1)).max(axis=1).min() < 0.02
+    ]
 
 
 def _panelled(
