@@ -16,6 +16,8 @@ from .substitute import Substitution
 PER_SITE = 4
 DOUBT = 0.25
 """A piece right at the compatibility threshold counts this much less than a perfect match."""
+LEAST_PROMISE = 0.02
+"""Feet are always worth a try, however little of the exemplar they are."""
 RUNNER_UP = 0.7
 """Runners-up wait, so that the search sees every site before any site's last choice."""
 
@@ -97,6 +99,9 @@ def _feet(style: StyleMeasure) -> Iterator[Substitution]:
     if not can_take_feet(target):
         return
     for job, fitter in {**row("leg").takes, **row("legs").takes}.items():
-        for new in sorted(exemplar.with_job(job), key=lambda each: each.side[1])[:1]:
-            index, promise = exemplar.elements.index(new), style.stake(new, [])
+        groups = {exemplar.groups[exemplar.elements.index(each)] for each in exemplar.with_job(job)}
+        lenders = (int(_lenders(exemplar, group)[0]) for group in sorted(groups))
+        for index in sorted(lenders, key=lambda n: exemplar.elements[n].side[1])[:2]:
+            new = exemplar.elements[index]
+            promise = max(style.stake(new, []), LEAST_PROMISE)
             yield Substitution((), index, fitter, exemplar, new.certainty, promise)

@@ -76,13 +76,14 @@ class Soundness:
 
     def _shows_its_insides(self, assembly: Assembly) -> bool:
         """Sheets that the artists left one-sided are allowed for."""
-        allowed = self.target.elements[0].backs_shown + sum(
+        # What repeats of a piece may be just its open side.
+        allowed = self.target.elements[0].backs_shown + 2 * sum(
             piece.element.backs_shown * piece.samples.areas.sum() / piece.element.area
             for piece in assembly.pieces
         )
         few = assembly.samples[thin(len(assembly.samples), 2000)]
         backs = exposure(assembly.caster, few.points, -few.normals, 2, from_below=0).mean()
-        return bool(backs * assembly.samples.areas.sum() > 1.3 * allowed + 0.003)
+        return bool(backs * assembly.samples.areas.sum() > 1.3 * allowed + 0.004)
 
     def _hangs_in_the_air(self, assembly: Assembly) -> bool:
         """Whether slats or a back have lost what held them, and only seem to touch the rest."""

@@ -43,7 +43,14 @@ def follows(edit: Edit, motifs: Sequence[Motif], exemplar: Shape) -> bool:
         return True
     role = role_of(exemplar, edit.incoming)
     given = [motif.element for motif in motifs if motif.role == role]
-    twins = exemplar.members(exemplar.groups[edit.incoming])
+    # Carved legs are seldom found to be twins, but those of one row are the same design.
+    new = exemplar.elements[edit.incoming]
+    row = (
+        n
+        for n, e in enumerate(exemplar.elements)
+        if e.job == new.job == "leg" and e.side[1] == new.side[1]
+    )
+    twins = [*exemplar.members(exemplar.groups[edit.incoming]), *row]
     nested = np.maximum(exemplar.overlap, exemplar.overlap.T)[np.ix_(given, twins)] > 0.9
     return not given or bool(nested.any())
 

@@ -159,4 +159,6 @@ def test_a_transfer_obeys_the_preset_it_is_given(shapes, tmp_path):
         for preset in ("learned", str(tmp_path / "strict.json"))
     )
     assert learned.alternatives
-    assert not strict.alternatives
+    borrowed = strict.alternatives[0].mesh.select(strict.alternatives[0].face_parts > 0)
+    assert strict.alternatives[0].changes == ("Replace the legs",)  # By plain bars, with no score.
+    assert borrowed.face_count < learned.alternatives[0].mesh.face_count / 10

@@ -27,7 +27,7 @@ from .stretched import limits, size_of
 
 AMPLE = 1.15
 """Of the least width that the guard would pass."""
-WIDEST = 0.24
+WIDEST = 0.22
 """Of the body's lesser width."""
 STOUTNESS = np.array([0.06, 0.11])
 MOST_SPLAY, MOST_SWELLING = 0.3, 2.4
@@ -98,7 +98,7 @@ def _in_keeping(site: Site) -> float:
         return np.inf
     met = target.surface.near(site.element.mask) & target.has("post", "stretcher", "shelf")
     old = max((each.thickness for each in target.parts_of(site.element, "leg")), default=np.inf)
-    return max(1.7 * old, 0.05 * target.meter) if met.any() else np.inf
+    return max(1.4 * old, 0.045 * target.meter) if met.any() else np.inf
 
 
 def _scale(leg: Member, target: Shape, height: float, natural: float, stubby: bool) -> float:

@@ -160,7 +160,9 @@ def member_of(element: Element) -> Member:
         shares = np.array([run.start + (run.start > 0), run.stop - 0.3]) / len(widths)
         piece = piece.then(Trim(slab(2, *(piece.sketch.bounds[0, 2] + shares * size_of(piece)[2]))))
     made = _without_stubs(straightened(_without_strays(piece)))
-    if size_of(made.piece)[:2].max() > 0.45 * element.surface.size[:2].min() + 0.05:
+    widths = size_of(made.piece)[:2]
+    trestle = not element.side[1] and widths.max() > 2 * widths.min()
+    if trestle or widths.max() > 0.45 * element.surface.size[:2].min() + 0.05:
         return bar_of(element)
     return made
 

@@ -24,8 +24,8 @@ from .stretched import size_of
 
 STOUTEST = (0.2, 0.12)
 """Of a lamp's width: a stem that stands, and one that hangs."""
-MOST_THICKENING = 3.0
-CROWDED = 0.5
+MOST_THICKENING = 2.5
+CROWDED = {"slats": 0.5, "posts": 0.3}
 """Of the distance between two uprights."""
 
 
@@ -63,7 +63,9 @@ def posts(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     slightest, broadest = np.median(np.sort(sizes[:, :2]), axis=0)
     if np.sqrt(slightest * broadest) > 1.4 * site.element.thickness:
         raise Refusal("leave a joint open")  # They lean or bend.
-    room = min(CROWDED * gaps.min(), 0.15 * target.surface.size[0])
+    room = min(
+        CROWDED.get(site.element.job, CROWDED["posts"]) * gaps.min(), 0.15 * target.surface.size[0]
+    )
     # What it stands on stays as slight as it was.
     thickening = MOST_THICKENING if site.element.mounted else MOST_THICKENING / 2
     widest = min(thickening * broadest, room * source.width / size_of(source.piece)[:2].max())

@@ -83,7 +83,9 @@ def _as_before(site: Site, leg: Element, half: float) -> Stance:
     met = surface.near(leg.mask) & ~site.element.mask
     rises = surface.samples.points[:, 2] - target.hip_of(leg)
     # A thicker leg grows inward, unless a post stands on it.
-    growth = (half - np.ptp(top, axis=0) / 2).clip(0) * (not (met & target.has("post")).any())
+    growth = (half - np.ptp(top, axis=0) / 2).clip(0) * (
+        target.is_heavy or not (met & target.has("post")).any()
+    )
     braced = (met & (rises < -2 * SNAP)).any()
     place = top.mean(axis=0) - leg.side[:2] * growth * (not braced)
     lean = (foot.mean(axis=0) - top.mean(axis=0)) / length if braced else None
