@@ -1,7 +1,6 @@
-"""Picking targets in the corpus: what the picks really gain, how long it takes, what it misses."""
+"""Picking targets in the corpus: how the picks really rank, how long it takes, what it misses."""
 
 import argparse
-import csv
 import random
 import tempfile
 import time
@@ -9,21 +8,18 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from shape_style.algorithm import Entry, Settings, Shape, analyze, pick, transfer
+from shape_style.algorithm import Entry, Shape, analyze, pick
 from shape_style.algorithm.measures.compatibility import similarities
 from shape_style.algorithm.measures.parameters import find_preset
+from shape_style.algorithm.pipeline.picking import trial
 from shape_style.cli.library import file_entry
+from shape_style.training.picking.pairs import held_out, read_rows
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
-EXEMPLARS = 20
+CATALOGUE = CORPUS / "catalogue.csv"
 LIBRARY = 500
 CLASSES = ("table", "cabinet")
 TRIALS = 5
-
-
-def rows(name: str) -> list[dict[str, str]]:
-    with (CORPUS / name).open(encoding="utf-8") as file:
-        return list(csv.DictReader(file))
 
 
 @cache
@@ -37,9 +33,10 @@ def shape(model: Entry) -> Shape:
 
 
 @cache
-def gain(exemplar: Entry, target: Entry, preset: str | None) -> float:
-    result = transfer(shape(exemplar), shape(target), Settings(1, preset))
-    return max((each.gain for each in result.alternatives), default=0.0)
+def outcome(exemplar: Entry, target: Entry, preset: str | None) -> tuple[float, float]:
+    """The gain and the merit. Any result is better than none."""
+    gain, merit = trial(shape(exemplar), shape(target), find_preset(preset))
+    return gain, -np.inf if merit is None else merit
 
 
 def papers_pick(exemplar: Entry, library: list[Entry], preset: str | None) -> Entry:
@@ -56,26 +53,26 @@ def papers_pick(exemplar: Entry, library: list[Entry], preset: str | None) -> En
 def contest(
     exemplar: Entry, library: list[Entry], folder: Path, arguments: argparse.Namespace
 ) -> list[tuple[float, float, float]]:
-    """Per way of picking: the pick's gain, and the shares of others that it beats and equals."""
+    """Per way of picking: its gain, and the shares of others that its merit beats and equals."""
     preset = arguments.preset
-    tried = pick(exemplar, library, folder, count=len(library), preset=preset, trials=TRIALS).best
-    known = {library[each.place]: each.gain for each in tried if each.gain is not None}
-    winners = (
-        papers_pick(exemplar, library, preset),
-        library[max(tried, key=lambda each: each.score).place],
-        library[tried[0].place],
-    )
 
-    def gain_of(target: Entry) -> float:
-        return known[target] if target in known else gain(exemplar, target, preset)
+    def gain(target: Entry) -> float:
+        return outcome(exemplar, target, preset)[0]
 
+    def merit(target: Entry) -> float:
+        return outcome(exemplar, target, preset)[1]
+
+    picks = pick(exemplar, library, folder, count=TRIALS, preset=preset).best
+    best = [library[each.place] for each in picks]
     shuffled = random.Random(exemplar.key.split()[-1]).sample(library, len(library))
     figures = []
-    for winner in winners:
-        others = [gain_of(o) for o in [o for o in shuffled if o != winner][: arguments.others]]
-        lead = gain_of(winner) - np.array(others)
-        figures.append((gain_of(winner), float(np.mean(lead > 0)), float(np.mean(lead == 0))))
-    return [*figures, (float(np.mean([gain_of(o) for o in shuffled[: arguments.others]])), 0, 0)]
+    for winner in (papers_pick(exemplar, library, preset), best[0], max(best, key=merit)):
+        others = np.array(
+            [merit(o) for o in [o for o in shuffled if o != winner][: arguments.others]]
+        )
+        beaten, tied = merit(winner) > others, merit(winner) == others
+        figures.append((gain(winner), float(beaten.mean()), float(tied.mean())))
+    return [*figures, (float(np.mean([gain(o) for o in shuffled[: arguments.others]])), 0, 0)]
 
 
 def measure_gains(exemplars: list[Entry], folder: Path, arguments: argparse.Namespace) -> None:
@@ -86,7 +83,7 @@ def measure_gains(exemplars: list[Entry], folder: Path, arguments: argparse.Name
     ways = ("the paper's sum", "the score", f"the score and {TRIALS} trials")
     found = {}
     for label in CLASSES:
-        library = [entry(row["file"]) for row in rows("catalogue.csv") if row["class"] == label]
+        library = [entry(row["file"]) for row in read_rows(CATALOGUE) if row["class"] == label]
         found[label] = [
             contest(each, [other for other in library if other.key != each.key], folder, arguments)
             for each in exemplars
@@ -100,7 +97,7 @@ def measure_gains(exemplars: list[Entry], folder: Path, arguments: argparse.Name
 
 
 def measure_search(exemplars: list[Entry], folder: Path, arguments: argparse.Namespace) -> None:
-    files = random.Random(0).sample([row["file"] for row in rows("catalogue.csv")], LIBRARY)
+    files = random.Random(0).sample([row["file"] for row in read_rows(CATALOGUE)], LIBRARY)
     started = time.process_time()
     pick(exemplars[0], [entry(file) for file in files], folder)
     print(f"Search among {LIBRARY} models; the first took {time.process_time() - started:.0f} s")
@@ -140,8 +137,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if not CORPUS.is_dir():
         parser.error("../shared/corpus is absent")
-    files = {row["exemplar"] for row in rows("showcase.csv") if row["category"] == "furniture"}
-    exemplars = [entry(file) for file in random.Random(0).sample(sorted(files), EXEMPLARS)]
+    exemplars = [entry(file) for file in held_out(CORPUS)]
     with tempfile.TemporaryDirectory() as scratch:
         for name in [arguments.only] if arguments.only else measures:
             measures[name](exemplars, arguments.cache or Path(scratch), arguments)

@@ -56,21 +56,21 @@ class Cache:
             with (self._folder / _file_name(key)).open("rb") as file:
                 (content,) = np.load(file, allow_pickle=False).values()
             text, _, packed = content.tobytes().partition(b"\n")
-            code, count, width, matrix, kind = json.loads(text)
+            code, count, width, matrix, kind, traits = json.loads(text)
             (nodes,) = np.frombuffer(packed, _record(count, width), 1)
         except Exception:  # Damage can fail the reader in any way; the zip's checksums find it.
             return None
         if code != CODE:
             return None
         graph = Graph(nodes["features"].copy(), nodes["links"].copy())
-        return Summary(Frame(np.array(matrix), kind), graph, nodes["parts"].copy())
+        return Summary(Frame(np.array(matrix), kind), graph, nodes["parts"].copy(), traits)
 
     def _write(self, key: str, summary: Summary) -> None:
         if self._folder is None:
             return
         frame, graph = summary.frame, summary.graph
         sizes = graph.features.shape
-        text = json.dumps([CODE, *sizes, frame.matrix.tolist(), frame.kind])
+        text = json.dumps([CODE, *sizes, frame.matrix.tolist(), frame.kind, summary.traits])
         packed = np.array([(graph.features, graph.links, summary.parts)], _record(*sizes)).tobytes()
         draft = self._folder / f".{token_hex(8)}.npz"
         path, content = self._folder / _file_name(key), BytesIO()

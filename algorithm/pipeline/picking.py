@@ -9,14 +9,16 @@ from pathlib import Path
 from ..analysis.orientation.overrides import KINDS
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
-from ..measures.parameters import find_preset
+from ..measures.parameters import Preset, find_preset
 from ..parts.frame import Frame
 from ..parts.shape import Shape
+from ..search.merit import merit
 from ..search.picking import search_library
 from ..search.prospects import Prospects
 from ..search.summary import Summary, summarize
-from .api import analyze, transfer
+from .api import analyze
 from .library import Cache
+from .pair import Pair
 from .picks import Entry, Pick, Picks, Skip
 from .results import Progress, Settings
 
@@ -35,9 +37,9 @@ def pick(
 ) -> Picks:
     """The `count` models of `library` that promise to take the exemplar's style best.
 
-    `cache` is a folder for the analyses. Only the exemplar's category is admitted, and with a
-    `kind`, one of `KINDS`, only that class of it.
-    The `trials` most promising are loaded, cached or not, and ranked by a real transfer.
+    `cache` is a folder for the analyses. Only the exemplar's category is admitted, or with a
+    `kind`, one of `KINDS`, only that class, whatever its category.
+    The `trials` most promising are loaded, cached or not, and ranked by a real transfer's merit.
     A large library is searched by its representatives unless `exhaustive`.
     Raises `InputError` for a bad exemplar or option; a bad entry is only skipped.
     """
@@ -64,10 +66,19 @@ def pick(
     ranked.sort(key=lambda each: -each.score)
     if trials and ranked:
         shape = analyze(exemplar.load()) if isinstance(exemplar, Entry) else exemplar
-        ranked[:trials] = run.tried(shape, ranked[:trials], Settings(1, preset))
-        # A sure gain comes before a promise, and a promise before a sure failure.
-        ranked.sort(key=lambda each: (each.gain == 0, -(each.gain or 0)))
+        ranked[:trials] = run.tried(shape, ranked[:trials], parameters)
+        # A sure result comes before a promise, and a promise before a sure failure.
+        ranked.sort(key=lambda each: (each.merit is None, each.gain == 0, -(each.merit or 0)))
     return Picks(tuple(ranked[:count]), tuple(run.skipped), len(found), len(scores))
+
+
+def trial(exemplar: Shape, target: Shape, preset: Preset) -> tuple[float, float | None]:
+    """The gain and the merit of the best result, which is not built; or else 0 and None."""
+    pair = Pair(exemplar, target, preset)
+    found, _ = pair.search(Settings(1), lambda stage, done: None)
+    return (
+        (float(pair.trials.gain(found[0])), merit(found[0], pair.trials)) if found else (0.0, None)
+    )
 
 
 def _check(count: int, kind: str | None, trials: int) -> None:
@@ -80,7 +91,7 @@ def _check(count: int, kind: str | None, trials: int) -> None:
 
 
 def _admitted(target: Frame, exemplar: Frame, kind: str | None) -> bool:
-    return target.category == exemplar.category and kind in (None, target.kind)
+    return target.kind == kind if kind else target.category == exemplar.category
 
 
 def _summary(exemplar: Shape | Entry, cache: Cache) -> Summary:
@@ -113,14 +124,13 @@ class _Run:
                 found[place] = cache.summary(entry)
         return found
 
-    def tried(self, exemplar: Shape, picks: list[Pick], settings: Settings) -> list[Pick]:
+    def tried(self, exemplar: Shape, picks: list[Pick], preset: Preset) -> list[Pick]:
         found = []
         for done, each in enumerate(picks, len(self.library)):
             self._step(f"Trying {each.name}", done)
             with self._skipping(each.place):
-                result = transfer(exemplar, self.library[each.place].load(), settings)
-                gain = max((float(best.gain) for best in result.alternatives), default=0.0)
-                found.append(replace(each, gain=gain))
+                gain, worth = trial(exemplar, analyze(self.library[each.place].load()), preset)
+                found.append(replace(each, gain=gain, merit=worth))
         return found
 
     def _step(self, stage: str, done: int) -> None:

@@ -23,7 +23,8 @@ class Entry:
 class Pick:
     """The entry at `place` in the library, its inferred class, and its score from 0 to 1.
 
-    `gain` is that of a real transfer, if one was tried.
+    If a real transfer was tried, `gain` is that of its best result, and `merit` is what results are
+    ranked by. If that changed no part, the gain is 0 and there is no merit.
     """
 
     place: int
@@ -31,6 +32,7 @@ class Pick:
     kind: str
     score: float
     gain: float | None = None
+    merit: float | None = None
 
 
 @dataclass(frozen=True)

@@ -24,10 +24,10 @@ def search_library(
     if len(library) <= 2 * budget:
         return dict(enumerate(map(prospects.score, library)))
     outlines = np.array([prospects.outline(each) for each in library])
-    leaders = clusters(outlines)
+    leaders = clusters(outlines / (outlines.std(axis=0) + TINY))
     scores = {int(place): prospects.score(library[place]) for place in np.unique(leaders)}
     # A representative shows how far its cluster's outlines can be trusted, but it is one sample.
-    rough, true = np.linalg.norm(outlines, axis=1) + TINY, [scores[leader] for leader in leaders]
+    rough, true = prospects.scores(outlines) + TINY, [scores[leader] for leader in leaders]
     hopes = rough * (true / rough[leaders] + np.mean(true) / rough[leaders].mean())
     waiting = [int(place) for place in np.argsort(-hopes, kind="stable") if place not in scores]
     return scores | {place: prospects.score(library[place]) for place in waiting[:budget]}

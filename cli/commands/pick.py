@@ -52,10 +52,10 @@ def run(arguments: Namespace) -> int:
     for name, reason in skipped.items():
         complain(f"skipped {name}: {reason}")
     if not picks.best:
-        wanted = f"of the class {arguments.kind} " if arguments.kind else ""
-        raise InputError(
-            f"{arguments.folder}: has no other usable model {wanted}in the exemplar's category"
+        wanted = (
+            f"of the class {arguments.kind}" if arguments.kind else "in the exemplar's category"
         )
+        raise InputError(f"{arguments.folder}: has no other usable model {wanted}")
     if arguments.json:
         _print_json(exemplar.name, picks, skipped)
     else:
@@ -86,6 +86,7 @@ def _print_json(exemplar: str, picks: Picks, skipped: dict[str, str]) -> None:
                 "class": each.kind,
                 "score": round(each.score, 4),
                 "gain": each.gain and round(each.gain, 4),
+                "merit": each.merit and round(each.merit, 4),
             }
             for each in picks.best
         ],

@@ -34,6 +34,7 @@ def assert_same(one, other):
     np.testing.assert_equal(one.graph.features, other.graph.features)
     np.testing.assert_equal(one.graph.links, other.graph.links)
     np.testing.assert_equal(one.parts, other.parts)
+    assert list(one.traits.items()) == list(other.traits.items())
 
 
 def test_a_cached_model_comes_back_whole_under_any_name_without_loading(tmp_path, summary):

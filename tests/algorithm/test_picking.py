@@ -7,11 +7,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from shape_style.algorithm import (
-    Alternative,
     Entry,
     InputError,
     Overrides,
-    Transfer,
     analyze,
     pick,
     transfer,
@@ -19,10 +17,14 @@ from shape_style.algorithm import (
 from shape_style.algorithm.demo import furniture_set
 from shape_style.algorithm.measures.compatibility import similarities
 from shape_style.algorithm.measures.parameters import find_preset
+from shape_style.algorithm.pipeline.pair import Pair
 from shape_style.algorithm.search import picking
 from shape_style.algorithm.search.affinity import representatives
+from shape_style.algorithm.search.forecast import standardized, votes
 from shape_style.algorithm.search.prospects import Prospects
+from shape_style.algorithm.search.rehearsal import BASE, Lender, Rehearsal
 from shape_style.algorithm.search.summary import summarize
+from shape_style.training.picking.fitting import fitted
 
 from . import solids
 
@@ -85,6 +87,9 @@ class Heights:
     def outline(self, point):
         return point
 
+    def scores(self, points):
+        return points[:, -1] ** 2
+
     def score(self, point):
         return point[-1] ** 2
 
@@ -111,11 +116,12 @@ def test_a_look_that_the_target_has_already_counts_for_nothing(chair):
     assert Prospects(summary, find_preset()).score(summary) == 0
 
 
-def test_another_category_is_never_picked(chair, monkeypatch):
+def test_another_category_is_picked_only_where_its_class_is_asked_for(chair, monkeypatch):
     lamp = analyze(MODELS["Chair"], Overrides(kind="standing"))
     monkeypatch.setattr("shape_style.algorithm.pipeline.library.analyze", lambda mesh: lamp)
     assert pick(chair, entries("Chair")).candidates == 0
-    assert pick(chair, entries("Chair"), kind="standing").candidates == 0
+    assert pick(chair, entries("Chair"), kind="standing").candidates == 1
+    assert pick(chair, entries("Chair"), kind="table").candidates == 0
     assert pick(lamp, entries("Chair")).candidates == 1
 
 
@@ -127,27 +133,51 @@ def test_the_kernel_is_the_transfers_own(chair):
         np.testing.assert_allclose(prospects.similarities(graph, kernel), expected, atol=1e-3)
 
 
-def test_only_what_can_be_exchanged_counts(chair):
-    prospects, table = (
-        Prospects(summarize(chair), find_preset()),
-        summarize(analyze(MODELS["Table"])),
-    )
+def rehearsal(exemplar, target, compatible=True):
+    return Rehearsal(Lender(summarize(exemplar), find_preset().style), target, compatible)
+
+
+@pytest.mark.parametrize("name", ["Table", "Stool", "Chest"])
+def test_a_rehearsal_starts_from_the_transfers_own_distance(chair, name):
+    target = analyze(MODELS[name])
+    expected = Pair(chair, target, find_preset()).trials.style.distance
+    assert rehearsal(chair, summarize(target)).distance == pytest.approx(expected, abs=0.03)
+
+
+def test_only_what_can_be_exchanged_is_rehearsed(chair):
+    table = summarize(analyze(MODELS["Table"]))
     parts = table.parts.copy()
     parts["job"] = "mattress"
-    assert prospects.score(replace(table, parts=parts)) == 0 < prospects.score(table) <= 1
+    swept, replaced = (rehearsal(chair, table, each).edits()[BASE] for each in (False, True))
+    assert 0 < swept[0] < replaced[0]
+    assert not rehearsal(chair, replace(table, parts=parts)).edits().any()
+
+
+def test_a_body_on_the_floor_is_rehearsed_on_feet(chair):
+    chest = summarize(analyze(MODELS["Chest"]))
+    parts = chest.parts.copy()
+    parts["job"] = "panel"
+    for footless in (0, 1):
+        body = replace(chest, parts=parts, traits=chest.traits | {"footless": footless})
+        assert rehearsal(chair, body).edits()[BASE].any() == footless
 
 
 def test_the_pick_gains_more_than_the_last_in_a_real_transfer(chair, cache):
-    first, last = pick(chair, entries("Chest", "Table"), cache, trials=2).best
-    assert [each.name for each in pick(chair, entries("Chest", "Table"), cache).best] == [
-        "Table",
-        "Chest",
-    ]
-    assert (first.name, first.place) == ("Table", 1)
-    assert first.gain == pytest.approx(
-        transfer(chair, MODELS["Table"]).alternatives[0].gain, abs=0.02
-    )
-    assert first.gain > last.gain
+    library = entries("Chest", "Table", "Bench", "Nightstand")
+    first, *_, last = (each.place for each in pick(chair, library, cache).best)
+    tried = {each.place: each for each in pick(chair, library, cache, trials=4).best}
+    assert tried[first].merit > tried[last].merit and tried[first].gain > tried[last].gain
+    real = transfer(chair, library[first].load()).alternatives[0]
+    assert tried[first].gain == pytest.approx(real.gain)
+
+
+def test_the_forecast_is_fitted_as_it_is_read():
+    points = np.random.default_rng(0).normal(size=(600, 3))
+    wanted = np.sign(points[:, 0]) + points[:, 1]
+    forecast = fitted(points[:500], wanted[:500], np.arange(500) % 20)
+    leaves = votes(standardized(points[500:], forecast.means, forecast.spreads), forecast.nodes)
+    for found in (leaves, forecast.standings(points[500:])):
+        assert np.abs(found - wanted[500:]).mean() < 0.25
 
 
 def test_scores_depend_on_neither_cache_nor_order_nor_unit(chair, cache):
@@ -170,18 +200,15 @@ def test_the_count_the_class_and_the_exemplar_itself(cache):
     assert pick(exemplar, [], cache, trials=1).best == ()
 
 
-def test_trials_put_gains_first_and_failures_last(chair, cache, monkeypatch):
-    library, gains, told = entries("Table", "Bench", "Stool", "Nightstand"), [0, 0.2, 0.4], []
-
-    def stand_in(exemplar, target, settings):
-        gain = gains.pop(0)
-        return Transfer((Alternative(target, gain, ()),) if gain else ())
-
-    monkeypatch.setattr("shape_style.algorithm.pipeline.picking.transfer", stand_in)
+def test_trials_go_by_merit_and_put_failures_last(chair, cache, monkeypatch):
+    library, told = entries("Table", "Bench", "Stool", "Nightstand"), []
+    outcomes = iter([(0, None), (0.4, -0.5), (0.2, 1.0)])
+    monkeypatch.setattr("shape_style.algorithm.pipeline.picking.trial", lambda *_: next(outcomes))
     places = [each.place for each in pick(chair, library, cache).best]
     tried = pick(chair, library, cache, trials=3, progress=lambda _, done: told.append(done)).best
     assert [places.index(each.place) for each in tried] == [2, 1, 3, 0]
-    assert [each.gain for each in tried] == [0.4, 0.2, None, 0]
+    assert [each.gain for each in tried] == [0.2, 0.4, None, 0]
+    assert [each.merit for each in tried] == [1.0, -0.5, None, None]
     assert told == sorted(told) and 0.5 < told[-1] < 1
 
 

@@ -53,6 +53,7 @@ def test_a_trial_of_one_class(run):
     (best,) = report(run, "--class", "table", "--try", 1)["picks"]
     assert (best["model"], best["class"]) == (TABLE, "table")
     assert 0 <= best["gain"] <= 1
+    assert (best["merit"] is None) == (best["gain"] == 0)
 
 
 def test_a_second_run_reads_no_mesh_even_of_a_moved_file(run, monkeypatch, cache):

@@ -1,0 +1,1 @@
+"""Fits the score by which targets are picked to real transfers."""
