@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..geometry.arrays import Ints
+from ..geometry.arrays import Floats, Ints
 from ..measures.compatibility import affinities, drift, similarities, survivors, to_distance
 from ..measures.parameters import KernelParameters
+from ..parts.shape import Shape
 from .triplets import Evidence
 
 ADMITTED = 0.99
@@ -19,25 +20,31 @@ PRIOR_PAIRS = 50
 
 
 def with_thresholds(parameters: KernelParameters, evidence: Sequence[Evidence]) -> KernelParameters:
-    """Thresholds that let every element stand in for one of its set that has a like job.
+    """Thresholds that let every element stand in for any that has a like job, in any set.
 
     The paper takes only the matched pairs. They are near copies, and would keep a leg from ever
     replacing a plinth.
     """
     distances: list[float] = []
     drifts: list[float] = []
-    for each in evidence:
-        table = to_distance(similarities(each.one.graph, each.other.graph, parameters))
-        jobs = ([(e.job, e.certainty) for e in shape.elements] for shape in (each.one, each.other))
-        allowed = np.argwhere(affinities(*jobs) == 1)
-        distances += list(table[tuple(allowed.T)])
-        farthest = np.argsort(-table[tuple(allowed.T)], kind="stable")[:FARTHEST]
-        drifts += _drifts(each, allowed[farthest], parameters)
+    for each, stranger in zip(evidence, reversed(evidence), strict=True):
+        allowed, table = _allowed(each.one, each.other, parameters)
+        distances += [*table, *_allowed(each.one, stranger.other, parameters)[1]]
+        drifts += _drifts(each, allowed[np.argsort(-table, kind="stable")[:FARTHEST]], parameters)
     return replace(
         parameters,
         element_threshold=max(distances, default=parameters.element_threshold),
         shape_threshold=limit_for(drifts, parameters.shape_threshold),
     )
+
+
+def _allowed(one: Shape, other: Shape, parameters: KernelParameters) -> tuple[Ints, Floats]:
+    """(n, 2) the pairs of elements that the table of roles allows, and their distances (n,)."""
+    jobs = ([(each.job, each.certainty) for each in shape.elements] for shape in (one, other))
+    allowed = affinities(*jobs) == 1
+    return np.argwhere(allowed), to_distance(similarities(one.graph, other.graph, parameters))[
+        allowed
+    ]
 
 
 def _drifts(evidence: Evidence, pairs: Ints, parameters: KernelParameters) -> Iterator[float]:

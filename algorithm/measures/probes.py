@@ -59,6 +59,19 @@ class Clearance:
 
 
 @dataclass(frozen=True, eq=False)
+class Near:
+    """There is still something within `reach` of nearly all these `points` (n, 3)."""
+
+    points: Floats
+    reach: float
+    loss: str
+
+    def is_kept(self, assembly: Assembly) -> bool:
+        gaps = assembly.samples.tree.query(assembly.lift.move(self.points))[0]
+        return bool(np.quantile(gaps, 0.95) < self.reach)
+
+
+@dataclass(frozen=True, eq=False)
 class Backrest:
     """At least `share` of the rays that run backward from `origins` (n, 3) meet something."""
 

@@ -10,11 +10,10 @@ from ..geometry.arrays import Floats, grid
 from ..geometry.rays import Caster
 from ..geometry.sampling import Samples, box_of, spread, thin
 from ..parts.element import Element
-from ..parts.roles import ROLES
 from ..parts.shape import Shape
 from ..parts.table import SEATING, row
 from .load import Load
-from .probes import BACKWARD, UP, Backrest, Clearance, Grips, Kept, Support, Use, see_through
+from .probes import BACKWARD, UP, Backrest, Clearance, Grips, Kept, Near, Support, Use, see_through
 
 TALL = 1.25
 """In meters. Nothing is put on top of what is taller, so a crest there is not in the way."""
@@ -115,10 +114,6 @@ def _backrest(target: Shape, part: Element) -> Iterator[Use]:
     )
 
 
-def _has(element: Element, role: str) -> bool:
-    return bool(element.chances[ROLES.index(role)] > 0.01)
-
-
 def _comfort(target: Shape, part: Element) -> Iterator[Use]:
     """A plain chair's pad may become a board. A sofa's upholstery changes all together."""
 
@@ -139,7 +134,7 @@ def _padding(seating: Element) -> float:
 
 def _footrest(target: Shape, part: Element) -> Iterator[Use]:
     if target.anatomy.has_high_seat:
-        yield Kept(part, lambda new: _has(new, "stretcher"), "lose its footrest")
+        yield Near(part.samples.points, 0.06, "lose its footrest")
 
 
 def _rocking(target: Shape, part: Element) -> Iterator[Use]:

@@ -19,6 +19,8 @@ from .trials import Solution, Trials
 
 SUPPORT = "support"
 MOST_THICKENING = 1.35
+NEAR_ENOUGH = 0.02
+"""Nobody sees that legs differ by this share."""
 UNRELATED = 2.0
 """Thicknesses this far apart are in different units, or for very different loads."""
 
@@ -79,13 +81,16 @@ def as_thick(solution: Solution, motifs: Sequence[Motif], trials: Trials) -> Sol
         return sum(abs(np.log(motif.thickness / wanted)) for motif in legs)
 
     # Legs do not always thicken in proportion, so several amounts are tried.
-    versions = [solution]
+    best, least = solution, error(solution)
     for share in (1, 0.7, 0.4):
+        edits = tuple(thickened(edit, share) for edit in solution.edits)
+        if least < NEAR_ENOUGH or edits == solution.edits:
+            break
         with suppress(Refusal):
-            edits = (thickened(edit, share) for edit in solution.edits)
-            versions.append(reduce(trials.made, edits, trials.start))
-    return next(
-        each
-        for each in sorted(versions, key=error)
-        if each is solution or not trials.guard.objection(each.assembly)
-    )
+            assembly = reduce(lambda made, edit: edit.apply(made), edits, trials.start.assembly)
+            version = replace(solution, edits=edits, assembly=assembly)
+            if (off := error(version)) < least and not trials.guard.objection(assembly):
+                best, least = version, off
+    if best is solution:
+        return solution
+    return replace(best, distance=trials.style.distance_to(best.assembly))

@@ -70,7 +70,7 @@ def stretch_into(piece: Piece, goal: Goal) -> Piece:
 def _knots(piece: Piece, goal: Goal, axis: int) -> tuple[Floats, Floats]:
     ends = np.array([piece.sketch.bounds[:, axis], goal.box[:, axis]]).T
     ends[1] = np.maximum(ends[1], ends[0] + 1e-6)
-    if axis == 2 and goal.pin:
+    if axis == 2 and goal.pin and ((ends[0] < goal.pin) & (goal.pin < ends[1])).all():
         ends = np.insert(ends, 1, goal.pin, axis=0)
     before, after = [ends[:1, 0]], [ends[:1, 1]]
     for (low, new_low), (high, new_high) in pairwise(ends):

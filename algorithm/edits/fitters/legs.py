@@ -25,6 +25,8 @@ from .site import Fitted, Site
 from .stances import Stance, end_of, find_stances
 from .stretched import limits, size_of
 
+UNBRACED = 1.6
+"""A table's legs are this much larger, for lack of the stretchers that they had."""
 AMPLE = 1.15
 """Of the least width that the guard would pass."""
 WIDEST = 0.22
@@ -47,8 +49,9 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
             without_scraps(site, height),
         )
     stubby = exemplar.is_heavy and not (target.is_heavy or style.is_of_beams)
+    unbraced = UNBRACED if exemplar.with_job("stretcher") and target.frame.kind == "table" else 1
     scale = thickness * min(
-        _scale(source, target, height, natural, stubby), _in_keeping(site) / source.width
+        _scale(source, target, height, natural * unbraced, stubby), _in_keeping(site) / source.width
     )
     half = scale * np.ptp(end_of(source.piece.sketch, 1), axis=0).max() / 2
     shaft = (

@@ -32,7 +32,8 @@ def back_rails(exemplar: Shape, back: Element, assembly: Assembly) -> Iterator[P
     """Raises `Refusal`."""
     target = assembly.target
     own = [each for each in target.with_job("back") if assembly.kept[each.mask].all()]
-    if target.frame.kind == "sofa" and own and own[0].softness > 0.5 > back.softness:
+    long = target.surface.size[0] > 1.5 * target.surface.size[1:].min() + 0.15  # No armchair.
+    if target.frame.kind == "sofa" and long and own and own[0].softness > 0.5 > back.softness:
         top = own[0].box[1, 2] + SHOWN * target.meter
         yield _behind(exemplar, back, assembly, top, HEADBOARD / 2)
 
