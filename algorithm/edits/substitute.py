@@ -40,7 +40,7 @@ class Substitution:
         if self.fitter == "wall":
             return not assembly.changes
         stands = any(piece.sketch.bounds[0, 2] < MOUNT_BAND for piece in assembly.pieces)
-        if not self.outgoing or (stands and self.fitter in ("legs", "underframe")):
+        if not self.outgoing or (stands and self.fitter in ("legs", "underframe", "frame")):
             return not stands
         gone = np.any([target.elements[index].mask for index in self.outgoing], axis=0)
         if any(gone[each.own.mask].mean() > 0.5 for each in assembly.likenesses):

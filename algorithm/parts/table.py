@@ -30,7 +30,7 @@ _UNDERFRAMES = dict.fromkeys(("underframe", "base"), "underframe")
 _BOARDS = dict.fromkeys(("top", "seat"), "board")
 _POSTS = ("column", "bedpost")
 _MOULDINGS = ("base moulding", "cap")
-_BACKS = ("panel", "side panel", "headboard", "back rail")
+_BACKS = ("panel", "headboard", "back rail", "crest")
 SEATING = ("base, seat, back and arms", "base, seat and back", "base, seat and arms")
 
 TABLE: dict[str, Row] = {

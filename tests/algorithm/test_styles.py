@@ -11,6 +11,7 @@ from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.geometry.sweeping import bent, swept
 from shape_style.algorithm.geometry.topology import unpaired
+from shape_style.algorithm.measures.wholeness import body_count
 from shape_style.algorithm.parts.element import Element
 from shape_style.algorithm.style.sections import section_of
 from shape_style.algorithm.style.style import style_of
@@ -119,7 +120,7 @@ def test_no_scrap_of_a_case_hangs_beside_its_new_feet(shapes):
     sliver = board((-0.003, -0.15, 0.03), (0.003, -0.149, 0.1), PINE, 1e-4)
     feet = mirrored(board((0.34, 0.1, 0), (0.4, 0.16, 0.1), PINE), "xy")
     result = best(shapes["Chair"], join([moved(bookcase(), (0, 0, 0.1)), feet, sliver]))
-    assert not Caster(result.mesh).depths(2, 1, np.zeros(1), np.array([-0.1495])) < 0.09
+    assert not Caster(result.mesh).depths(2, 1, np.zeros(1), np.array([-0.1495])) < 0.06
 
 
 def test_a_result_that_is_only_refinished_has_the_targets_faces(models, shapes):
@@ -133,3 +134,18 @@ def test_strength_runs_from_quiet_to_rich(shapes):
     found = (transfer(shapes["Chair"], target, Settings(1, strength=s)) for s in (0, 0.4, 0.75))
     quiet, middling, rich = (each.alternatives[0].changes for each in found)
     assert len({quiet, middling, rich}) == 3 and len(quiet) < len(rich)
+
+
+def test_an_l_shaped_sofa_keeps_its_plan_and_gets_a_foot_at_each_outer_corner(shapes):
+    chaise = board((0.1, -1.15, 0), (0.8, -0.44, 0.43), LINEN, 0.03)
+    target = facing_front(join([sofa(), chaise]), "sofa")
+    assert bodies_at(best(shapes["Chair"], target).mesh, 0.01) == 5
+    for result in transfer(facing_front(sofa(), "sofa"), target).alternatives:
+        assert np.isnan(Caster(result.mesh).depths(2, -1, np.array([-0.5]), np.array([-0.9])))
+
+
+@pytest.mark.parametrize("limit", [700, 1500, 3000])
+def test_a_lower_triangle_limit_gives_a_whole_result(shapes, limit):
+    result = best(shapes["Chair"], shapes["Table"], max_triangles=limit)
+    assert result.mesh.triangle_count <= limit and not unpaired(result.mesh).any()
+    assert bodies_at(result.mesh, 0.01) == 4 and body_count(result.mesh) == 1

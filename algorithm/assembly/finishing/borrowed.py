@@ -43,9 +43,11 @@ class Borrowed:
 
     @cached_property
     def misplaced(self) -> Bools:
-        """(F,) upholstery that has become a door's panel, or a table's top."""
-        soft = serving(duties_of(self.exemplar).kinds[self._tags], "upholstery") & ~self.filler
-        return soft & (self.target.frame.kind not in UPHOLSTERED)
+        """(F,) upholstery that has become a door's panel, or a seat that is no longer sat on."""
+        kinds, kind = duties_of(self.exemplar).kinds[self._tags], self.target.frame.kind
+        soft = serving(kinds, "upholstery") & (kind not in UPHOLSTERED)
+        unseated = bool(self.exemplar.with_job("seat")) and not self.target.with_job("back")
+        return (soft | (serving(kinds, "tops") & unseated & (kind != "chair"))) & ~self.filler
 
     @cached_property
     def duties(self) -> Ints:

@@ -10,12 +10,13 @@ from ...assembly.refusal import DISTORTED, Refusal
 from ...assembly.warps.basic import Copies, Place, Stretch, Tile, Trim
 from ...assembly.warps.blocks import Block
 from ...assembly.warps.stretching import Goal
-from ...geometry.arrays import Floats, box_of
+from ...geometry.arrays import Floats, box_of, grid
 from ...geometry.cutting import slab
 from ...parts.element import Element
 from ...parts.heights import SNAP
 from ...parts.shape import Shape
 from .alignment import OVERLAP, Cover, rooted_down
+from .boards import OUTLINE
 from .site import Fitted, Site
 from .stretched import fit, flattened, joined, limits, size_of, symmetrized, work_levels
 
@@ -42,6 +43,10 @@ def frame(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     lamp = site.target.frame.category == "lamp"
     even = np.array([piece.is_round or lamp] * 2 + [False])
     piece = fit(piece, Goal(box, thickness * detail, even, pin, lamp))
+    spots = [grid(low, high, 12) for low, high in site.box.T[:2]]
+    was, now = (np.isfinite(each.caster.depths(2, -1, *spots)) for each in (site.assembly, piece))
+    if site.target.frame.kind == "sofa" and (now & ~was).mean() > 0.12:
+        raise Refusal(OUTLINE)  # An L stays an L.
     return joined(_as_roomy(piece, site) if site.target.with_job("arm") else piece, site)
 
 

@@ -110,7 +110,7 @@ def _scale(leg: Member, target: Shape, height: float, natural: float, stubby: bo
     scale = natural * np.clip((height / (natural * leg.length)) ** 0.7, least, 1.8)
     # What was built for stout legs, with a thick top, does not get much slighter ones.
     own = min((each.thickness for each in target.with_job("leg")), default=0.0)
-    needed = max(AMPLE * least_width(target, height), min(0.65 * own, 0.08 * height)) / leg.width
+    needed = max(AMPLE * least_width(target, height), min(0.65 * own, 0.15 * height)) / leg.width
     widest = min(
         WIDEST * target.surface.size[:2].min(), 0.7 * FOOT_HEIGHT * target.meter + 0.1 * height
     )

@@ -45,13 +45,18 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
     low = not flat and target.surface.size[2] < TALL * target.meter and bool(target.with_job("top"))
     if low and not (target.with_job("panel") and (target.is_heavy or 1 not in target.mirrors)):
         return
-    piece = symmetrized(Piece.of(crest), np.array([True, False, False]))
+    piece = Piece.of(crest)
+    if crest.job == "back":  # A solid one has no rail, but its upper edge may be shaped.
+        if exemplar.with_job("crest"):
+            return
+        piece = piece.then(Trim(slab(low=crest.box[1, 2] - 0.4 * crest.size[2])))
+    piece = symmetrized(piece, np.array([True, False, False]))
     size, box = size_of(piece), top.copy()
     detail = np.clip(
         np.ptp(top[:, 0]) / size[0], *model_scale(exemplar, target) * np.array([0.8, 1.5])
     )
     detail = min(detail, HIGHEST / size[2])
-    ring = size[1] > 0.5 * exemplar.surface.size[1] and not crest.assembly
+    ring = size[1] > 0.5 * exemplar.surface.size[1] and not (crest.assembly or crest.job == "back")
     if ring and (flat or low):
         piece = piece.then(Trim(slab(1, high=piece.sketch.bounds[0, 1] + THICKEST / detail)))
     elif ring:

@@ -87,7 +87,8 @@ def side_hoops(exemplar: Shape, member: Element, assembly: Assembly) -> Iterator
     depth, reach = style.section.at(width).max(axis=0)
     faces = [_side(assembly, axis, side) for side in (-1, 1)]
     boxes = [box + reach * np.array([[1], [-1]]) for _, box in faces]
-    if np.diff(boxes, axis=1).min() > 3 * width:
+    alike = axis or np.abs(boxes[0] - boxes[1]).max() < 0.05
+    if alike and np.diff(boxes, axis=1).min() > 3 * width:
         for side, (face, _), box in zip((-1, 1), faces, boxes, strict=True):
             corners = np.insert(box[ROUND_A_BOX, range(2)], axis, face + 0.8 * side * depth, axis=1)
             yield hoop(style, corners, width, closed=True)

@@ -36,8 +36,7 @@ def side_panels(exemplar: Shape, new: Element, assembly: Assembly) -> Iterator[P
     """On the outer faces of fixed boards. Raises `Refusal`."""
     target = assembly.target
     lain_on = bool(target.with_job("mattress", "seat"))
-    # A back is better used as a back, and a drawer would seem to open.
-    if (lain_on and new.job == "back") or (new.job == "front" and new.size[2] < 0.7 * new.size[0]):
+    if new.size[2] < 0.7 * new.size[0]:  # A drawer would seem to open.
         return
     for facing in (FRONT,) if lain_on else (np.eye(3)[0], -np.eye(3)[0]):
         for face in plain_faces(assembly, facing, "panel", "slab"):
@@ -78,7 +77,7 @@ def _panelled(
     # A front covers all but a rim. A back needs a frame round it.
     rim = 0.06 if new.job == "front" else 0.13
     # One over another, fronts would look like drawers.
-    rows = 1 + (new.job == "back" and not facing[0])
+    rows = 1 + (new.job == "back")
     yield from _laid_on(
         Piece.of(new), model_scale(exemplar, target), target, face, facing, rim, rows
     )
