@@ -54,7 +54,9 @@ class Soundness:
             return "lose a large part"
         if _far_share(after[after.points[:, 2] > self._hip], before.samples) > MOST_FAR:
             return "gain a large part that is in the way"
-        if 0 in self.target.mirrors and asymmetry(after, 0) > SYMMETRIC:
+        # A shade is taken whole, and a cage or a twist has no mirror plane.
+        shaded = any(piece.element.job == "shade" for piece in assembly.pieces)
+        if 0 in self.target.mirrors and not shaded and asymmetry(after, 0) > SYMMETRIC:
             return "lose its symmetry"
         if self._shows_its_insides(assembly):
             return "show holes or the backs of faces"

@@ -38,6 +38,8 @@ class Labelling:
             table = (table + _mirror_images(cells, table, axis)) / 2
         table = table.astype(np.float32)[cells.owners]
         roles, assemblies = table[:, : len(ROLES)], table[:, len(ROLES) : -1].argmax(axis=1)
+        if kind == "cutlery":
+            roles = _parted_at_the_neck(cells, roles)
         assemblies *= kind in ("chair", "sofa", "bed")
         return cls(cells, roles, assemblies, table[:, -1], found.meters)
 
@@ -63,6 +65,24 @@ class Labelling:
             else np.where(mask, role in ("cushion", "mattress"), self.soft)
         )
         return replace(self, chances=chances, soft=soft)
+
+
+def _parted_at_the_neck(cells: Cells, chances: Floats) -> Floats:
+    """`chances` (n, roles), with all under one level plane a handle and all over it a blade."""
+    pair = [ROLES.index("handle"), ROLES.index("blade")]
+    heights, levels = cells.surface.samples.points[:, 2], cells.planes.levels[2]
+    if not len(levels):
+        return chances
+    over = heights > levels[:, None]
+    agreement = over @ np.diff(chances[:, pair])[:, 0]
+    # Of the planes that would nearly do, the neck is where there is least surface.
+    girths = (np.abs(heights - levels[:, None]) < 0.02).sum(axis=1)
+    over = over[
+        np.where(agreement > agreement.max() - 0.08 * len(heights), girths, np.inf).argmin()
+    ]
+    parted = chances.copy()
+    parted[:, pair] = np.c_[~over, over] * chances[:, pair].sum(axis=1, keepdims=True)
+    return parted
 
 
 def _mirror_images(cells: Cells, table: Floats, axis: int) -> Floats:

@@ -59,9 +59,13 @@ def swatch_of(shape: Shape, look: Look, name: str, is_hard: bool) -> Finish:
     detail = _detail(cuttings)
     if is_hard:
         detail = _without_marks(detail)
-        detail[..., LIGHT] += _figure(cuttings[..., LIGHT], detail[..., LIGHT])
-    material = _material(plain.material, quilt(detail, side), look, set(maps))
-    return Finish(material, look.color, np.zeros(2), np.eye(2) * shape.meter / (side * pixel))
+    tile, color = quilt(detail, side), look.color
+    if is_hard and "color" in maps:
+        tile[..., COLOR] += _figure(glances, tile, 5 if look.is_wooden else 1)
+        color = _in_the_open(glances, look)
+    plain = Finish.plain(name, color, look.values[3], look.values[4])
+    material = _material(plain, tile, look, set(maps))
+    return Finish(material, color, np.zeros(2), np.eye(2) * shape.meter / (side * pixel))
 
 
 def _cut(
@@ -98,11 +102,27 @@ def _without_marks(detail: Floats) -> Floats:
     return limits * np.tanh(detail / limits)
 
 
-def _figure(lightness: Floats, detail: Floats) -> Floats:
-    """(n, 1, 1) one plank is darker than the next, but not by more than its grain is."""
-    means = lightness.mean(axis=(1, 2), keepdims=True)
-    means = means - means.mean()
-    return means * min(0.5 * detail.std() / (means.std() + TINY), 1)
+def _figure(glances: Floats, tile: Floats, elongation: float) -> Floats:
+    """(side, side, 3) clouds that tile, in the colors between which the look wanders.
+
+    Small cuttings lose those. A baked shadow wanders too, so they are held to the grain's strength.
+    """
+    slow = (glances - _detail(glances))[..., COLOR].reshape(-1, 3)
+    slow = slow - np.median(slow, axis=0)
+    axis = np.linalg.eigh(np.cov(slow[thin(len(slow), 5000)].T))[1][:, -1]
+    strength = min(1.2 * np.median(np.abs(slow @ axis)), 2.5 * tile[..., LIGHT].std())
+    noise = np.random.default_rng(0).standard_normal(tile.shape[:2])
+    across, along = np.meshgrid(*[np.fft.fftfreq(len(tile), 1 / len(tile))] * 2, indexing="ij")
+    falloff = (np.hypot(across, elongation * along) + 4) ** -1.6
+    clouds = np.fft.ifft2(np.fft.fft2(noise) * falloff).real
+    return (clouds - clouds.mean())[..., None] / clouds.std() * strength * axis
+
+
+def _in_the_open(glances: Floats, look: Look) -> Floats:
+    """(3,) the look's color on its flat places, where the least shadow is baked in."""
+    found = np.exp(glances[..., COLOR] @ np.linalg.inv(_OPPONENT).T).mean(axis=(1, 2)) - _DARKEST
+    lighter = found[found.sum(axis=1) >= np.quantile(found.sum(axis=1), 0.25)]
+    return np.clip(np.median(lighter, axis=0), 0.9 * look.color, 1.5 * look.color).clip(0, 1)
 
 
 def _slow_waves(length: int) -> Floats:
@@ -124,10 +144,10 @@ def _plainest(cuttings: Floats, look: Look) -> Ints:
     return np.sort(np.argsort(flaws.round(4), kind="stable")[: max(len(flaws) // 2, 3)])
 
 
-def _material(plain: Material, detail: Floats, look: Look, channels: set[str]) -> Material:
+def _material(plain: Finish, detail: Floats, look: Look, channels: set[str]) -> Material:
     """Roughness and metalness share an image, in its green and blue, as in glTF."""
     ratios = np.exp(detail[..., COLOR] @ np.linalg.inv(_OPPONENT).T)
-    colors = ratios * ((look.color + _DARKEST) / ratios.mean(axis=(0, 1))).astype(np.float32)
+    colors = ratios * ((plain.color + _DARKEST) / ratios.mean(axis=(0, 1))).astype(np.float32)
     colors = (colors - np.float32(_DARKEST)).clip(0, 1)
     maps = {"color": Map({REPEATING: encoded(to_bytes(colors))}, srgb=True)}
     if channels & {"roughness", "metallic"}:
@@ -141,7 +161,7 @@ def _material(plain: Material, detail: Floats, look: Look, channels: set[str]) -
         maps["normal"] = Map({REPEATING: _data_image((np.dstack([tilts, upward]) + 1) / 2)})
     step = len(colors) // THUMBNAIL
     thumbnail = colors.reshape(THUMBNAIL, step, THUMBNAIL, step, 3).mean(axis=1).mean(axis=2)
-    return replace(plain, texture=thumbnail / (look.color + TINY), maps=maps, tint=None)
+    return replace(plain.material, texture=thumbnail / (plain.color + TINY), maps=maps, tint=None)
 
 
 def _data_image(values: Floats) -> Picture:
