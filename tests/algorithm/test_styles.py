@@ -16,7 +16,7 @@ from shape_style.algorithm.parts.element import Element
 from shape_style.algorithm.style.sections import section_of
 from shape_style.algorithm.style.style import style_of
 
-from .test_rooms_of_parts import LINEN, PINE, best, bodies_at, bookcase
+from .test_rooms_of_parts import LINEN, PINE, bed, best, bodies_at, bookcase
 
 ANGLES = np.arange(16) * np.pi / 8
 CIRCLE = np.c_[np.cos(ANGLES), np.sin(ANGLES)] / 2
@@ -111,8 +111,8 @@ def test_a_hard_chair_gives_a_sofa_feet_and_show_wood_and_leaves_its_cushions(sh
 def test_a_bare_bed_gets_a_headboard(shapes):
     legs = mirrored(board((0.68, 0.93, 0), (0.75, 1, 0.18), PINE), "xy")
     mattress = board((-0.72, -0.97, 0.32), (0.72, 0.99, 0.52), LINEN, 0.03)
-    bed = join([legs, board((-0.75, -1, 0.18), (0.75, 1, 0.32), PINE), mattress])
-    result = best(shapes["Chair"], facing_front(bed, "bed"))
+    bare = join([legs, board((-0.75, -1, 0.18), (0.75, 1, 0.32), PINE), mattress])
+    result = best(shapes["Chair"], facing_front(bare, "bed"))
     assert "Add a headboard" in result.changes and result.mesh.bounds[1, 2] > 0.8
 
 
@@ -149,3 +149,13 @@ def test_a_lower_triangle_limit_gives_a_whole_result(shapes, limit):
     result = best(shapes["Chair"], shapes["Table"], max_triangles=limit)
     assert result.mesh.triangle_count <= limit and not unpaired(result.mesh).any()
     assert bodies_at(result.mesh, 0.01) == 4 and body_count(result.mesh) == 1
+
+
+def test_a_headboard_stays_behind_the_mattress_whatever_else_is_taken_for_it(shapes):
+    shape = analyze(bed())
+    points = shape.surface.samples.points
+    scrap = shape.has("rail", "panel") & (points[:, 1] < 0.99 * points[:, 1].min())
+    shape = shape.relabelled(shape.anatomy.labelling.told(scrap, "back"))
+    for result in transfer(shapes["Chair"], shape).alternatives:
+        faces = Caster(result.mesh).cast(np.array([[0.1, 0, 2], [0.3, -0.5, 2]]), -Z)[1]
+        assert {result.mesh.materials[n] for n in result.mesh.face_materials[faces]} == {LINEN}

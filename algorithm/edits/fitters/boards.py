@@ -4,13 +4,14 @@ import numpy as np
 
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
-from ...assembly.refusal import Refusal
+from ...assembly.refusal import DISTORTED, Refusal
 from ...assembly.warps.basic import Tile, Trim
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, box_of, grid
 from ...geometry.cutting import slab
 from ...parts.element import Element
 from ...parts.grouping import LEAST_SAMPLES
+from ...parts.heights import SNAP
 from ...parts.shape import Shape
 from .alignment import OPEN_JOINT
 from .site import Fitted, Site, joints
@@ -26,6 +27,8 @@ def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     target, piece, box = site.target, plank(new), site.box.copy()
     if Piece.of(site.element).is_round != piece.is_round:
         raise Refusal(OUTLINE)
+    if new.softness > 0.5 and exemplar.is_heavy and not target.is_heavy:
+        raise Refusal(DISTORTED)  # A sofa's cushions need a sofa round them.
     shell = site.element.softness < 0.5 and site.element.job == "seat" and site.size[2] > 0.08
     if new.job != site.element.job and (shell or not is_plank(new)):
         raise Refusal("lose a seat, top or shelf, or the room above it")
@@ -35,6 +38,8 @@ def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
         raise Refusal(OPEN_JOINT)  # It is let into a frame.
     detail = thickness * model_scale(exemplar, target)
     box[0, 2] = min(box[0, 2], box[1, 2] - min(detail * size_of(piece)[2], 3 * site.size[2] + 0.01))
+    drawers = [site.height(each.box[1, 2]) + SNAP for each in target.with_job("front", "handle")]
+    box[0, 2] = min(max([box[0, 2], *drawers]), site.box[0, 2])
     if target.is_heavy and site.element.job == "top":  # It overhangs a case as it did its own.
         held = joints(piece.slots)
         lips = np.abs(piece.sketch.bounds - box_of(held))[:, :2].min(axis=0) if len(held) else 0

@@ -89,6 +89,11 @@ def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     foot, old = _foot(piece.samples.points), _foot(site.element.samples.points)
     if np.ptp(old[:, 0]) < site.size[0] / 2:  # Only one of its ends reaches so low.
         old[:, 0] = site.box[:, 0]
+    if target.frame.kind == "bed":  # A headboard spans the mattress, and stays behind it.
+        spanned = box_of(np.vstack([old, *(e.box[:, :2] for e in target.with_job("mattress"))]))
+        old = np.c_[
+            spanned[:, 0], (max(old[0, 1], old[1, 1] - HEADBOARD * target.meter), old[1, 1])
+        ]
     lean = (piece.sketch.bounds[1, 1] - foot[1, 1]) * detail
     if target.frame.kind == "bed":
         piece = flattened(piece, HEADBOARD * target.meter / detail)

@@ -14,6 +14,7 @@ from .alignment import OVERLAP
 from .boards import OUTLINE, is_plank, plank, sized
 from .members import SPLAYED, member_of, sheared
 from .site import Fitted, Site
+from .stances import end_of
 from .stretched import size_of, symmetrized
 
 OUTWARD = np.array([[-1], [1]])
@@ -42,7 +43,7 @@ def plate(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
 
 def feet(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """The stem is shortened from below, to make room for them. Raises `Refusal`."""
-    target, half = site.target, max(_half(site), 0.5 * site.target.surface.size[:2].min())
+    target, half = site.target, max(_half(site), 0.5 * site.target.surface.size[:2].min() + 0.022)
     if target.frame.mount != "floor" or site.size[0] > 1.3 * site.size[1]:
         raise Refusal(OUTLINE)
     highest = HIGHEST * target.work
@@ -79,7 +80,7 @@ def _legs(leg: Element, half: float, highest: float, thickness: float) -> Piece:
         raise Refusal("look no more like the exemplar")  # A stout one says more as the stem.
     height = min(2.4 * half, highest)
     scale = thickness * min(
-        1.2 * height / source.length, 0.55 * half / size_of(source.piece)[:2].max()
+        1.2 * height / source.length, 0.45 * half / size_of(source.piece)[:2].max()
     )
     width = scale * size_of(source.piece)[:2].max()
     piece = source.leg(scale, height).then(
@@ -87,7 +88,8 @@ def _legs(leg: Element, half: float, highest: float, thickness: float) -> Piece:
     )
     piece = piece.then(sheared(np.full(2, max(0.8 * half - 0.9 * width, 0) / height), height))
     places = (Place.about(np.zeros(3), about_z(n * np.pi / 2)) for n in range(4))
-    hub = np.c_[0.85 * width * OUTWARD * np.ones(2), (0.86 * height, 1.04 * height)]
+    reach = 0.5 * np.abs(end_of(piece.sketch, 1)).max() + 0.4 * width
+    hub = np.c_[reach * OUTWARD * np.ones(2), (0.86 * height, 1.04 * height)]
     return piece.then(Copies(tuple(places))).then(Block(hub))
 
 

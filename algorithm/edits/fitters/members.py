@@ -19,6 +19,7 @@ from ...geometry.mesh import Mesh
 from ...geometry.sweeping import swept
 from ...geometry.topology import loose_parts, renumbered
 from ...measures.probes import BACKWARD, UP
+from ...measures.wholeness import body_count
 from ...parts.element import Element
 from ...parts.forms import slimness
 from ...style.sections import section_of
@@ -162,9 +163,25 @@ def member_of(element: Element) -> Member:
     made = _without_stubs(straightened(_without_strays(piece)))
     widths = size_of(made.piece)[:2]
     trestle = not element.side[1] and widths.max() > 2 * widths.min()
-    if trestle or widths.max() > 0.45 * element.surface.size[:2].min() + 0.05:
+    if (
+        trestle
+        or not _is_one_bar(made.piece)
+        or widths.max() > 0.45 * element.surface.size[:2].min() + 0.05
+    ):
         return bar_of(element)
     return made
+
+
+def _is_one_bar(piece: Piece) -> bool:
+    """Whether it is solid all the way up: no fretwork, and no loop that was cut in two."""
+    low, high = piece.sketch.bounds
+    for axis in (0, 1):
+        spots = grid(low[axis], high[axis], 48), grid(low[2], high[2], 24)
+        solid = np.isfinite(piece.caster.depths(1 - axis, 1, *spots))
+        runs = np.diff(solid.astype(int), axis=0, prepend=0).clip(0).sum(axis=0)
+        if np.mean(runs != 1) > 0.2:
+            return False
+    return body_count(piece.sketch) == 1
 
 
 def _without_strays(piece: Piece) -> Piece:

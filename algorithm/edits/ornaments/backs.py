@@ -33,7 +33,14 @@ def back_rails(exemplar: Shape, back: Element, assembly: Assembly) -> Iterator[P
     target = assembly.target
     own = [each for each in target.with_job("back") if assembly.kept[each.mask].all()]
     long = target.surface.size[0] > 1.5 * target.surface.size[1:].min() + 0.15  # No armchair.
-    if target.frame.kind == "sofa" and long and own and own[0].softness > 0.5 > back.softness:
+    slatted = bool(exemplar.parts_of(back, "infill"))  # A solid one would be a second back.
+    if (
+        target.frame.kind == "sofa"
+        and long
+        and slatted
+        and own
+        and own[0].softness > 0.5 > back.softness
+    ):
         top = own[0].box[1, 2] + SHOWN * target.meter
         yield _behind(exemplar, back, assembly, top, HEADBOARD / 2)
 
