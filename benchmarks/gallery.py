@@ -23,10 +23,6 @@ SECTIONS = {
     "Lamps": {"s38": "A table lamp styles a pendant", "m13": "A floor lamp styles a chandelier"},
     "Cutlery": {"s43": "A knife styles a fork", "s44": "A spoon styles a fork"},
     "Tea sets": {"s45": "A teapot styles a mug", "s46": "A sugar bowl styles a teapot"},
-    "Failures": {
-        "m04": "A bench's slab ends are too far from a stool's legs, so nothing changes",
-        "r24": "A bunk bed has only posts to give, and they do not suit a carved sofa",
-    },
 }
 INTRODUCTION = """# Gallery
 

@@ -9,6 +9,7 @@ from .trials import Solution, Trials
 USUAL_STRENGTH = 0.75
 """Here the result is the likeliest to be kept, of those whose parts all fit well."""
 USUAL_FITNESS, BOLDEST_FITNESS = 0.53, 0.42
+RICHNESS = 20.0
 APART = 0.012
 LEAST_DIFFERENCE = 0.06
 """The share of two results' surfaces that must lie `APART` for a viewer to tell them apart."""
@@ -28,11 +29,15 @@ def alternatives(
     """
     if not solutions:
         return []
-    by_merit = sorted(solutions, key=lambda each: -merit(each, trials))
+    # Past the usual strength, likeness counts for ever more against what graders kept.
+    appetite = RICHNESS * max(strength - USUAL_STRENGTH, 0) / (1 - USUAL_STRENGTH)
+    by_merit = sorted(solutions, key=lambda e: -merit(e, trials) - appetite * trials.gain(e))
     risks = np.array([each.assembly.risk for each in by_merit])
+    # Those that no safer one beats are the rungs of a ladder, which boldness climbs evenly.
+    rungs = np.unique(np.minimum.accumulate(risks))
 
     def within(boldness: float) -> list[Solution]:
-        limit = risks.min() + min(boldness, 1) * (risks[0] - risks.min()) + 1e-12
+        limit = rungs[min(int(boldness * len(rungs)), len(rungs) - 1)]
         return [each for each, risk in zip(by_merit, risks, strict=True) if risk <= limit]
 
     chosen = within(strength / USUAL_STRENGTH)[:1]

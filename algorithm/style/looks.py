@@ -111,7 +111,8 @@ class Look:
 
     @property
     def is_metal(self) -> bool:
-        return bool(self.values[4] > 0.5)
+        """No metal is quite matte: that is glTF's default, which an exporter has left."""
+        return bool(self.values[4] > 0.5 and self.values[3] < 0.95)
 
     @property
     def is_wooden(self) -> bool:

@@ -13,6 +13,7 @@ from .cuttings import Places, find_places, offsets_of, texel_length
 from .finish import Finish
 from .looks import Look
 from .quilting import quilt
+from .style import style_of
 from .texels import CHANNELS, THUMBNAIL, encoded, maps_of
 
 FINEST, WIDTH = 0.00125, 0.64
@@ -34,7 +35,7 @@ _OPPONENT = np.array([[2, 2, 2], [3, -3, 0], [1, 1, -2]], np.float32) / 6
 
 
 def swatch_of(shape: Shape, look: Look, name: str, is_hard: bool) -> Finish:
-    """Where the look has no plain place to cut from, it is one flat color."""
+    """Where the look has no plain place to cut from, it has only its colors."""
     maps = {key: each for key, each in maps_of(look.material).items() if key in CHANNELS}
     plain = Finish.plain(name, look.color, look.values[3], look.values[4])
     if not maps or look.own.mean() < LEAST_SHARE:
@@ -44,8 +45,9 @@ def swatch_of(shape: Shape, look: Look, name: str, is_hard: bool) -> Finish:
     side = int(np.clip(2 ** np.ceil(np.log2(WIDTH * shape.meter / pixel) - 0.01), *SIDES))
     largest = min(0.6 * side * pixel, 0.5)
     found = 4 * pixel < largest and find_places(shape, look, leading, pixel, largest)
+    grained = is_hard and look.is_wooden and not style_of(shape).is_of_rods
     if not found:
-        return plain
+        return _mottled(plain, look, grained) if is_hard and "color" in maps else plain
     places, size = found
     counts = np.maximum(0.9 * size / pixel, 3).astype(int)
     # A glance at all of them decides which are cut in full.
@@ -53,7 +55,7 @@ def swatch_of(shape: Shape, look: Look, name: str, is_hard: bool) -> Finish:
     chosen = _plainest(glances, look)
     chosen = chosen[thin(len(chosen), int(np.clip(MOST_PIXELS / counts.prod(), 3, MOST_CUTTINGS)))]
     size = counts * pixel
-    if is_hard and look.is_wooden:  # Grain runs on, so short cuttings can be drawn out along it.
+    if grained:  # Grain runs on, so short cuttings can be drawn out along it.
         counts[0] = np.clip(GRAIN_LENGTH * side, counts[0], 3 * counts[0])
     cuttings = _cut(look, maps, places[chosen], size, counts, smooth=pixel > COARSE * shape.meter)
     detail = _detail(cuttings)
@@ -61,7 +63,9 @@ def swatch_of(shape: Shape, look: Look, name: str, is_hard: bool) -> Finish:
         detail = _without_marks(detail)
     tile, color = quilt(detail, side), look.color
     if is_hard and "color" in maps:
-        tile[..., COLOR] += _figure(glances, tile, 5 if look.is_wooden else 1)
+        # A baked shadow changes slowly too, so the clouds are held to the grain's strength.
+        slow = (glances - _detail(glances))[..., COLOR].reshape(-1, 3)
+        tile[..., COLOR] += _clouds(slow, 2.5 * tile[..., LIGHT].std(), side, grained)
         color = _in_the_open(glances, look)
     plain = Finish.plain(name, color, look.values[3], look.values[4])
     material = _material(plain, tile, look, set(maps))
@@ -102,19 +106,24 @@ def _without_marks(detail: Floats) -> Floats:
     return limits * np.tanh(detail / limits)
 
 
-def _figure(glances: Floats, tile: Floats, elongation: float) -> Floats:
-    """(side, side, 3) clouds that tile, in the colors between which the look wanders.
+def _mottled(plain: Finish, look: Look, grained: bool) -> Finish:
+    """For a look that is only on members too slight to cut from: clouds in its own colors."""
+    colors = np.log(look.paintwork.values[look.own, :3] + _DARKEST) @ _OPPONENT.T
+    tile = np.zeros((SIDES[1] // 2, SIDES[1] // 2, 7), np.float32)
+    tile[..., COLOR] = _clouds(colors, 0.25, len(tile), grained)
+    material = _material(plain, tile, look, {"color"})
+    return Finish(material, plain.color, np.zeros(2), np.eye(2) / WIDTH)
 
-    Small cuttings lose those. A baked shadow wanders too, so they are held to the grain's strength.
-    """
-    slow = (glances - _detail(glances))[..., COLOR].reshape(-1, 3)
-    slow = slow - np.median(slow, axis=0)
-    axis = np.linalg.eigh(np.cov(slow[thin(len(slow), 5000)].T))[1][:, -1]
-    strength = min(1.2 * np.median(np.abs(slow @ axis)), 2.5 * tile[..., LIGHT].std())
-    noise = np.random.default_rng(0).standard_normal(tile.shape[:2])
-    across, along = np.meshgrid(*[np.fft.fftfreq(len(tile), 1 / len(tile))] * 2, indexing="ij")
-    falloff = (np.hypot(across, elongation * along) + 4) ** -1.6
+
+def _clouds(colors: Floats, most: float, side: int, grained: bool) -> Floats:
+    """(side, side, 3) clouds that tile, and wander as `colors` (n, 3) do, up to a `most`."""
+    colors = colors[thin(len(colors), 5000)] - np.median(colors, axis=0)
+    axis = np.linalg.eigh(colors.T @ colors)[1][:, -1]
+    noise = np.random.default_rng(0).standard_normal((side, side))
+    across, along = np.meshgrid(*[np.fft.fftfreq(side, 1 / side)] * 2, indexing="ij")
+    falloff = (np.hypot(across, (5 if grained else 1) * along) + 4) ** -1.6
     clouds = np.fft.ifft2(np.fft.fft2(noise) * falloff).real
+    strength = min(1.2 * np.median(np.abs(colors @ axis)), most)
     return (clouds - clouds.mean())[..., None] / clouds.std() * strength * axis
 
 

@@ -159,3 +159,10 @@ def test_a_headboard_stays_behind_the_mattress_whatever_else_is_taken_for_it(sha
     for result in transfer(shapes["Chair"], shape).alternatives:
         faces = Caster(result.mesh).cast(np.array([[0.1, 0, 2], [0.3, -0.5, 2]]), -Z)[1]
         assert {result.mesh.materials[n] for n in result.mesh.face_materials[faces]} == {LINEN}
+
+
+def test_a_leg_that_stops_just_short_of_the_floor_is_still_replaced(shapes):
+    spots = [(x, y, 0.03 * (x > 0 > y)) for x in (-0.55, 0.5) for y in (-0.35, 0.3)]
+    legs = [board((x, y, z), (x + 0.05, y + 0.05, 0.7), PINE) for x, y, z in spots]
+    table = join([*legs, board((-0.6, -0.4, 0.7), (0.6, 0.4, 0.73), PINE)])
+    assert bodies_at(best(shapes["Chair"], table, edits=("deform",)).mesh, 0.2) == 4

@@ -15,7 +15,7 @@ from ...geometry.cutting import slab
 from ...parts.element import Element
 from ...parts.heights import SNAP
 from ...parts.shape import Shape
-from .alignment import OVERLAP, Cover, rooted_down
+from .alignment import OPEN_JOINT, OVERLAP, Cover, rooted_down
 from .boards import OUTLINE
 from .site import Fitted, Site
 from .stretched import fit, flattened, joined, limits, size_of, symmetrized, work_levels
@@ -76,6 +76,8 @@ def _as_roomy(seating: Piece, site: Site) -> Piece:
 def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """A back or a headboard, repeated to the width. Raises `Refusal`."""
     target, piece = site.target, above_seat(exemplar, new)
+    if target.frame.kind == "bed" and target.with_job("slats"):
+        raise Refusal(OPEN_JOINT)  # A cot's end closes it, and holds its sides.
     deck, size = site.height(target.work), size_of(piece)
     natural = model_scale(exemplar, target)
     sunk_in = exemplar.is_heavy and target.frame.kind == "chair"  # It needs a sofa round it.

@@ -12,12 +12,14 @@ from ...parts.element import Element
 from ...parts.shape import Shape
 from .alignment import OVERLAP
 from .boards import OUTLINE, is_plank, plank, sized
-from .members import SPLAYED, member_of, sheared
+from .members import SPLAYED, member_of, sheared, swollen
 from .site import Fitted, Site
 from .stances import end_of
 from .stretched import size_of, symmetrized
 
 OUTWARD = np.array([[-1], [1]])
+SLIGHTEST = 0.02
+"""Of the lamp's size: the least width of a leg."""
 HIGHEST = 0.4
 """Of the way up to the shade."""
 
@@ -88,6 +90,7 @@ def _legs(leg: Element, half: float, highest: float, thickness: float) -> Piece:
     )
     piece = piece.then(sheared(np.full(2, max(0.8 * half - 0.9 * width, 0) / height), height))
     places = (Place.about(np.zeros(3), about_z(n * np.pi / 2)) for n in range(4))
+    piece = swollen(piece, max(SLIGHTEST / (scale * source.width), 1))
     reach = 0.5 * np.abs(end_of(piece.sketch, 1)).max() + 0.4 * width
     hub = np.c_[reach * OUTWARD * np.ones(2), (0.86 * height, 1.04 * height)]
     return piece.then(Copies(tuple(places))).then(Block(hub))

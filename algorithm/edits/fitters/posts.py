@@ -70,7 +70,7 @@ def posts(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     thickening = MOST_THICKENING if site.element.mounted else MOST_THICKENING / 2
     widest = min(thickening * broadest, room * source.width / size_of(source.piece)[:2].max())
     width = min(1.15 * model_scale(exemplar, target) * source.width, widest)
-    width = thickness * max(width, slightest)
+    width = thickness * max(width, 1.3 * slightest)
     pieces, spans = [], boxes[:, :, 2].round(3)
     for span in np.unique(spans, axis=0):
         places = tuple(_moved_to(spot, target) for spot in spots[(spans == span).all(axis=1)])

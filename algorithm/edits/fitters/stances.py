@@ -52,7 +52,7 @@ def find_stances(site: Site, half: float, height: float) -> list[Stance]:
     """For legs whose tops are twice `half` wide, under a body at `height`. Raises `Refusal`."""
     target = site.target
     supports = target.parts_of(site.element, *SUPPORTS) if site.outgoing else []
-    supports = [each for each in supports if each.box[0, 2] < SNAP]  # Not what only hangs.
+    supports = [e for e in supports if e.box[0, 2] < e.box[1, 2] / 4]  # Not what only hangs.
     slim = STANCE * target.surface.size[:2].max()
     legs = [e for e in supports if e.job == "leg" and e.size[:2].max() < slim]
     sides = [e for e in supports if e.job == "slab" and e.size[0] < 0.3 * e.size[1] and e.side[0]]
