@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..assembly.assembly import Assembly
+from ..parts.element import Element
 from ..parts.forms import slimness
 from ..parts.roles import SUPPORTS
 from ..parts.shape import Shape
+from ..parts.table import SEATING
 
 FOOT_HEIGHT = 0.18
 """In meters: the feet that a furniture maker would put under a case, a bed or a sofa."""
@@ -38,5 +40,11 @@ class Load:
         standing = [each for each in assembly.pieces if each.sketch.bounds[0, 2] < 1e-3]
         if standing and hip > 1.05 * max(target.hip, FOOT_HEIGHT * target.meter):
             return False
+        # A whole armchair comes on the legs that it was made with.
+        standing = [each for each in standing if not _is_upholstered(each.element)]
         needed = 0.8 * min(least_width(target, hip), own)
         return all(slimness(each.caster, hip) > needed for each in standing)
+
+
+def _is_upholstered(new: Element) -> bool:
+    return new.job in SEATING and new.softness > 0.75

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
+from ...assembly.refusal import Refusal
 from ...assembly.warps.basic import Place
 from ...assembly.warps.blocks import Block
 from ...geometry.arrays import box_of
@@ -38,6 +39,12 @@ MOST_SPLAY, MOST_SWELLING = 0.3, 2.4
 def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fitted:
     """A piece for each place where the body needs a leg. Raises `Refusal`."""
     target, natural, source = site.target, model_scale(exemplar, site.target), member_for(site, leg)
+    if (
+        leg.job == "pedestal"
+        and target.with_job("pedestal")
+        and not (site.swept or target.is_heavy)
+    ):
+        raise Refusal("look no more like the exemplar")  # It is better taken whole.
     hip = site.height(target.hip) if site.outgoing else 0.0
     site, height = with_room(site, hip, 1.3 * natural * source.length)
     if (style := style_of(exemplar)).is_of_hoops:
@@ -82,6 +89,8 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
         lean *= np.clip((room / (np.abs(lean) * length + 1e-9)).min(), 0, 1)
         piece = piece.then(Place.about(np.zeros(3), turn, np.append(stance.place, 0)))
         piece = piece.then(sheared(lean if stance.lean is None else stance.lean, length))
+        for joint in stance.joints:
+            piece = piece.then(Block(joint))
         if stance.block is None:
             return piece
         wide = np.vstack([stance.block, stance.place - half, stance.place + half])

@@ -1,5 +1,6 @@
 """Where new legs stand: where the old ones did, or else under the body's corners."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -40,6 +41,8 @@ class Stance:
     under_a_body: bool
     block: Floats | None = None
     lean: Floats | None = None
+    joints: tuple[Floats, ...] = ()
+    """The boxes (2, 3) of the old leg where a shelf or a stretcher met it."""
 
 
 def end_of(leg: Mesh, end: int) -> Floats:
@@ -58,6 +61,10 @@ def find_stances(site: Site, half: float, height: float) -> list[Stance]:
     sides = [e for e in supports if e.job == "slab" and e.size[0] < 0.3 * e.size[1] and e.side[0]]
     old = [_as_before(site, leg, half) for leg in legs]
     old += [stance for side in sides for stance in _at_both_ends(site, side, half)]
+    # Legs that splayed out from under a body's middle have left no place for upright ones.
+    leans = [np.ptp([end_of(e.sketch, n).mean(axis=0) for n in (0, 1)], axis=0).max() for e in legs]
+    if target.is_heavy and not sides and min(leans, default=0) > 2 * SNAP:
+        old = []
     # A desk may have legs at one end, and drawers down to the floor at the other.
     propped = site.rest.sketch.bounds[0, 2] < MOUNT_BAND or len(site.outgoing) > 1
     if old and len(legs + sides) == len(supports) and (propped or _spans(site, old, half)):
@@ -91,7 +98,18 @@ def _as_before(site: Site, leg: Element, half: float) -> Stance:
     lean = (foot.mean(axis=0) - top.mean(axis=0)) / length if braced else None
     framed = length - hip > SNAP
     bare = framed or not (met & ~target.has(*DECKS)).any()
-    return Stance(place, hip, length, target.is_heavy or not bare, top if framed else None, lean)
+    joints = tuple(_joints(site, leg, surface.samples.points[met & (rises < -2 * SNAP), 2]))
+    under_a_body, block = target.is_heavy or not bare, top if framed else None
+    return Stance(place, hip, length, under_a_body, block, lean, joints)
+
+
+def _joints(site: Site, leg: Element, heights: Floats) -> Iterator[Floats]:
+    """A leg's box (2, 3) round each cluster of `heights` (n,)."""
+    heights = np.sort(heights)
+    for near in np.split(heights, np.flatnonzero(np.diff(heights) > 3 * SNAP) + 1):
+        if len(near) > 2 and np.ptp(near) < 6 * SNAP:
+            part = clip(leg.sketch.bare(), slab(2, near[0] - SNAP / 2, near[-1] + SNAP / 2))
+            yield from [site.assembly.lift.move(part.bounds)] if part.face_count else []
 
 
 def _spans(site: Site, stances: list[Stance], half: float) -> bool:
