@@ -19,7 +19,7 @@ from ...geometry.mesh import Mesh
 from ...geometry.sweeping import swept
 from ...geometry.topology import loose_parts, renumbered
 from ...measures.probes import BACKWARD, UP
-from ...measures.wholeness import body_count
+from ...measures.wholeness import tight_bodies
 from ...parts.element import Element
 from ...parts.forms import slimness
 from ...style.sections import section_of
@@ -181,7 +181,7 @@ def _is_one_bar(piece: Piece) -> bool:
         runs = np.diff(solid.astype(int), axis=0, prepend=0).clip(0).sum(axis=0)
         if np.mean(runs != 1) > 0.2:
             return False
-    return body_count(piece.sketch) == 1
+    return not tight_bodies(piece.caster).any()
 
 
 def _without_strays(piece: Piece) -> Piece:
