@@ -41,7 +41,7 @@ def remove(*models):
 
 def test_the_selection_is_ranked_and_a_click_makes_the_target(furniture, cube, select, notices):
     block, flat, desk = cube("Block"), cube("Flat"), furniture("Desk", width=0.9)
-    flat.scale.z = 0
+    block.scale.y, flat.scale.z = 0.5, 0  # A bare cube could be a ceiling lamp.
     furniture("Not selected")
     exemplar = furniture("Exemplar", style=2)
     select(block, flat, desk, exemplar)

@@ -84,4 +84,5 @@ def test_each_zip_is_valid_and_small_enough(path):
     assert presets == {each.relative_to(ROOT).as_posix() for each in shipped}
     libraries = sorted(Path(each).name.split("-")[0] for each in wheels)
     algorithm = ["embreex", "fast_simplification", "mapbox_earcut", "networkx", "scipy"]
-    assert libraries == sorted([*algorithm, "pillow", "platformdirs", "plyfile", "tqdm"])
+    commands = ["platformdirs", "plyfile", "tqdm", *["colorama"] * ("windows" in path.stem)]
+    assert libraries == sorted([*algorithm, "pillow", *commands])

@@ -25,17 +25,7 @@ OUTLINE = "change its outline"
 def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """With its upper face where the old one's was. Raises `Refusal`."""
     target, piece, box = site.target, plank(new), site.box.copy()
-    if Piece.of(site.element).is_round != piece.is_round:
-        raise Refusal(OUTLINE)
-    if new.softness > 0.5 and exemplar.is_heavy and not target.is_heavy:
-        raise Refusal(DISTORTED)  # A sofa's cushions need a sofa round them.
-    shell = site.element.softness < 0.5 and site.element.job == "seat" and site.size[2] > 0.08
-    if new.job != site.element.job and (shell or not is_plank(new)):
-        raise Refusal("lose a seat, top or shelf, or the room above it")
-    samples = target.surface.samples[target.surface.near(site.element.mask) & site.rest.kept]
-    flush = np.abs(samples.points[:, 2] - site.element.box[1, 2]) < 0.004
-    if site.element.job == "top" and (flush & (samples.normals[:, 2] > 0.7)).sum() > LEAST_SAMPLES:
-        raise Refusal(OPEN_JOINT)  # It is let into a frame.
+    _check_suits(site, exemplar, piece)
     detail = thickness * model_scale(exemplar, target)
     box[0, 2] = min(box[0, 2], box[1, 2] - min(detail * size_of(piece)[2], 3 * site.size[2] + 0.01))
     drawers = [site.height(each.box[1, 2]) + SNAP for each in target.with_job("front", "handle")]
@@ -53,6 +43,22 @@ def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     if (was & now).sum() < 0.9 * was.sum():
         raise Refusal(OUTLINE)
     return Fitted(site, (piece,))
+
+
+def _check_suits(site: Site, exemplar: Shape, piece: Piece) -> None:
+    """Raises `Refusal`."""
+    target, new = site.target, piece.element
+    if Piece.of(site.element).is_round != piece.is_round:
+        raise Refusal(OUTLINE)
+    if new.softness > 0.5 and exemplar.is_heavy and not target.is_heavy:
+        raise Refusal(DISTORTED)  # A sofa's cushions need a sofa round them.
+    shell = site.element.softness < 0.5 and site.element.job == "seat" and site.size[2] > 0.08
+    if new.job != site.element.job and (shell or not is_plank(new)):
+        raise Refusal("lose a seat, top or shelf, or the room above it")
+    samples = target.surface.samples[target.surface.near(site.element.mask) & site.rest.kept]
+    flush = np.abs(samples.points[:, 2] - site.element.box[1, 2]) < 0.004
+    if site.element.job == "top" and (flush & (samples.normals[:, 2] > 0.7)).sum() > LEAST_SAMPLES:
+        raise Refusal(OPEN_JOINT)  # It is let into a frame.
 
 
 def sized(piece: Piece, box: Floats, detail: float) -> Piece:

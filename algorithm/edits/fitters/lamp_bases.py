@@ -12,7 +12,8 @@ from ...parts.element import Element
 from ...parts.shape import Shape
 from .alignment import OVERLAP
 from .boards import OUTLINE, is_plank, plank, sized
-from .members import SPLAYED, member_of, sheared, swollen
+from .lenders import member_of
+from .members import SPLAYED, sheared, swollen
 from .site import Fitted, Site
 from .stances import end_of
 from .stretched import size_of, symmetrized

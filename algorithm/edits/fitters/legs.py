@@ -3,6 +3,7 @@
 A whole underframe cannot always follow: splayed legs kink, and a pedestal has no corners to map.
 """
 
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -21,7 +22,8 @@ from ...style.style import style_of
 from .alignment import OVERLAP
 from .bases import overlap, with_room, without_scraps
 from .hoops import bar_width, sleds
-from .members import Member, member_for, sheared, swollen, turn_to
+from .lenders import member_for
+from .members import Member, sheared, swollen, turn_to
 from .site import Fitted, Site
 from .stances import Stance, end_of, find_stances
 from .stretched import limits, size_of
@@ -49,12 +51,17 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
     site, height = with_room(site, hip, 1.3 * natural * source.length)
     if (style := style_of(exemplar)).is_of_hoops:
         width = thickness * bar_width(style, target, height)
-        stances = find_stances(site, width / 2, height)
-        return Fitted(
-            site,
-            tuple(sleds(style, stances, width, overlap(site, height))),
-            without_scraps(site, height),
-        )
+        pieces = sleds(style, find_stances(site, width / 2, height), width, overlap(site, height))
+    else:
+        pieces = _legs(site, exemplar, leg, thickness, height)
+    return Fitted(site, tuple(pieces), without_scraps(site, height))
+
+
+def _legs(
+    site: Site, exemplar: Shape, leg: Element, thickness: float, height: float
+) -> Iterator[Piece]:
+    target, natural, source = site.target, model_scale(exemplar, site.target), member_for(site, leg)
+    style = style_of(exemplar)
     stubby = exemplar.is_heavy and not (target.is_heavy or style.is_of_beams)
     unbraced = UNBRACED if exemplar.with_job("stretcher") and target.frame.kind == "table" else 1
     scale = thickness * min(
@@ -99,8 +106,7 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
         plan = np.where(np.outer((-1, 1), stance.place) > 0, stance.block, plan)
         return piece.then(Block(np.c_[plan, (stance.hip, stance.top + OVERLAP)]))
 
-    pieces = tuple(map(placed, find_stances(site, half, height)))
-    return Fitted(site, pieces, without_scraps(site, height))
+    return map(placed, find_stances(site, half, height))
 
 
 def _in_keeping(site: Site) -> float:

@@ -1,7 +1,7 @@
-"""One straight member from a leg, post or pedestal, at any length: a stem, a post or a column."""
+"""One straight member at any length: as a leg, a stem, a post or a column."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from scipy import ndimage
@@ -17,26 +17,22 @@ from ...geometry.arrays import Floats, boxes_by, grid, norms
 from ...geometry.cutting import slab
 from ...geometry.mesh import Mesh
 from ...geometry.sweeping import swept
-from ...geometry.topology import loose_parts, renumbered
+from ...geometry.topology import renumbered
 from ...measures.probes import BACKWARD, UP
-from ...measures.wholeness import tight_bodies
 from ...parts.element import Element
 from ...parts.forms import slimness
 from ...style.sections import section_of
 from .alignment import OVERLAP
-from .site import Site
 from .stances import end_of
 from .stretched import LEAST_FIDELITY, size_of
 
-STANDING = ("upright", "pilaster", "post", "infill", "stem")
 SPLAYED = 0.07
+"""How far a foot lies out, per unit of length, for a leg to look splayed."""
 BANDS = 16
 SHORTEST, LONGEST = 0.55, 1.9
-"""Shorter than this share of its length, a member gives only its lower end. Longer, it repeats."""
+"""Shorter than this share of its length, a member gives only part of it. Longer, it repeats."""
 OF_ITS_SECTION = 0.7
 """How like the exemplar's a member is that has only its section, or its taper."""
-SPLAYED_FEET = 1.8
-"""Where a pedestal is this much wider than its column, its feet or its head begin."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,13 +52,13 @@ class Member:
 
     @cached_property
     def is_straight(self) -> bool:
-        middles = _bands(self.piece).mean(axis=0)
+        middles = bands_of(self.piece).mean(axis=0)
         return bool(norms(middles - np.median(middles, axis=0)).max() < 0.15 * self.width)
 
     @cached_property
     def is_turned(self) -> bool:
         """Whether its outline is more than a straight taper."""
-        widths = np.ptp(_bands(self.piece), axis=0).mean(axis=1)
+        widths = np.ptp(bands_of(self.piece), axis=0).mean(axis=1)
         along = np.arange(len(widths))
         return bool(
             np.std(widths - np.polyval(np.polyfit(along, widths, 1), along)) > 0.09 * widths.mean()
@@ -96,7 +92,7 @@ class Member:
 
     def _richest(self, length: float, within: float) -> float:
         """Where to begin so short a `length`: at the foot, unless it is turned only higher up."""
-        widths = np.ptp(_bands(self.piece), axis=0).mean(axis=1)
+        widths = np.ptp(bands_of(self.piece), axis=0).mean(axis=1)
         step = self.length / len(widths)
         count = int(np.ceil(length / step))
         firsts = range(max(int(within / step) - count, 0) + 1)
@@ -135,94 +131,9 @@ def bar_of(element: Element) -> Member:
     return Member(remade(element, bar), np.zeros(2))
 
 
-def member_for(site: Site, element: Element) -> Member:
-    return bar_of(element) if site.swept else member_of(element)
-
-
-@lru_cache(maxsize=16)
-def member_of(element: Element) -> Member:
-    """A pedestal gives its column, and what is no single upright its section. Raises `Refusal`."""
-    upright = element.job in STANDING and element.size[2] > 2 * element.size[:2].max()
-    if not (upright or element.job in ("leg", "pedestal")):
-        return bar_of(element)
-    turn = turn_to(
-        element.samples.center[:2] * np.abs(element.side[:2]) + 1e-6, element.surface.size
-    ).T
-    piece = Piece.of(element).then(
-        Place.about(np.zeros(3), turn if element.side.any() else np.eye(3))
-    )
-    if element.job == "pedestal":
-        widths = np.ptp(_bands(piece), axis=0).max(axis=1)
-        runs = ndimage.find_objects(
-            ndimage.label(widths < SPLAYED_FEET * np.quantile(widths, 0.25))[0]
-        )
-        run = max((each for (each,) in runs), key=lambda each: each.stop - each.start)
-        # The bands at its ends hold the roots of what spreads from it.
-        shares = np.array([run.start + (run.start > 0), run.stop - 0.3]) / len(widths)
-        piece = piece.then(Trim(slab(2, *(piece.sketch.bounds[0, 2] + shares * size_of(piece)[2]))))
-    made = _without_stubs(straightened(_without_strays(piece)))
-    widths = size_of(made.piece)[:2]
-    trestle = not element.side[1] and widths.max() > 2 * widths.min()
-    if (
-        trestle
-        or not _is_one_bar(made.piece)
-        or widths.max() > 0.45 * element.surface.size[:2].min() + 0.05
-    ):
-        return bar_of(element)
-    return made
-
-
-def _is_one_bar(piece: Piece) -> bool:
-    """Whether it is solid all the way up: no fretwork, and no loop that was cut in two."""
-    low, high = piece.sketch.bounds
-    for axis in (0, 1):
-        spots = grid(low[axis], high[axis], 48), grid(low[2], high[2], 24)
-        solid = np.isfinite(piece.caster.depths(1 - axis, 1, *spots))
-        runs = np.diff(solid.astype(int), axis=0, prepend=0).clip(0).sum(axis=0)
-        if np.mean(runs != 1) > 0.2:
-            return False
-    return not tight_bodies(piece.caster).any()
-
-
-def _without_strays(piece: Piece) -> Piece:
-    """Only the loose parts that are in line with the largest: not a wire that was hooked to it."""
-    sketch, parts = piece.sketch, loose_parts(piece.sketch)
-    low, high = boxes_by(parts[sketch.corner_faces], sketch.points)[:, :, :2]
-    main = np.bincount(parts, sketch.face_areas).argmax()
-    middles = (low + high) / 2
-    in_line = ((middles >= low[main]) & (middles <= high[main])).all(axis=1)
-    if in_line.all():
-        return piece
-    box = slab()
-    box[:, :2] = low[in_line].min(axis=0) - 3e-4, high[in_line].max(axis=0) + 3e-4
-    return piece.then(Trim(box))
-
-
-def _without_stubs(member: Member) -> Member:
-    """What stands out on one side of an otherwise straight member is a stub of its neighbor."""
-    low, high = _bands(member.piece)
-    middles = (low + high) / 2
-    axis = np.median(middles, axis=0)
-    if member.is_straight or np.quantile(norms(middles - axis), 0.7) > 0.08 * member.width:
-        return member
-    box = slab()
-    box[:, :2] = axis + 1.05 * np.minimum(axis - low, high - axis).max() * np.array([[-1], [1]])
-    return Member(straightened(member.piece.then(Trim(box))).piece, member.splay)
-
-
-def straightened(piece: Piece) -> Member:
-    foot, top = (end_of(piece.sketch, end).mean(axis=0) for end in (0, 1))
-    height = size_of(piece)[2]
-    splay = (foot - top) / height
-    piece = piece.then(
-        Place.about(np.zeros(3), np.eye(3), -np.append(top, piece.sketch.bounds[0, 2]))
-    )
-    return Member(piece.then(sheared(-splay, height)), splay)
-
-
 def swollen(leg: Piece, factor: float) -> Piece:
     """Thicker about its own center line, so that it curves no further than it did."""
-    middles = ndimage.gaussian_filter1d(_bands(leg).mean(axis=0), 1, axis=0, mode="nearest")
+    middles = ndimage.gaussian_filter1d(bands_of(leg).mean(axis=0), 1, axis=0, mode="nearest")
     return leg.then(
         Swell(grid(leg.sketch.bounds[0, 2], leg.sketch.bounds[1, 2], len(middles)), middles, factor)
     )
@@ -243,7 +154,7 @@ def sheared(lean: Floats, height: float) -> Place:
     return Place.about(np.array([0, 0, height]), linear)
 
 
-def _bands(piece: Piece) -> Floats:
+def bands_of(piece: Piece) -> Floats:
     """(2, BANDS, 2) the outline of each level of a piece, from its foot up."""
     points = piece.samples.points
     bands = ((points[:, 2] - piece.sketch.bounds[0, 2]) / size_of(piece)[2] * BANDS).astype(int)

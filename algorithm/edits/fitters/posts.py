@@ -17,7 +17,8 @@ from ...parts.element import Element
 from ...parts.shape import Shape
 from ...style.style import ROD, style_of
 from .alignment import OVERLAP
-from .members import Member, member_for, remade, turn_to
+from .lenders import member_for
+from .members import Member, remade, turn_to
 from .site import Fitted, Site
 from .stances import end_of
 from .stretched import size_of

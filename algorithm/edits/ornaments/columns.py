@@ -15,7 +15,8 @@ from ...parts.roles import SUPPORTS
 from ...parts.shape import Shape
 from ...style.style import ROD, style_of
 from ..fitters.alignment import OVERLAP
-from ..fitters.members import SPLAYED, Member, member_of
+from ..fitters.lenders import member_of
+from ..fitters.members import SPLAYED, Member
 from ..fitters.stretched import size_of
 
 ROWS = 96

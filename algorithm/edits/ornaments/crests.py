@@ -27,18 +27,8 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
     """Raises `Refusal`."""
     target, top = assembly.target, _level_top(assembly)
     backed = any(piece.element.job == "back" for piece in assembly.pieces)
-    if (
-        top is None
-        or target.with_job("crest")
-        or backed
-        or crest.side[0]
-        or target.frame.kind == "sofa"
-    ):
-        return
-    faced = crest.mask & (exemplar.surface.samples.normals[:, 1] < -0.5)
-    if not faced.any() or exemplar.surface.seen[faced].mean() < 0.2:  # It lies behind a cushion.
-        return
-    if crest.size[0] < 0.5 * exemplar.surface.size[0] or crest.size[2] < LOWEST * exemplar.meter:
+    crowned = backed or target.with_job("crest") or target.frame.kind == "sofa"
+    if top is None or crowned or not _is_on_show(exemplar, crest):
         return
     flat = np.ptp(top[:, 1]) < 0.15 * np.ptp(top[:, 0])
     # What is low enough to put things on takes it along its back edge, if it has a back.
@@ -72,6 +62,17 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
     box[:, 2] += -0.002, detail * size[2]
     piece = fit(piece, Goal(box, detail, np.array([False, True, True]), None, False))
     yield _bedded(piece, top[0, 2])
+
+
+def _is_on_show(exemplar: Shape, crest: Element) -> bool:
+    """Whether it spans the exemplar's middle, and does not lie behind a cushion."""
+    faced = crest.mask & (exemplar.surface.samples.normals[:, 1] < -0.5)
+    large = (
+        crest.size[0] >= 0.5 * exemplar.surface.size[0] and crest.size[2] >= LOWEST * exemplar.meter
+    )
+    return bool(
+        large and not crest.side[0] and faced.any() and exemplar.surface.seen[faced].mean() >= 0.2
+    )
 
 
 def _bedded(crest: Piece, ground: float) -> Piece:
