@@ -47,16 +47,18 @@ def test_the_selection_is_ranked_and_a_click_makes_the_target(furniture, cube, s
     select(block, flat, desk, exemplar)
     before = datablocks()
     assert operators.pick_target() == {"FINISHED"}
-    assert picks() == ["Desk", "Block"] and datablocks() == before
+    assert set(picks()) == {"Desk", "Block"} and datablocks() == before
+    first, second = bpy.context.window_manager.shape_style_picks
+    assert first.score > second.score
     assert notices() == ["Skipped Flat: the model has a scale of zero"]
-    operators.use_pick()
+    operators.use_pick(rank=rank_of("Desk"))
     assert bpy.context.scene.shape_style.target == desk and bpy.context.object == exemplar
     operators.transfer()
-    operators.use_pick()
+    operators.use_pick(rank=rank_of("Desk"))
     assert not desk.hide_render and not bpy.data.objects["Desk Alternative 1"].visible_get()
     remove(block)
     with pytest.raises(RuntimeError, match="Block has been deleted"):
-        operators.use_pick(rank=2)
+        operators.use_pick(rank=rank_of("Block"))
 
 
 def test_a_switched_off_collection_is_ranked_by_trial(exemplar, furniture):
