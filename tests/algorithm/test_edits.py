@@ -140,3 +140,10 @@ def test_new_wooden_feet_leave_upholstery_as_it_is(shapes):
     result = safest.alternatives[0]
     own = np.unique(result.mesh.face_materials[result.face_parts == 0])
     assert parts_at(result.mesh, 0.01) == 4 and [result.mesh.materials[n] for n in own] == [cloth]
+
+
+def test_a_seat_repeats_without_slivers_of_the_legs_bulges(shapes):
+    bench = transfer(shapes["Chair"], shapes["Bench"]).alternatives[0]
+    bodies = tight_bodies(Caster(bench.mesh))
+    sizes = [np.ptp(bench.mesh.select(bodies == n).bounds, axis=0) for n in np.unique(bodies)]
+    assert "Replace the base, seat and back" in bench.changes and np.min(sizes) > 0.02

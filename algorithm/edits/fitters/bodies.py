@@ -157,7 +157,9 @@ def _for_each_sitter(piece: Piece, exemplar: Shape, width: float) -> Piece:
         return piece.then(Tile.mirrored(0, wanted * pitch / 2 - half, -1), REPEAT_PRICE)
     feet = piece.sketch.vertices[piece.sketch.vertices[:, 2] < SNAP, 0]
     if wanted > seats == 1 and np.abs(feet).min(initial=1) > 0.75 * half:
-        half = min(half, np.abs(feet).min(initial=1) - SNAP / 2)  # The legs do not repeat.
+        # The legs do not repeat, nor does a bulge or a knee that reaches in further than a foot.
+        legs = np.abs([leg.box[:, 0] for leg in exemplar.with_job("leg")]).ravel()
+        half = min(half, np.abs([*feet, *legs[legs > half / 2]]).min(initial=1) - SNAP / 2)
         return piece.then(Tile.repeated(0, -half, half, wanted, False), REPEAT_PRICE)
     return piece
 
