@@ -1,6 +1,13 @@
 """How any stage of an edit says that it cannot be made."""
 
 DISTORTED = "distort them out of recognition"
+HOLES = "show holes or the backs of faces"
+IN_THE_WAY = "gain a large part that is in the way"
+LOSES_A_PART = "lose a large part"
+NO_NEARER = "look no more like the exemplar"
+NO_PLACE = "have no place for the ornaments"
+ONE_FOOT = "balance on one foot"
+WRONG_WAY = "point the wrong way"
 
 
 class Refusal(Exception):

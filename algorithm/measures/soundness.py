@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..assembly.assembly import Assembly
+from ..assembly.refusal import HOLES, IN_THE_WAY, LOSES_A_PART
 from ..geometry.arrays import Floats
 from ..geometry.mesh import Mesh
 from ..geometry.sampling import Samples, exposure, thin
@@ -51,15 +52,15 @@ class Soundness:
         if self._is_a_copy(assembly):
             return "be a mere copy of the exemplar"
         if _far_share(self._needed(assembly), after) > MOST_FAR:
-            return "lose a large part"
+            return LOSES_A_PART
         if _far_share(after[after.points[:, 2] > self._hip], before.samples) > MOST_FAR:
-            return "gain a large part that is in the way"
+            return IN_THE_WAY
         # A shade is taken whole, and a cage or a twist has no mirror plane.
         shaded = any(piece.element.job == "shade" for piece in assembly.pieces)
         if 0 in self.target.mirrors and not shaded and asymmetry(after, 0) > SYMMETRIC:
             return "lose its symmetry"
         if self._shows_its_insides(assembly):
-            return "show holes or the backs of faces"
+            return HOLES
         if body_count(assembly.sketch) > self._body_count or self._hangs_in_the_air(assembly):
             return "come apart"
         return None

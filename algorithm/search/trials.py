@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..assembly.assembly import Assembly
-from ..assembly.refusal import Refusal
+from ..assembly.refusal import NO_NEARER, Refusal
 from ..edits.edit import Edit
 from ..measures.guard import Guard
 from ..measures.style import StyleMeasure
@@ -83,4 +83,4 @@ class Trials:
         except Refusal as refusal:
             return str(refusal)
         nearer = seed.distance - solution.distance >= least_improvement(seed, edit)
-        return solution if nearer else "look no more like the exemplar"
+        return solution if nearer else NO_NEARER

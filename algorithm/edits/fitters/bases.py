@@ -4,7 +4,7 @@ import numpy as np
 
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
-from ...assembly.refusal import Refusal
+from ...assembly.refusal import IN_THE_WAY, ONE_FOOT, Refusal
 from ...assembly.warps.basic import Slots, Trim
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, grid
@@ -87,19 +87,19 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
     if exemplar.parts_of(base, "pedestal") and (
         target.is_heavy or target.with_job("shelf", "front")
     ):
-        raise Refusal("balance on one foot")
+        raise Refusal(ONE_FOOT)
     # A plinth is for one solid body, and those of a desk's two cupboards are for no other.
     if len(exemplar.parts_of(base, "plinth")) > target.is_heavy:
-        raise Refusal("gain a large part that is in the way")
+        raise Refusal(IN_THE_WAY)
     if site.outgoing and (site.rest.sketch.bounds[0, 2] < height / 2 or _holds_boards(site)):
-        raise Refusal("gain a large part that is in the way")  # Of what else hangs down there.
+        raise Refusal(IN_THE_WAY)  # Of what else hangs down there.
     if target.is_heavy:
         if piece.is_round:
             raise Refusal(OPEN_JOINT)
         socket = _underside(site, height)
     if pedestal := (np.ptp(plug, axis=0) < NARROW * np.ptp(own, axis=0)).all():
         if target.is_heavy or target.surface.size[:2].max() > 1.6 * target.surface.size[:2].min():
-            raise Refusal("balance on one foot")
+            raise Refusal(ONE_FOOT)
         scale = min(target.surface.size[:2] / exemplar.surface.size[:2])
         span = socket.mean(axis=0) + scale * (own - plug.mean(axis=0))
     else:

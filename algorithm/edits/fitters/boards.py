@@ -7,7 +7,7 @@ from ...assembly.finishing.scale import model_scale
 from ...assembly.refusal import DISTORTED, Refusal
 from ...assembly.warps.basic import Tile, Trim
 from ...assembly.warps.stretching import Goal
-from ...geometry.arrays import Floats, box_of, grid
+from ...geometry.arrays import Floats, box_of
 from ...geometry.cutting import slab
 from ...parts.element import Element
 from ...parts.grouping import LEAST_SAMPLES
@@ -36,10 +36,8 @@ def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
         lips = np.maximum(detail * lips, 0.002) * np.array([[-1], [1]])
         box[:, :2] = np.clip(box[:, :2] + lips, *limits(target, 0.5))
     piece = symmetrized(piece, site.centered | [False, site.element.job == "top", False])
-    piece, spots = sized(piece, box, detail), [grid(low, high, 12) for low, high in site.box.T[:2]]
-    was, now = (
-        np.isfinite(e.caster.depths(2, -1, *spots)) for e in (Piece.of(site.element), piece)
-    )
+    piece = sized(piece, box, detail)
+    was, now = site.covered_by(Piece.of(site.element)), site.covered_by(piece)
     if (was & now).sum() < 0.9 * was.sum():
         raise Refusal(OUTLINE)
     return Fitted(site, (piece,))

@@ -6,11 +6,11 @@ import numpy as np
 
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
-from ...assembly.refusal import DISTORTED, Refusal
+from ...assembly.refusal import DISTORTED, WRONG_WAY, Refusal
 from ...assembly.warps.basic import Copies, Place, Stretch, Tile, Trim
 from ...assembly.warps.blocks import Block
 from ...assembly.warps.stretching import Goal
-from ...geometry.arrays import Floats, box_of, grid
+from ...geometry.arrays import Floats, box_of
 from ...geometry.cutting import slab
 from ...parts.element import Element
 from ...parts.heights import SNAP
@@ -32,7 +32,7 @@ SITTER = 0.6
 def frame(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """Much or all of the exemplar, in the target's proportions and at its working height."""
     if exemplar.frame.mount != site.target.frame.mount:
-        raise Refusal("point the wrong way")
+        raise Refusal(WRONG_WAY)
     piece, box = symmetrized(Piece.of(new), site.centered), site.box.copy()
     detail = _near(site.size[2] / size_of(piece)[2], model_scale(exemplar, site.target))
     if pin := work_levels(exemplar, piece, site):
@@ -43,10 +43,10 @@ def frame(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     lamp = site.target.frame.category == "lamp"
     even = np.array([piece.is_round or lamp] * 2 + [False])
     piece = fit(piece, Goal(box, thickness * detail, even, pin, lamp))
-    spots = [grid(low, high, 12) for low, high in site.box.T[:2]]
-    was, now = (np.isfinite(each.caster.depths(2, -1, *spots)) for each in (site.assembly, piece))
-    if site.target.frame.kind == "sofa" and (now & ~was).mean() > 0.12:
-        raise Refusal(OUTLINE)  # An L stays an L.
+    if site.target.frame.kind == "sofa":
+        was, now = site.covered_by(site.assembly), site.covered_by(piece)
+        if (now & ~was).mean() > 0.12:
+            raise Refusal(OUTLINE)  # An L stays an L.
     return joined(_as_roomy(piece, site) if site.target.with_job("arm") else piece, site)
 
 

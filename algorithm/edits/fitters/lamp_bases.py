@@ -4,7 +4,7 @@ import numpy as np
 
 from ...analysis.orientation.heading import about_z
 from ...assembly.assembly import Piece
-from ...assembly.refusal import Refusal
+from ...assembly.refusal import NO_NEARER, Refusal
 from ...assembly.warps.basic import Copies, Place
 from ...assembly.warps.blocks import Block
 from ...geometry.arrays import Floats
@@ -31,7 +31,7 @@ def plate(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     if not is_plank(new) or mount == "wall" or (mount == "ceiling" and wide):
         raise Refusal(OUTLINE)
     if mount == "floor" and any(map(_stands_out, exemplar.with_job("leg", "pedestal"))):
-        raise Refusal("look no more like the exemplar")
+        raise Refusal(NO_NEARER)
     middle, half = _middle(site), _half(site)
     piece = symmetrized(plank(new), np.array([True, True, False]))
     height = thickness * min(site.size[2], 0.5 * half)
@@ -80,7 +80,7 @@ def _pedestal(pedestal: Element, half: float, highest: float) -> Piece:
 def _legs(leg: Element, half: float, highest: float, thickness: float) -> Piece:
     source = member_of(leg)
     if source.is_straight and source.splay.min() < SPLAYED and source.length < 11 * source.width:
-        raise Refusal("look no more like the exemplar")  # A stout one says more as the stem.
+        raise Refusal(NO_NEARER)  # A stout one says more as the stem.
     height = min(2.4 * half, highest)
     scale = thickness * min(
         1.2 * height / source.length, 0.45 * half / size_of(source.piece)[:2].max()

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
-from ...assembly.refusal import Refusal
+from ...assembly.refusal import NO_NEARER, Refusal
 from ...assembly.warps.basic import Place
 from ...assembly.warps.blocks import Block
 from ...geometry.arrays import box_of
@@ -46,7 +46,7 @@ def stand_on(site: Site, exemplar: Shape, leg: Element, thickness: float) -> Fit
         and target.with_job("pedestal")
         and not (site.swept or target.is_heavy)
     ):
-        raise Refusal("look no more like the exemplar")  # It is better taken whole.
+        raise Refusal(NO_NEARER)  # It is better taken whole.
     hip = site.height(target.hip) if site.outgoing else 0.0
     site, height = with_room(site, hip, 1.3 * natural * source.length)
     if (style := style_of(exemplar)).is_of_hoops:

@@ -58,7 +58,7 @@ class Member:
     @cached_property
     def is_turned(self) -> bool:
         """Whether its outline is more than a straight taper."""
-        widths = np.ptp(bands_of(self.piece), axis=0).mean(axis=1)
+        widths = self._widths
         along = np.arange(len(widths))
         return bool(
             np.std(widths - np.polyval(np.polyfit(along, widths, 1), along)) > 0.09 * widths.mean()
@@ -90,9 +90,14 @@ class Member:
         neck = np.c_[0.9 * end_of(foot.sketch, 1), (size_of(foot)[2] - OVERLAP, length)]
         return foot.then(Block(neck), OF_ITS_SECTION)
 
+    @cached_property
+    def _widths(self) -> Floats:
+        """(BANDS,) from its foot up."""
+        return np.ptp(bands_of(self.piece), axis=0).mean(axis=1)
+
     def _richest(self, length: float, within: float) -> float:
         """Where to begin so short a `length`: at the foot, unless it is turned only higher up."""
-        widths = np.ptp(bands_of(self.piece), axis=0).mean(axis=1)
+        widths = self._widths
         step = self.length / len(widths)
         count = int(np.ceil(length / step))
         firsts = range(max(int(within / step) - count, 0) + 1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
-from ...assembly.refusal import Refusal
+from ...assembly.refusal import HOLES, LOSES_A_PART, Refusal
 from ...assembly.warps.basic import Copies, Place
 from ...assembly.warps.blocks import Block
 from ...geometry.arrays import Floats, box_of, boxes_by
@@ -16,7 +16,7 @@ from ...measures.probes import BACKWARD
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ...style.style import ROD, style_of
-from .alignment import OVERLAP
+from .alignment import OPEN_JOINT, OVERLAP
 from .lenders import member_for
 from .members import Member, remade, turn_to
 from .site import Fitted, Site
@@ -34,7 +34,7 @@ def stem(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """In the place of a lamp's straight stem. Raises `Refusal`."""
     old, (low, high), target = site.element, site.box[:, 2], site.target
     if not old.form.is_upright:
-        raise Refusal("lose a large part")
+        raise Refusal(LOSES_A_PART)
     # What runs on inside a shade stays a plain rod.
     end, source = min(high, site.height(target.work) + 0.03), member_for(site, new)
     stoutest = STOUTEST[target.frame.mount == "ceiling"] * (1.0 if source.is_turned else 0.7)
@@ -55,15 +55,15 @@ def posts(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     """In the place of each upright of the site, from end to end. Raises `Refusal`."""
     target, mask, source = site.target, site.element.mask, member_for(site, new)
     if (target.surface.near(mask) & target.has("panel", "front", "pane")).sum() > 0.1 * mask.sum():
-        raise Refusal("show holes or the backs of faces")  # They close a case's corners.
+        raise Refusal(HOLES)  # They close a case's corners.
     boxes = _uprights(site)
     spots, sizes = boxes.mean(axis=1)[:, :2], np.ptp(boxes, axis=1)
     if (sizes[:, :2].max(axis=1) > 0.35 * sizes[:, 2]).any():
-        raise Refusal("lose a large part")
+        raise Refusal(LOSES_A_PART)
     gaps = np.linalg.norm(spots[:, None] - spots, axis=2) + np.eye(len(spots))
     slightest, broadest = np.median(np.sort(sizes[:, :2]), axis=0)
     if np.sqrt(slightest * broadest) > 1.4 * site.element.thickness:
-        raise Refusal("leave a joint open")  # They lean or bend.
+        raise Refusal(OPEN_JOINT)  # They lean or bend.
     room = min(
         CROWDED.get(site.element.job, CROWDED["posts"]) * gaps.min(), 0.15 * target.surface.size[0]
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...assembly.assembly import Assembly, Change, Piece
 from ...assembly.warps.basic import Slots, Stretch, Warp
-from ...geometry.arrays import Bools, Floats
+from ...geometry.arrays import Bools, Floats, grid
 from ...parts.element import Element
 from ...parts.shape import Shape
 from ...parts.slots import MOUNT_BAND
@@ -52,6 +52,11 @@ class Site:
     def height(self, own: float) -> float:
         """Where one of the target's own heights is now."""
         return float(self.assembly.lift.move(np.array([[0, 0, own]]))[0, 2])
+
+    def covered_by(self, thing: Assembly | Piece) -> Bools:
+        """(12, 12) where it lies over the site's plan."""
+        spots = (grid(low, high, 12) for low, high in self.box.T[:2])
+        return np.isfinite(thing.caster.depths(2, -1, *spots))
 
     @cached_property
     def box(self) -> Floats:

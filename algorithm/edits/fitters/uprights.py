@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...assembly.assembly import Piece
-from ...assembly.refusal import Refusal
+from ...assembly.refusal import WRONG_WAY, Refusal
 from ...assembly.warps.basic import Place, Slots, Taper
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, box_of
@@ -24,7 +24,7 @@ def upright(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitt
     mounts = {exemplar.frame.mount, target.frame.mount}
     lit = new.job in ("head", "stem and head")
     if len(mounts) > 1 and (lit or "wall" in mounts):
-        raise Refusal("point the wrong way")
+        raise Refusal(WRONG_WAY)
     widening = target.surface.size[:2].max() / exemplar.surface.size[:2].max()
     lengthening = site.size[2] / size_of(piece)[2]
     detail = thickness * float(np.clip(lengthening, 0.75 * widening, 1.1 * widening))

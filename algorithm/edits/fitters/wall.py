@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...assembly.assembly import Piece
-from ...assembly.refusal import Refusal
+from ...assembly.refusal import DISTORTED, Refusal
 from ...assembly.warps.basic import Place
 from ...assembly.warps.hollowing import Flare, Hollow, Wedge
 from ...assembly.warps.revolving import Revolve
@@ -49,7 +49,7 @@ def rewall(site: Site, exemplar: Shape, wall: Element, thickness: float) -> Fitt
     own_rim, own = find_profile(exemplar.surface, source)
     rim, old = find_profile(target.surface, body)
     if min(old.mean(), own.mean()) < 0.01:
-        raise Refusal("distort them out of recognition")
+        raise Refusal(DISTORTED)
     if has_lid(wall):
         # Wall and lid come together, so the new rim need not meet anything.
         up = site.box[1, 2] / wall.sketch.bounds[1, 2]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from ...assembly.assembly import Assembly, Change, Piece
-from ...assembly.refusal import Refusal
+from ...assembly.refusal import NO_PLACE, Refusal
 from ...measures.style import StyleMeasure
 from ...parts.element import Element
 from ...parts.shape import Shape
@@ -64,7 +64,7 @@ class Addition:
         element = self.exemplar.elements[self.incoming]
         pieces = tuple(PLACERS[self.variant](self.exemplar, element, assembly))
         if not 0 < len(pieces) <= MOST_COPIES:
-            raise Refusal("have no place for the ornaments")
+            raise Refusal(NO_PLACE)
         count = (
             f"{len(pieces)} {self.variant}s"
             if pieces[1:]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...assembly.assembly import Assembly, Piece
 from ...assembly.finishing.scale import model_scale
-from ...assembly.refusal import DISTORTED, Refusal
+from ...assembly.refusal import DISTORTED, NO_NEARER, Refusal
 from ...assembly.warps.basic import Place, Trim
 from ...assembly.warps.blocks import Block
 from ...assembly.warps.stretching import Goal
@@ -87,7 +87,7 @@ def _bedded(crest: Piece, ground: float) -> Piece:
         raise Refusal(DISTORTED)
     under, over = np.nanmin(under[solid], axis=1), np.nanmax(over[solid], axis=1)
     if np.ptp(over) < 0.12 * size_of(crest)[2]:
-        raise Refusal("look no more like the exemplar")  # A straight rail is only a strip.
+        raise Refusal(NO_NEARER)  # A straight rail is only a strip.
     sunk = max(np.quantile(under, 0.2) - ground, 0) + 1e-3
     crest = crest.then(Place.about(np.zeros(3), np.eye(3), np.array([0, 0, -sunk])))
     crest = crest.then(Trim(slab(low=ground - 0.002)))

@@ -7,7 +7,7 @@ from scipy.spatial import ConvexHull
 
 from ...assembly.assembly import Assembly, Piece
 from ...assembly.finishing.scale import model_scale
-from ...assembly.refusal import Refusal
+from ...assembly.refusal import NO_PLACE, Refusal
 from ...curves.tops import hull_of
 from ...geometry.arrays import Floats, box_of, norms
 from ...geometry.polylines import knots_of
@@ -100,7 +100,7 @@ def _side(assembly: Assembly, axis: int, side: int) -> tuple[float, Floats]:
     outer = (side * samples.normals[:, axis] > 0.8) & (target.surface.seen > 0.4)
     outer &= assembly.kept & ~target.has("loose", "mattress") & (side * samples.points[:, axis] > 0)
     if not outer.any():
-        raise Refusal("have no place for the ornaments")
+        raise Refusal(NO_PLACE)
     points = assembly.lift.move(samples.points[outer])
     face = side * np.quantile(side * points[:, axis], 0.75, method="nearest")
     near = points[np.abs(points[:, axis] - face) < 0.015][:, [1 - axis, 2]]
