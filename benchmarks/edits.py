@@ -4,7 +4,6 @@ Heroes and plain targets are drawn from a corpus's catalogue. Merit is the ranki
 """
 
 import argparse
-import csv
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -20,6 +19,7 @@ from shape_style.algorithm.pipeline.pair import Pair
 from shape_style.algorithm.search.merit import merit
 from shape_style.algorithm.search.trials import Solution
 from shape_style.cli.files import read_mesh
+from shape_style.training.tables import read_rows
 
 TARGETS = 6
 EQ_8 = "change what one of its parts does"
@@ -34,7 +34,7 @@ STRENGTHS = (0, 0.25, 0.5, 0.75, 1)
 
 
 def drawn(corpus: Path, seed: int, heroes: int) -> Iterator[tuple[Shape, Shape]]:
-    models = list(csv.DictReader((corpus / "catalogue.csv").read_text("utf-8").splitlines()))
+    models = read_rows(corpus / "catalogue.csv")
     chance = random.Random(seed)
     for hero in chance.sample([each for each in models if each["look"] == "hero"], heroes):
         plain = [e for e in models if e["look"] == "plain" and e["class"] != hero["class"]]

@@ -4,7 +4,6 @@ The list is a CSV file with `id`, `exemplar` and `target` columns, its paths rel
 """
 
 import argparse
-import csv
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +17,7 @@ from shape_style.algorithm.geometry.arrays import runs
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.sampling import sample
 from shape_style.cli.files import read_mesh
+from shape_style.training.tables import read_rows
 
 APART = 0.015
 """A sample this far from the other result, over its diagonal, is off it."""
@@ -122,7 +122,7 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=4, help="take every so many pairs")
     parser.add_argument("--only", nargs="+", choices=[*PLACEMENTS, *BLEMISHES])
     options = parser.parse_args()
-    rows = list(csv.DictReader(options.pairs.read_text("utf-8").splitlines()))[:: options.every]
+    rows = read_rows(options.pairs)[:: options.every]
     tallies = {name: {} for name in options.only or [*PLACEMENTS, *BLEMISHES]}
     for seed, row in enumerate(rows):
         models = [read_mesh(options.pairs.parent / row[role]) for role in ("exemplar", "target")]

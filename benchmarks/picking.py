@@ -13,7 +13,8 @@ from shape_style.algorithm.measures.compatibility import similarities
 from shape_style.algorithm.measures.parameters import find_preset
 from shape_style.algorithm.pipeline.picking import trial
 from shape_style.cli.library import file_entry
-from shape_style.training.picking.pairs import held_out, read_rows
+from shape_style.training.picking.pairs import held_out
+from shape_style.training.tables import read_rows
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 CATALOGUE = CORPUS / "catalogue.csv"

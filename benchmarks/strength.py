@@ -1,13 +1,13 @@
 """How long a new Strength takes on a pair that has been restyled once, within one process."""
 
 import argparse
-import csv
 import statistics
 import time
 from pathlib import Path
 
 from shape_style.algorithm import Settings, analyze, transfer
 from shape_style.cli.files import read_mesh
+from shape_style.training.tables import read_rows
 
 STRENGTHS = (0.4, 1.0, 0.0)
 
@@ -19,9 +19,7 @@ def main() -> None:
     parser.add_argument("--slowness", type=float, default=1.0, help="divide all times by this")
     options = parser.parse_args()
     seconds = []
-    for row in list(csv.DictReader(options.pairs.read_text("utf-8").splitlines()))[
-        :: options.every
-    ]:
+    for row in read_rows(options.pairs)[:: options.every]:
         pair = [analyze(read_mesh(options.pairs.parent / row[k])) for k in ("exemplar", "target")]
         transfer(*pair)
         for strength in STRENGTHS:

@@ -19,8 +19,9 @@ from ...algorithm.search.forecast import WEIGHTS, Forecast
 from ...algorithm.search.prospects import Prospects
 from ...algorithm.search.summary import Summary, summarize
 from ...cli.files import read_mesh
+from ..tables import read_rows
 from .fitting import fitted
-from .pairs import Contest, contests, read_rows
+from .pairs import Contest, contests
 
 FOLDS = 5
 FAVORITES, FAVORED = 3, ("table", "cabinet")

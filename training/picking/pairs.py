@@ -1,9 +1,10 @@
 """Which pairs of the corpus the score is fitted to, and which exemplars are kept for its test."""
 
-import csv
 import random
 from pathlib import Path
 from typing import NamedTuple
+
+from ..tables import read_rows
 
 HELD_OUT = 20
 TARGETS = {"table": 7, "cabinet": 7, "furniture": 7, "lamp": 1, "other": 1}
@@ -19,11 +20,6 @@ class Contest(NamedTuple):
     name: str
     pool: list[str]
     targets: list[str]
-
-
-def read_rows(path: Path) -> list[dict[str, str]]:
-    with path.open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
 
 
 def held_out(corpus: Path) -> list[str]:

@@ -10,7 +10,8 @@ from scipy.special import expit, log_expit
 
 from ...algorithm.geometry.arrays import Bools, Floats
 from ...algorithm.search.merit import TERMS, WEIGHTS
-from .grades import add_round, read_rows
+from ..tables import read_rows
+from .grades import GRADES, add_round
 
 PRIOR = np.equal(TERMS, "gain") * 4.0
 """Where the weights stay without evidence: the order of the style distance."""
@@ -46,7 +47,7 @@ def main() -> None:
     parser.add_argument("--add", nargs=2, type=Path, metavar=("CORPUS", "ROOMS"))
     if graded := parser.parse_args().add:
         add_round(*graded)
-    rows = read_rows()
+    rows = read_rows(GRADES)
     table = np.array([[float(row[name]) for name in TERMS] for row in rows])
     kept = np.array([row["grade"] == "keep" for row in rows])
     heroes, targets = (np.array([row[side] for row in rows]) for side in ("hero", "target"))

@@ -13,16 +13,12 @@ from ...algorithm.pipeline.room import Room
 from ...algorithm.search.merit import TERMS, terms
 from ...algorithm.search.motifs import motifs_of
 from ...cli.files import read_mesh
+from ..tables import read_rows
 
 GRADES = Path(__file__).with_name("grades.csv")
 COLUMNS = ("hero", "target", "grade", *TERMS)
 
 Row = dict[str, str]
-
-
-def read_rows(path: Path = GRADES) -> list[Row]:
-    with path.open(newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
 
 
 def add_round(corpus: Path, folder: Path) -> None:
@@ -32,7 +28,7 @@ def add_round(corpus: Path, folder: Path) -> None:
         pairs[row["id"]] | {"grade": row["grade"]} for row in read_rows(folder / "grades.csv")
     ]
     rooms = (list(room) for _, room in groupby(graded, lambda row: row["hero"]))
-    rows = [*read_rows(), *(row for room in rooms for row in _measured(corpus, room))]
+    rows = [*read_rows(GRADES), *(row for room in rooms for row in _measured(corpus, room))]
     with GRADES.open("w", newline="", encoding="utf-8") as file:
         table = csv.DictWriter(file, COLUMNS, lineterminator="\n")
         table.writeheader()
