@@ -65,6 +65,13 @@ def furniture(addon):
 
 
 @pytest.fixture
+def small_set(addon):
+    """An ornate chair, active, and a plain table, bench, stool and nightstand, all selected."""
+    build = runpy.run_path(str(Path(__file__).with_name("small_set.py")))["add_small_set"]
+    return build(addon().__name__)
+
+
+@pytest.fixture
 def cube(bpy):
     def add(name, **placement):
         bpy.ops.mesh.primitive_cube_add(**placement)

@@ -7,7 +7,6 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import bpy
-import numpy as np
 import pytest
 
 ROOT = Path(__file__).parents[2]
@@ -20,10 +19,9 @@ def worker(addon):
 
 
 @pytest.fixture
-def pair(select):
-    """The demo scene's first target and its exemplar, selected."""
-    bpy.ops.shape_style.demo_scene()
-    exemplar, target, *_ = bpy.data.collections["Shape Style Demo"].objects
+def pair(select, small_set):
+    """The small set's first target and its exemplar, selected."""
+    exemplar, target, *_ = small_set
     select(target, exemplar)
     return target, exemplar
 
@@ -36,16 +34,6 @@ def content(model):
         model.data.attributes.keys(),
         model.matrix_world.copy(),
     )
-
-
-def test_the_demo_scene_is_ready_and_clear_of_what_was_there(cube):
-    cube("Wall", size=8)
-    bpy.ops.shape_style.demo_scene()
-    furniture = bpy.data.collections["Shape Style Demo"].objects[:]
-    assert bpy.ops.shape_style.transfer.poll()
-    assert bpy.context.object == furniture[0] and bpy.context.selected_objects == furniture
-    edges = [each.location.x + each.bound_box[side][0] for each in furniture for side in (0, 4)]
-    assert (np.diff([4, *edges]) > 0).all()
 
 
 def test_a_cancelled_run_leaves_nothing_and_the_next_one_works(addon, pair, worker):

@@ -17,6 +17,7 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE))
 
 import window_workbench  # noqa: E402
+from small_set import add_small_set, look_at  # noqa: E402
 from window_driver import (  # noqa: E402
     click,
     open_sidebar,
@@ -25,6 +26,7 @@ from window_driver import (  # noqa: E402
     screenshot,
     toggle_below,
     until,
+    viewport,
     visible,
     window,
     worn,
@@ -39,7 +41,7 @@ def tour():
     jobs = import_module(f"{package}.scene.jobs.job").Job
     worker = import_module(f"{package}.scene.jobs.client").worker
     yield from open_sidebar()
-    yield from demo()
+    yield from demo(package)
     yield from window_workbench.tour(package)
     yield from transfer(jobs, worker)
     yield from settings(jobs)
@@ -57,7 +59,7 @@ def tour():
     assert not bpy.context.window_manager.shape_style_picks
 
 
-def demo():
+def demo(package):
     yield from screenshot("start")
     yield from press("DEL")  # The default cube.
     assert not visible()
@@ -65,6 +67,12 @@ def demo():
     yield from click("demo_scene()")
     assert len(visible()) >= 3
     yield from screenshot("demo")
+    yield from press("Z", ctrl=True)
+    assert not visible()
+
+    with bpy.context.temp_override(window=window()):
+        look_at(add_small_set(package), viewport().spaces.active.region_3d)
+        bpy.ops.ed.undo_push()
 
 
 def transfer(jobs, worker):
