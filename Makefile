@@ -19,7 +19,7 @@ SANDBOX = $(TEMPORARY) && BLENDER_USER_RESOURCES=$$folder
 
 # Where Python may not write bytecode, every process would spend a second compiling.
 setup: .venv/ready
-	@$(BIN)/python -m compileall -q __init__.py algorithm cli
+	@$(BIN)/python -m compileall -q __init__.py version.py algorithm cli
 
 .venv/ready: pyproject.toml uv.lock Makefile
 	test -x $(BIN)/uv || ($(PYTHON) -m venv .venv && $(BIN)/pip install --quiet uv)

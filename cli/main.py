@@ -13,6 +13,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any, NoReturn
 
+from ..version import VERSION
 from .console import BAD_INPUT, INTERRUPTED, NAME, PIPE_CLOSED, complain, show_warnings
 from .interrupts import interruptible
 from .wildcards import expanded
@@ -40,6 +41,7 @@ class CommandParser(Parser):
 
 def build_parser(names: Sequence[str] = COMMANDS, program: str = NAME) -> Parser:
     parser = Parser(prog=program, description="Give plain 3D models the style of an ornate one.")
+    parser.add_argument("--version", action="version", version=f"{NAME} {VERSION}")
     commands = parser.add_subparsers(
         dest="command", required=True, metavar="COMMAND", parser_class=CommandParser
     )

@@ -13,6 +13,7 @@ from zipfile import ZipFile
 import pytest
 
 ROOT = Path(__file__).parents[1]
+VERSION = tomllib.loads((ROOT / "blender_manifest.toml").read_text("utf-8"))["version"]
 
 
 def run(*command, cwd):
@@ -58,6 +59,7 @@ def test_the_installed_command_works(source, wheel, repository, tmp_path):
     requirement = wheel if source == "wheel" else f"git+{repository.as_uri()}"
     pip = (sys.executable, "-m", "pip", "--python", environment)
     run(*pip, "install", "--no-compile", requirement, cwd=tmp_path)
+    assert run(scripts / "shape-style", "--version", cwd=tmp_path) == f"shape-style {VERSION}\n"
     run(scripts / "shape-style", "demo", "-o", "demo", cwd=tmp_path)
     assert {".glb", ".png"} <= {each.suffix for each in (tmp_path / "demo").rglob("*")}
     shutil.rmtree(environment)
@@ -73,9 +75,12 @@ def test_a_zip_has_what_its_libraries_need_on_its_platform_but_never_numpy(pytho
         assert ("colorama" in names) == platform.startswith("windows")
 
 
-def test_the_extension_and_the_package_have_one_version():
-    manifest, project = (
-        tomllib.loads((ROOT / name).read_text("utf-8"))
-        for name in ("blender_manifest.toml", "pyproject.toml")
-    )
-    assert manifest["version"] == project["project"]["version"]
+def test_the_wheel_and_the_zips_have_the_manifests_version(wheel, tmp_path):
+    assert wheel.name.startswith(f"shape_style-{VERSION}-")
+    build_zip = runpy.run_path(str(ROOT / "tools" / "build_zips.py"))["build_zip"]
+    build_zip.__globals__["BUNDLED"] = set()  # Nothing to download.
+    path = build_zip("linux-x64", "3.11", tmp_path)
+    assert path.name.startswith(f"shape_style-{VERSION}-")
+    shutil.unpack_archive(path, tmp_path / "unpacked")
+    said = run(sys.executable, "-m", "unpacked.cli.main", "--version", cwd=tmp_path)
+    assert said == f"shape-style {VERSION}\n"

@@ -18,6 +18,7 @@ from packaging.markers import Marker
 ROOT = Path(__file__).parents[1]
 SOURCES = [
     "__init__.py",
+    "version.py",
     "LICENSE",
     "algorithm/**/*.py",
     "cli/**/*.py",
