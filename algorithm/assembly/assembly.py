@@ -1,5 +1,6 @@
 """A target with some of its elements exchanged for the exemplar's."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, reduce
 
@@ -55,6 +56,10 @@ class Piece:
             (*self.warps, warp),
             self.fidelity * fidelity,
         )
+
+    def lender_among(self, exemplars: Sequence[Shape]) -> int:
+        """The place of the one that it comes from."""
+        return [each.surface for each in exemplars].index(self.element.surface)
 
     @cached_property
     def samples(self) -> Samples:

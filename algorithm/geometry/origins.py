@@ -23,3 +23,10 @@ class Origins:
     def blend(self, values: Floats) -> Floats:
         """(C, ...) from values at the target's corners. Per vertex, give `values[mesh.corners]`."""
         return np.einsum("ck,ck...->c...", self.weights, values[self.corners])
+
+
+@dataclass(frozen=True, eq=False)
+class Loan:
+    """Where a borrowed part came from: `lender` is its exemplar's place among the exemplars."""
+
+    lender: int

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
-from ..assembly.finishing.finish import Options, estimated_triangles, finish
 from ..assembly.finishing.locks import NO_LOCKS, Locks
 from ..edits.edit import Edit
 from ..edits.proposals import proposals
@@ -19,6 +18,7 @@ from ..search.motifs import as_thick, follows, motifs_of
 from ..search.ranking import alternatives, least_fitness
 from ..search.tabu import FIRST_TRIES, TabuSearch
 from ..search.trials import Solution, Trials, Veto
+from .finishing import fewest_triangles, finished
 from .results import SHAPE_EDITS, Alternative, Progress, Settings, Transfer
 
 NOTHING_TO_FINISH = "No part of the target can take a finish that it does not have already."
@@ -104,7 +104,7 @@ class Pair:
         if any(change.fitness < least_fitness(settings.strength) for change in changes):
             return "get parts that do not suit it"
         limit = settings.max_triangles
-        if limit and estimated_triangles(solution.assembly, self.exemplar) > limit:
+        if limit and fewest_triangles(solution.assembly, [self.exemplar]) > limit:
             return f"have over {limit:,} triangles"
         return None
 
@@ -132,10 +132,7 @@ class Pair:
     def built(self, solution: Solution, settings: Settings, locks: Locks = NO_LOCKS) -> Alternative:
         """The solution in full detail, and with its finishes if that edit is on."""
         assembly, exemplar = solution.assembly, self.exemplar
-        off = settings.materials == "unify" and not settings.refinishes
-        materials, given = "own" if off else settings.materials, dict(settings.finishes)
-        options = Options(materials, given, settings.keep_dimensions, locks)
-        made = finish(assembly, exemplar, options)
+        made = finished(assembly, [exemplar], exemplar, settings, locks)
         names = (name_of(exemplar, piece.element) for piece in assembly.pieces)
         changes = tuple(change.words for change in assembly.changes)
         return Alternative(
@@ -147,6 +144,7 @@ class Pair:
             tuple(motifs_of(solution, exemplar)),
             made.origins,
             made.refinished,
+            made.loans,
         )
 
 

@@ -8,12 +8,13 @@ from ..geometry.arrays import Bools, Floats, Ints
 from ..geometry.errors import InputError
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh
-from ..geometry.origins import Origins
+from ..geometry.origins import Loan, Origins
 from ..style.finish import Finish
 from ..style.names import FINISHES
 from .portable import portable
 
 portable(Origins)
+portable(Loan)
 portable(Finish)
 
 MAX_ALTERNATIVES = 12
@@ -79,6 +80,7 @@ class Alternative:
     `face_parts` (F,) indexes `part_names`; part 0 is what is left of the target. Those faces keep
     their `face_tags`, and borrowed ones have -1. `origins` lead every corner back to the target.
     `refinished` (F,) are the target's faces that have another material, or other UVs in the same.
+    `loans` say where each part but the first came from.
     """
 
     mesh: Mesh
@@ -89,6 +91,7 @@ class Alternative:
     motifs: tuple[Motif, ...] = ()
     origins: Origins | None = None
     refinished: Bools | None = None
+    loans: tuple[Loan, ...] = ()
 
 
 @portable

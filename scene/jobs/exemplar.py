@@ -27,6 +27,7 @@ class ExemplarJob(Job):
         except InputError as error:
             raise InputError(f"{exemplar.name}: {error}") from error
         self._materials = MaterialReader()
+        self._exemplars: list[Model] = []
 
     def _reading_exemplar(self) -> Steps[Model]:
         try:
@@ -36,6 +37,7 @@ class ExemplarJob(Job):
 
     def _marked_exemplar(self) -> Steps[MarkedModel]:
         exemplar = yield from self._reading_exemplar()
+        self._exemplars = [exemplar]
         self._mention_left_out(exemplar)
         try:
             if exemplar.root is None:

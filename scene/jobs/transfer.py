@@ -98,7 +98,7 @@ class TransferJob(ExemplarJob):
             return
         model = replace(piece.model, uids=twins[0].uids)
         with closing(Scratch()) as scratch:
-            builder = Builder(model, twins[0].base, scratch, self._writer)
+            builder = Builder(model, twins[0].base, scratch, self._writer, self._exemplars)
             try:
                 yield BUSY
                 yield from builder.building(reply.alternatives, self._as_parts)

@@ -51,13 +51,24 @@ class Built:
 
 
 class Builder:
-    """Its meshes stay in the `scratch` until `add` gives them to objects."""
+    """Its meshes stay in the `scratch` until `add` or `enter` gives them to objects.
 
-    def __init__(self, model: Model, base: Base, scratch: Scratch, materials: MaterialWriter):
+    `exemplars` are those that the alternatives' loans count.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        base: Base,
+        scratch: Scratch,
+        materials: MaterialWriter,
+        exemplars: Sequence[Model],
+    ) -> None:
+        self._exemplars = exemplars
         self._model, self._base, self._scratch, self._materials = model, base, scratch, materials
         self._proxies: dict[int, int] = {}
         self._live: dict[int, set[str]] = {}
-        self._built: list[Built] = []
+        self.built: list[Built] = []
 
     def building(self, alternatives: Sequence[Alternative], as_parts: bool) -> Steps[None]:
         """Their meshes are in the coordinates of the model's. Raises `InputError`."""
@@ -67,7 +78,7 @@ class Builder:
             built = Built(each, thumbnail(each.mesh), [])
             for tag, portion in enumerate((yield from splitting(self._model, each, as_parts))):
                 built.meshes.extend((yield from self._making(target, tag, portion)))
-            self._built.append(built)
+            self.built.append(built)
 
     def add(
         self, changes: Changes, scene: Scene, twins: list[list[Object]], exemplar_name: str
@@ -77,8 +88,9 @@ class Builder:
         for members in twins:
             values = {"batch": batch, "exemplar_name": exemplar_name, "triangles": triangles}
             result = new_result(changes, scene, members, **values)
-            for rank, built in enumerate(self._built, start=1):
-                self._enter(changes, result, rank, built, members)
+            for rank, built in enumerate(self.built, start=1):
+                new_alternative(changes, result)
+                self.enter(changes, result, rank, built, members)
             for base in filter(shown_rank, contenders(members)):
                 rank = shown_rank(base)
                 wear(changes, base, 0)
@@ -137,7 +149,7 @@ class Builder:
         proxy, live = self._proxies[tag], self._live[tag]
         return filling(self._scratch, proxy, carrier, self._materials, live, origin)
 
-    def _enter(
+    def enter(
         self,
         changes: Changes,
         result: ShapeStyleResult,
@@ -145,11 +157,10 @@ class Builder:
         built: Built,
         members: list[Object],
     ) -> None:
-        found = built.alternative
+        """Fills an alternative that has no versions."""
+        found, entry = built.alternative, result.alternatives[rank - 1]
         words, triangles = "\n".join(found.changes), found.mesh.triangle_count
-        entry = new_alternative(
-            changes, result, gain=found.gain, changes=words, triangles=triangles
-        )
+        changes.set(entry, gain=found.gain, changes=words, triangles=triangles)
         set_preview(entry.collection, built.picture)
         for each in sorted(built.meshes, key=lambda each: bool(each.part)):
             member, data = members[each.tag], self._scratch.mesh(each.uid)

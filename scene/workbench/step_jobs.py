@@ -73,9 +73,8 @@ class StepJob(_StepsJob):
             self._stepped = yield from self._answer(request)
         if self._target and isinstance(self._stepped, Stepped) and self._stepped.result:
             as_parts = bpy.context.scene.shape_style.output == "PARTS"
-            self._made = Builder(
-                self._target, (), self._scratch, MaterialWriter(self._materials.spaces)
-            )
+            writer, exemplars = MaterialWriter(self._materials.spaces), [self._readings[0].model]
+            self._made = Builder(self._target, (), self._scratch, writer, exemplars)
             yield from self._made.building([self._stepped.result], as_parts)
 
     def _deliver(self, context: Context) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import groupby
 
 import numpy as np
@@ -10,7 +11,7 @@ from ...analysis.repair.winding import find_winding
 from ...geometry.arrays import Bools, Ints, sum_by, unit
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh, join
-from ...geometry.origins import Origins
+from ...geometry.origins import Loan, Origins
 from ...geometry.rays import Caster
 from ...geometry.sampling import exposure, sample
 from ...geometry.topology import (
@@ -41,31 +42,36 @@ LINING = 6e-4
 
 @dataclass(frozen=True)
 class Options:
-    """As in `Settings`, with `given` for its finishes."""
+    """As in `Settings`, with `given` for its finishes. Where pieces come from several exemplars,
+    those are the `lenders`."""
 
     materials: str = "unify"
     given: Mapping[str, Material] = field(default_factory=dict)
     keep_dimensions: bool = False
     locks: Locks = NO_LOCKS
+    lenders: tuple[Shape, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Finished:
     """The `mesh` stands where the target stood. `parts` (F,) is 0 for what remains of the target,
     and the pieces follow. `finishes` are those of `FINISHES` that the remains have been given,
-    on the faces `refinished` (F,)."""
+    on the faces `refinished` (F,). There is one of `loans` for each piece."""
 
     mesh: Mesh
     parts: Ints
     origins: Origins
     finishes: tuple[str, ...]
     refinished: Bools
+    loans: tuple[Loan, ...]
 
 
 def finish(assembly: Assembly, exemplar: Shape, options: Options | None = None) -> Finished:
+    """The `exemplar` gives its finishes, also to the pieces of other lenders."""
     target, options = assembly.target, options or Options()
+    options = replace(options, lenders=options.lenders or (exemplar,))
     locks, given = options.locks, options.given if options.materials == "unify" else {}
-    finisher = Finisher(exemplar, target, given, locks.bans)
+    finisher = Finisher(exemplar, target, given, locks.bans_on(exemplar))
     remains = traceable(target).extract(assembly.outgoing, keep_inside=False)
     if not assembly.changes:  # Its hidden holes stay hidden, and so need no caps.
         remains = remains.select(is_first(target.source_faces))
@@ -97,36 +103,28 @@ def finish(assembly: Assembly, exemplar: Shape, options: Options | None = None) 
         origins(whole, places, target),
         tuple(name for index, name in enumerate(FINISHES) if (finishes == index).any()),
         np.pad(finishes != OWN, (0, whole.face_count - len(finishes))),
+        tuple(Loan(piece.lender_among(options.lenders)) for piece in assembly.pieces),
     )
 
 
-def estimated_triangles(assembly: Assembly, exemplar: Shape) -> float:
-    """The finished mesh's count, from the sketches: without linings, and rough for dense models."""
-
-    def density(shape: Shape) -> float:
-        return shape.mesh.triangle_count / shape.surface.mesh.triangle_count
-
-    borrowed = sum(piece.sketch.triangle_count for piece in assembly.pieces)
-    return density(assembly.target) * assembly.remains.triangle_count + density(exemplar) * borrowed
-
-
 def _pieces(assembly: Assembly, finisher: Finisher, options: Options) -> Iterator[Mesh]:
-    if not assembly.pieces:
-        return
-    exemplar, target = finisher.source, assembly.target
-    tiling, scale = tiling_materials(exemplar.mesh), model_scale(exemplar, target)
-    elements, tagged = dict.fromkeys(piece.element for piece in assembly.pieces), numbered(exemplar)
-    sources = {element: tagged.extract([element], True) for element in elements}
+    target, by_role = assembly.target, options.materials == "unify"
+    tagged, tiling = cache(numbered), cache(lambda lender: tiling_materials(lender.mesh))
+    source = cache(lambda lender, element: tagged(lender).extract([element], True))
+    own_finisher = cache(lambda lender: Finisher(lender, target, {}, options.locks.bans_on(lender)))
     for change in assembly.changes:
         as_target = options.materials == "target" or _is_spared(
             change, target, options.locks.finish
         )
         for piece in change.pieces:
-            mesh = warped_with_grain(sources[piece.element], piece.warps, tiling, scale)
-            borrowed = Borrowed(mesh, exemplar, target)
-            mesh = finisher.mended(borrowed, by_role=options.materials == "unify")
-            if as_target:
-                mesh = Finisher(target, target).covered(replace(borrowed, mesh=mesh))
+            lender = options.lenders[piece.lender_among(options.lenders)]
+            mesh, scale = source(lender, piece.element), model_scale(lender, target)
+            mesh = warped_with_grain(mesh, piece.warps, tiling(lender), scale)
+            borrowed, is_foreign = Borrowed(mesh, lender, target), lender is not finisher.source
+            mesh = (own_finisher(lender) if is_foreign else finisher).mended(borrowed, by_role)
+            if as_target or (is_foreign and by_role):
+                cover = Finisher(target, target) if as_target else finisher
+                mesh = cover.covered(replace(borrowed, mesh=mesh))
             mesh = replace(mesh, face_tags=None)
             if target.frame.category == "furniture":
                 mesh = _single_sided(mesh)

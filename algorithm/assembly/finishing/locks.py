@@ -27,6 +27,9 @@ class Locks:
     finish: tuple[Element, ...] = ()
     bans: tuple[Element, ...] = ()
 
+    def bans_on(self, exemplar: Shape) -> tuple[Element, ...]:
+        return tuple(each for each in self.bans if each.surface is exemplar.surface)
+
 
 NO_LOCKS = Locks()
 

@@ -95,7 +95,7 @@ class Finisher:
     def covered(self, piece: Borrowed) -> Mesh:
         """Another model's piece, in whichever finishes the source really has."""
         finishes = self.by_duty[piece.duties]
-        real = np.array([*map(bool, self.scheme.looks.values()), False])
+        real = np.array([*(bool(self.scheme.looks[n] or n in self.given) for n in FINISHES), False])
         return self.painted(piece.mesh, np.where(real[finishes], finishes, OWN), piece.parts)
 
     def painted(self, mesh: Mesh, finishes: Ints, parts: Ints) -> Mesh:
