@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from .arrays import Floats, Ints
+from .mesh import Mesh
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,18 @@ class Origins:
 
 @dataclass(frozen=True, eq=False)
 class Loan:
-    """Where a borrowed part came from: `lender` is its exemplar's place among the exemplars."""
+    """Where a borrowed part came from: `lender` is its exemplar's place among the exemplars.
+
+    All is in the result's coordinates, and nothing counts the result's faces or corners.
+    `pivot` (3,) is at its foot or joint. A part may be the image of an earlier loan's, its `twin`,
+    by a `matrix` (4, 4) that only moves, turns or mirrors.
+    Any other has its whole `surface`, bare, whose tags are the exemplar's faces that it is cut
+    from. `starts` (C, 3) are where the corners of those were, in the exemplar's coordinates.
+    """
 
     lender: int
+    pivot: Floats | None = None
+    twin: int | None = None
+    matrix: Floats | None = None
+    surface: Mesh | None = None
+    starts: Floats | None = None

@@ -33,3 +33,60 @@ def test_any_data_of_the_target_follows_as_its_own_layers_do(name):
         assert same[own[mesh.corner_faces]].mean() > 0.95
         gaps = np.linalg.norm(origins.blend(target.points) - mesh.points, axis=1)
         assert np.median(gaps[~own[mesh.corner_faces]]) < 0.1 if (~own).any() else own.all()
+
+
+@pytest.fixture(scope="module", params=[False, True], ids=["free", "dimensions kept"])
+def lent(request):
+    """The exemplar, away from the origin and in other units, and a table with its legs."""
+    models, place = furniture_set(), np.diag([100.0, 100, 100, 1])
+    place[:3, 3] = 5, -70, 20
+    chair, table = (models[name].transformed(place) for name in ("Chair", "Table"))
+    results = transfer(chair, table, Settings(keep_dimensions=request.param)).alternatives
+    return chair, next(each for each in results if "Leg" in each.part_names)
+
+
+def legs_of(result):
+    numbers = [n for n, name in enumerate(result.part_names) if name == "Leg"]
+    assert len(numbers) == 4
+    return [(result.loans[n - 1], result.mesh.select(result.face_parts == n)) for n in numbers]
+
+
+def test_four_legs_are_images_of_one(lent):
+    (first, leg), *others = legs_of(lent[1])
+    assert first.twin is None
+    for loan, mesh in others:
+        assert lent[1].loans[loan.twin] is first and loan.surface is None
+        assert np.allclose(loan.matrix[:3, :3] @ loan.matrix[:3, :3].T, np.eye(3))
+        assert np.allclose(leg.transformed(loan.matrix).points, mesh.points, atol=0.01)
+
+
+def test_a_legs_pivot_is_under_its_foot(lent):
+    for loan, mesh in legs_of(lent[1]):
+        sole = mesh.vertices[mesh.vertices[:, 2] < 20.01]
+        assert np.allclose(loan.pivot, sole.mean(axis=0), atol=0.1)
+
+
+def test_a_loan_leads_back_to_the_exemplars_faces(lent):
+    chair, result = lent
+    (loan, leg), *_ = legs_of(result)
+    surface = loan.surface
+    assert np.allclose(surface.face_centers, leg.face_centers)
+    traced = np.flatnonzero(surface.face_tags[surface.corner_faces] >= 0)
+    faces = surface.face_tags[surface.corner_faces[traced]]
+    assert len(traced) > 0.8 * len(surface.corners)
+    for side, sign in ((np.minimum, 1), (np.maximum, -1)):
+        ends = side.reduceat(chair.points, chair.face_starts)[faces]
+        assert (sign * (loan.starts[traced] - ends) > -1e-3).all()
+
+
+def test_a_part_off_the_floor_has_its_pivot_at_its_joint():
+    models = furniture_set()
+    found = (
+        (loan.pivot, result.mesh.select(result.face_parts == number).bounds)
+        for name in ("Table", "Bench", "Stool")
+        for result in transfer(models["Chair"], models[name]).alternatives
+        for number, loan in enumerate(result.loans, start=1)
+        if result.part_names[number] in ("Top", "Back")
+    )
+    pivot, box = next(found)
+    assert abs(pivot[0]) < 0.02 and box[0, 2] <= pivot[2] < box[:, 2].mean()

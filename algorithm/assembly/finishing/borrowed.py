@@ -1,6 +1,6 @@
 """The faces of a borrowed piece that cannot keep the exemplar's own paint."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -12,6 +12,7 @@ from ...parts.shape import Shape
 from ...style.duties import DUTIES, duties_of, serving
 from ...style.spots import Spots, gradients, least_density
 from ...style.texels import maps_of
+from .tracing import traceable
 
 SMEARED = 2.2
 """Texels that are this many times longer than on the exemplar show as streaks."""
@@ -20,9 +21,9 @@ UPHOLSTERED = ("chair", "sofa", "bed")
 
 
 def numbered(exemplar: Shape) -> Shape:
-    """The exemplar, whose extracts are tagged with the numbers of its faces."""
-    tags = np.arange(exemplar.mesh.face_count)
-    return replace(exemplar, mesh=replace(exemplar.mesh, face_tags=tags))
+    """The exemplar, whose extracts are tagged with the numbers of its faces, and remember where
+    they were."""
+    return traceable(exemplar, np.arange(exemplar.mesh.face_count))
 
 
 @dataclass(frozen=True, eq=False)

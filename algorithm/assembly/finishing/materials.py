@@ -102,9 +102,11 @@ class Finisher:
         """`mesh` with these `finishes` (F,). Its `parts` (F,) tell which way the grain runs."""
         used = {index: self._finish(FINISHES[index]) for index in set(finishes.tolist()) - {OWN}}
         meters = np.zeros((len(mesh.corners), 2))
-        if any(each.layout is not None for each in used.values()):
+        if laid := [index for index, each in used.items() if each.layout is not None]:
             meter = self.source.meter * model_scale(self.source, self.target)
-            meters = projected(mesh, parts) / meter
+            faces = np.isin(parts, parts[np.isin(finishes, laid)])
+            timber = mesh if faces.all() else mesh.bare().select(faces)
+            meters[faces[mesh.corner_faces]] = projected(timber, parts[faces]) / meter
         for index, finish in sorted(used.items()):
             mesh = self._coated(mesh, finishes == index, finish, meters)
         return replace(mesh, materials=tuple(self.kit.get(each, each) for each in mesh.materials))

@@ -2,22 +2,27 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ...geometry.arrays import Floats, Ints, dots, rows, runs
+from ...analysis.repair.proxy import Proxy
+from ...geometry.arrays import Floats, Ints, dots, marked, rows, runs
 from ...geometry.mesh import UNTAGGED, Mesh
 from ...geometry.origins import Origins
 from ...geometry.sampling import sample
+from ...geometry.topology import grid_cells, is_first
 from ...parts.element import Element
 from ...parts.shape import Shape
 
-_START = "\0start"
+START = "\0start"
 """A passing color layer: it takes each corner's first position through every cut and warp."""
 MOST_TILES = 64
 """A larger n-gon is not searched triangle by triangle, which would take quadratic time."""
 SPOTS = 20_000
+SPACING = 0.004
+"""Points that are nearer together lie by the same face, as well as the spots can tell."""
 BLOCK = 2**15
 """Corners are weighted so many at a time, since all at once take 300 bytes each."""
 
@@ -25,10 +30,17 @@ Places = tuple[Ints, Floats]
 """For each corner, a face of the target's source (C,) and a canonical point near it (C, 3)."""
 
 
-def traceable(target: Shape) -> Shape:
-    """The target, whose extracts remember where they were."""
-    colors = {**target.mesh.colors, _START: target.mesh.points}
-    return replace(target, mesh=replace(target.mesh, face_tags=target.source_faces, colors=colors))
+def traceable(shape: Shape, tags: Ints) -> Shape:
+    """The shape, whose extracts remember where they were, and bear these `tags` (F,)."""
+    colors = {**shape.mesh.colors, START: shape.mesh.points}
+    return replace(shape, mesh=replace(shape.mesh, face_tags=tags, colors=colors))
+
+
+def untraced(mesh: Mesh) -> tuple[Mesh, Floats]:
+    """What came from a `traceable` shape, and (C, 3) where its corners were."""
+    colors = dict(mesh.colors)
+    starts = colors.pop(START)[:, :3]
+    return replace(mesh, colors=colors), starts
 
 
 def mesh_faces(target: Shape) -> Ints:
@@ -40,9 +52,8 @@ def mesh_faces(target: Shape) -> Ints:
 
 
 def own_places(remains: Mesh, target: Shape) -> tuple[Mesh, Places]:
-    """What came from `traceable(target)`, now with the caller's tags, and where it was."""
-    colors = dict(remains.colors)
-    starts, faces = colors.pop(_START)[:, :3], np.asarray(remains.face_tags)
+    """What came from the `traceable` target, now with the caller's tags, and where it was."""
+    (remains, starts), faces = untraced(remains), np.asarray(remains.face_tags)
     made = faces == UNTAGGED
     places = faces[remains.corner_faces], starts.copy()
     if made.any():
@@ -51,20 +62,30 @@ def own_places(remains: Mesh, target: Shape) -> tuple[Mesh, Places]:
         places[0][corners], places[1][corners] = near
     tags = target.source.face_tags
     tags = None if tags is None else tags[places[0][remains.face_starts]]
-    return replace(remains, face_tags=tags, colors=colors), places
+    return replace(remains, face_tags=tags), places
 
 
 def nearest_places(
     pieces: Iterable[Mesh], target: Shape, replaced: Sequence[Element]
 ) -> Iterator[Places]:
     """On the elements that the pieces replaced, or anywhere on the target if there are none."""
-    within = np.zeros(target.mesh.face_count, dtype=bool)
-    for element in replaced:
-        within |= target.proxy.lifted(element.region).reach(target.mesh)
-    spots = sample(target.mesh, SPOTS, within.astype(float) if within.any() else None)
+    faces, tree = _spots(target.mesh, target.proxy, tuple(replaced))
     for piece in pieces:
-        nearest = spots.tree.query(piece.vertices, eps=0.1)[1]
-        yield target.source_faces[spots.faces[nearest]][piece.corners], piece.points
+        cells = grid_cells(piece.vertices, SPACING)
+        _, firsts, alike = np.unique(cells, return_index=True, return_inverse=True)
+        nearest = tree.query(rows(piece.vertices, firsts), eps=0.1)[1]
+        yield target.source_faces[faces[nearest]][alike][piece.corners], piece.points
+
+
+@lru_cache(maxsize=8)
+def _spots(mesh: Mesh, proxy: Proxy, elements: tuple[Element, ...]) -> tuple[Ints, cKDTree]:
+    """Points on the elements, and their faces. One part after another is tried in their place."""
+    within = np.zeros(mesh.face_count, dtype=bool)
+    for element in elements:
+        within |= proxy.lifted(element.region).reach(mesh)
+    spots = sample(mesh, SPOTS, within.astype(float) if within.any() else None)
+    spots = spots[is_first(grid_cells(spots.points, SPACING))]
+    return spots.faces, cKDTree(spots.points, leafsize=32, balanced_tree=False)
 
 
 def origins(result: Mesh, places: Sequence[Places], target: Shape) -> Origins:
@@ -72,21 +93,33 @@ def origins(result: Mesh, places: Sequence[Places], target: Shape) -> Origins:
     source = target.source
     faces, points = (np.concatenate(each) for each in zip(*places, strict=True))
     canonical = source.vertices @ target.frame.matrix[:3, :3].T + target.frame.matrix[:3, 3]
-    owners, tiles = _candidates(source, canonical, faces, points)
+    # The corners round a borrowed vertex are all at one place, which is weighted once.
+    leaders = np.zeros(len(result.vertices), dtype=int)
+    leaders[result.corners] = np.arange(len(faces))
+    leaders = leaders[result.corners]
+    apart = (faces != faces[leaders]) | ((points != rows(points, leaders)) @ np.ones(3, bool))
+    leaders[apart] = np.flatnonzero(apart)
+    leading = marked(leaders, len(faces))
+    blends = _blends(source, canonical, faces[leading], rows(points, leading))
+    numbers = (np.cumsum(leading) - 1)[leaders]
+    return Origins(faces[result.face_starts], *(rows(each, numbers) for each in blends))
+
+
+def _blends(source: Mesh, vertices: Floats, faces: Ints, points: Floats) -> tuple[Ints, Floats]:
+    """For each place, three corners (n, 3) and their weights (n, 3), the heaviest first."""
+    owners, tiles = _candidates(source, vertices, faces, points)
     corners = rows(source.triangle_corners, tiles)
     weights, misses = np.zeros(corners.shape), np.zeros(len(corners))
     for some in (np.s_[start : start + BLOCK] for start in range(0, len(owners), BLOCK)):
-        ends = [rows(canonical, source.corners[column]) for column in corners[some].T]
+        ends = [rows(vertices, source.corners[column]) for column in corners[some].T]
         weights[some], misses[some] = _weights(rows(points, owners[some]), *ends)
     if len(owners) > len(faces):
-        best = np.lexsort((misses, owners))[np.searchsorted(owners, np.arange(len(faces)))]
+        starts = np.searchsorted(owners, np.arange(len(faces)))
+        least = np.flatnonzero(misses == np.minimum.reduceat(misses, starts)[owners])
+        best = least[np.searchsorted(least, starts)]
         corners, weights = rows(corners, best), rows(weights, best)
-    order = np.argsort(-weights, axis=1)
-    return Origins(
-        faces[result.face_starts],
-        np.take_along_axis(corners, order, 1).astype(np.int32),
-        np.take_along_axis(weights, order, 1).astype(np.float32),
-    )
+    order = np.argsort(-weights, axis=1) + 3 * np.arange(len(faces))[:, None]
+    return corners.take(order).astype(np.int32), weights.take(order).astype(np.float32)
 
 
 def _candidates(source: Mesh, vertices: Floats, faces: Ints, points: Floats) -> tuple[Ints, Ints]:
