@@ -3,7 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from shape_style.algorithm import Mesh, Settings, transfer
+from shape_style.algorithm.assembly.assembly import Assembly, Change
+from shape_style.algorithm.assembly.finishing.finish import finish
 from shape_style.algorithm.demo import furniture_set
+from shape_style.algorithm.edits.fitters.members import remade
 from shape_style.algorithm.geometry.mesh import join
 
 
@@ -90,3 +93,10 @@ def test_a_part_off_the_floor_has_its_pivot_at_its_joint():
     )
     pivot, box = next(found)
     assert abs(pivot[0]) < 0.02 and box[0, 2] <= pivot[2] < box[:, 2].mean()
+
+
+def test_a_piece_that_is_made_anew_leads_back_to_nothing(models, shapes):
+    chair = shapes["Chair"]
+    bar = remade(chair.with_job("leg")[0], models["Stool"].bare())
+    (loan,) = finish(Assembly(shapes["Table"], (Change((), (bar,), (), 1, "Add"),)), chair).loans
+    assert loan.surface.face_count and (loan.surface.face_tags == -1).all()

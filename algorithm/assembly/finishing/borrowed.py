@@ -36,16 +36,16 @@ class Borrowed:
 
     @cached_property
     def filler(self) -> Bools:
-        return self._tags == UNTAGGED
+        return self.tags == UNTAGGED
 
     @cached_property
     def parts(self) -> Ints:
-        return np.where(self.filler, UNTAGGED, duties_of(self.exemplar).parts[self._tags])
+        return np.where(self.filler, UNTAGGED, duties_of(self.exemplar).parts[self.tags])
 
     @cached_property
     def misplaced(self) -> Bools:
         """(F,) upholstery that has become a door's panel, or a seat that is no longer sat on."""
-        kinds, kind = duties_of(self.exemplar).kinds[self._tags], self.target.frame.kind
+        kinds, kind = duties_of(self.exemplar).kinds[self.tags], self.target.frame.kind
         soft = serving(kinds, "upholstery") & (kind not in UPHOLSTERED)
         unseated = bool(self.exemplar.with_job("seat")) and not self.target.with_job("back")
         return (soft | (serving(kinds, "tops") & unseated & (kind != "chair"))) & ~self.filler
@@ -53,7 +53,7 @@ class Borrowed:
     @cached_property
     def duties(self) -> Ints:
         """(F,) indices into `DUTIES`, for the place that each face has now."""
-        kinds = duties_of(self.exemplar).kinds[self._tags]
+        kinds = duties_of(self.exemplar).kinds[self.tags]
         kinds = np.where(self.misplaced, DUTIES.index("panels"), kinds)
         return np.where(self.filler, DUTIES.index("members"), kinds)
 
@@ -72,7 +72,7 @@ class Borrowed:
         return (shares[parts] > 0.6) | ((drawn > mesh.face_areas / 2) & (shares[parts] > 0.1))
 
     @property
-    def _tags(self) -> Ints:
+    def tags(self) -> Ints:
         tags = self.mesh.face_tags
         return np.full(self.mesh.face_count, UNTAGGED) if tags is None else tags
 

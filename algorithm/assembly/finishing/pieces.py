@@ -45,7 +45,7 @@ def finished_pieces(
         if as_target or (is_foreign and by_role):
             cover = Finisher(target, target) if as_target else finisher
             mesh = cover.covered(replace(borrowed, mesh=mesh))
-        return replace(mesh, colors={**mesh.colors, START: starts})
+        return replace(mesh, colors={**mesh.colors, START: starts}, face_tags=borrowed.tags)
 
     def made(piece: Piece, as_target: bool) -> Mesh:
         if piece not in _made or _made[piece][0] != (settings, as_target):
