@@ -1,10 +1,17 @@
-"""An assembly in full detail, as the settings ask."""
+"""An assembly in full detail, as the settings ask, and fit for a game engine."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from ..assembly.assembly import Assembly
 from ..assembly.finishing.finish import Finished, Options, finish
 from ..assembly.finishing.locks import Locks
+from ..assembly.game import budget
+from ..assembly.game.lightmaps import cleared, is_read, lightmaps_of
+from ..assembly.game.trimming import locked_faces
+from ..geometry.material import Material
 from ..parts.shape import Shape
 from .results import Settings
 
@@ -16,17 +23,39 @@ def finished(
     off = settings.materials == "unify" and not settings.refinishes
     materials, given = "own" if off else settings.materials, dict(settings.finishes)
     options = Options(materials, given, settings.keep_dimensions, locks, tuple(lenders))
-    return finish(assembly, giver, options)
+    made = finish(assembly, giver, options)
+    if assembly.changes:
+        made = _lean(made, assembly, settings.max_triangles, locks)
+    return _with_lightmaps(made, assembly, locks, tuple(given.values()))
 
 
-def fewest_triangles(assembly: Assembly, lenders: Sequence[Shape]) -> float:
-    """The finished mesh's count, from the sketches: without linings, and rough for dense models."""
+def fewest_triangles(assembly: Assembly, _lenders: Sequence[Shape]) -> float:
+    """About the lowest Max Triangles that it can meet."""
+    return budget.fewest_triangles(assembly)
 
-    def density(shape: Shape) -> float:
-        return shape.mesh.triangle_count / shape.surface.mesh.triangle_count
 
-    borrowed = sum(
-        density(lenders[piece.lender_among(lenders)]) * piece.sketch.triangle_count
-        for piece in assembly.pieces
-    )
-    return density(assembly.target) * assembly.remains.triangle_count + borrowed
+def _lean(made: Finished, assembly: Assembly, limit: int | None, locks: Locks) -> Finished:
+    if limit is None or made.mesh.triangle_count <= limit:
+        return made
+    locked = locked_faces(made, assembly.target, locks)
+    return budget.within_budget(made, limit, assembly.target, locked)
+
+
+def _with_lightmaps(
+    made: Finished, assembly: Assembly, locks: Locks, given: tuple[Material, ...]
+) -> Finished:
+    """Of objects with a lightmap each, only those that have changed are laid out anew."""
+    source = assembly.target.source
+    if not (assembly.changes or made.refinished.any()) or not lightmaps_of(source):
+        return made
+    mesh, own, refinished = made.mesh, made.parts == 0, made.refinished
+    locked = locked_faces(made, assembly.target, locks)
+    tags = np.zeros(source.face_count, int) if source.face_tags is None else source.face_tags
+    tags = tags[made.origins.faces]
+    for each in lightmaps_of(source):
+        drift = np.abs(mesh.uvs[each.name] - made.origins.blend(source.uvs[each.name])) @ (1, 1)
+        new = ~own | mesh.any_corner(drift > 1e-4)
+        among = np.isin(tags, tags[new]) | each.shared
+        mesh, moved = cleared(mesh, each.name, among, new, is_read(mesh, each.name, given) | locked)
+        refinished = refinished | (moved & own)
+    return replace(made, mesh=mesh, refinished=refinished)
