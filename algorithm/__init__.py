@@ -4,36 +4,43 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .analysis.orientation.overrides import Overrides
+from .assembly.adjusting.adjustment import Adjustment
 from .geometry.errors import InputError
 from .geometry.material import Map, Material
 from .geometry.mesh import Mesh
+from .parts.aspects import ASPECTS
+from .pipeline.exemplars import Exemplar
 from .pipeline.picks import Entry, Pick, Picks, Skip
 from .pipeline.results import Alternative, Motif, Progress, Settings, Swatch, Transfer
 from .pipeline.slider_results import Match, Sliders, SliderSettings
 from .pipeline.workbench.documents import marks_text, parse_marks, parse_steps, steps_text
 from .pipeline.workbench.marks import Marks, Part, Step
-from .pipeline.workbench.views import Choice, Choices, Compatibility, Segmentation
+from .pipeline.workbench.views import Candidate, Choice, Choices, Compatibility, Segmentation
 from .style.names import FINISHES
 
 if TYPE_CHECKING:
-    from .pipeline.api import Shape, analyze, transfer
+    from .pipeline.api import Shape, analyze
     from .pipeline.picking import pick
     from .pipeline.sliders import deform, find_sliders, match_exemplar
+    from .pipeline.transferring import marked_transfer, transfer
     from .pipeline.workbench.api import (
         Stepper,
         compatibility,
-        marked_transfer,
         read_finishes,
         segment,
     )
 
 __all__ = [
+    "ASPECTS",
     "FINISHES",
+    "Adjustment",
     "Alternative",
+    "Candidate",
     "Choice",
     "Choices",
     "Compatibility",
     "Entry",
+    "Exemplar",
     "InputError",
     "Map",
     "Marks",
@@ -73,13 +80,13 @@ __all__ = [
 ]
 
 _HOMES = {
-    "pipeline.api": ("Shape", "analyze", "transfer"),
+    "pipeline.api": ("Shape", "analyze"),
+    "pipeline.transferring": ("marked_transfer", "transfer"),
     "pipeline.picking": ("pick",),
     "pipeline.sliders": ("deform", "find_sliders", "match_exemplar"),
     "pipeline.workbench.api": (
         "Stepper",
         "compatibility",
-        "marked_transfer",
         "read_finishes",
         "segment",
     ),

@@ -15,6 +15,7 @@ from shape_style.algorithm import Settings, Shape, analyze
 from shape_style.algorithm.edits.edit import Edit
 from shape_style.algorithm.measures import compatibility
 from shape_style.algorithm.measures.parameters import find_preset
+from shape_style.algorithm.pipeline.mix import Mix
 from shape_style.algorithm.pipeline.pair import Pair
 from shape_style.algorithm.search.merit import merit
 from shape_style.algorithm.search.trials import Solution
@@ -61,7 +62,7 @@ def variants(pair: Pair) -> Iterator[tuple[str, Solution]]:
     yield from ((f"No {name.lower()}", best(pair, off=off)) for name, off in WITHOUT.items())
     yield from ((f"Strength {each}", best(pair, each)) for each in STRENGTHS if each != 0.75)
     with mock.patch("shape_style.algorithm.edits.candidates.element_distances", shuffled_distances):
-        yield "Shuffled scores", best(Pair(pair.exemplar, pair.target, pair.preset))
+        yield "Shuffled scores", best(Pair(pair.mix, pair.target, pair.preset))
 
 
 def main() -> None:
@@ -72,7 +73,7 @@ def main() -> None:
     options = parser.parse_args()
     table, counts = defaultdict(list), Counter()
     for exemplar, target in drawn(options.corpus, options.seed, options.heroes):
-        pair = Pair(exemplar, target, find_preset())
+        pair = Pair(Mix.of(exemplar), target, find_preset())
         found = dict(variants(pair))
         for name, each in found.items():
             borrows = any(edit.kind == "substitute" for edit in each.edits)

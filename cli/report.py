@@ -25,7 +25,8 @@ class Written:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`status` is among `STATUSES`; `reason` explains all but the first.
+    """`status` is among `STATUSES`; `reason` explains all but the first, where it may say what
+    was asked for and could not be had.
 
     A failure's reason names its file. "kept" is for an earlier result that the user has edited.
     `resumed` is for what an earlier run did.
@@ -43,7 +44,8 @@ class Outcome:
             return [str(self.reason)]
         if self.status != "changed":
             return [f"{self.target} -> {self.output}: {self.status}. {self.reason}"]
-        return [f"{self.target} -> {each}" for each in self.alternatives]
+        remarks = [f"{self.target}: {self.reason}"] if self.reason else []
+        return [*(f"{self.target} -> {each}" for each in self.alternatives), *remarks]
 
     def tell(self) -> None:
         for line in self.lines():

@@ -122,6 +122,13 @@ class Change:
     adorns: str = ""
 
     @property
+    def source(self) -> Element | None:
+        """An element of the exemplar that it borrows, or borrows from."""
+        if self.likeness:
+            return self.likeness.source
+        return self.pieces[0].element if self.pieces else None
+
+    @property
     def fitness(self) -> float:
         """A piece may be somewhat distorted or somewhat out of place, but not both."""
         return self.compatibility * min((piece.fidelity for piece in self.pieces), default=1.0)

@@ -44,6 +44,16 @@ def substitutions(style: StyleMeasure, kernel: KernelParameters) -> list[Substit
     return [*found, *_feet(style)]
 
 
+def conceivable(style: StyleMeasure) -> Iterator[Substitution]:
+    """Every exchange that the table of roles allows, whatever its score."""
+    exemplar, target = style.exemplar.shape, style.target.shape
+    for own in (target.members(group)[0] for group in np.unique(target.groups)):
+        site, takes = site_of(target, own), row(target.elements[own].job).takes
+        for new in (int(_lenders(exemplar, group)[0]) for group in np.unique(exemplar.groups)):
+            if site and exemplar.elements[new].job in takes.keys() - {"unknown"}:
+                yield _swap(style, site, own, new, 1.0, 1.0)
+
+
 def forced(style: StyleMeasure, outgoing: tuple[int, ...], new: int) -> Substitution:
     """The exchange that an artist asks for, whatever the score. One element brings its twins."""
     target = style.target.shape

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from ..assembly.assembly import Assembly
+from ..parts.shape import Shape
 
 
 class Edit(Protocol):
@@ -15,6 +16,10 @@ class Edit(Protocol):
     @property
     def outgoing(self) -> tuple[int, ...]:
         """The target's elements that it replaces, reshapes or removes."""
+
+    @property
+    def exemplar(self) -> Shape:
+        """The one whose style it brings."""
 
     @property
     def incoming(self) -> int | None:

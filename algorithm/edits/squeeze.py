@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..assembly.assembly import Assembly, Change, Piece
-from ..assembly.refusal import Refusal
+from ..assembly.refusal import NO_PLACE, Refusal
 from ..assembly.warps.basic import Place
 from ..parts.element import Element
 from ..parts.naming import name_of
+from ..parts.shape import Shape
 from .substitute import Substitution
 
 
@@ -27,6 +28,10 @@ class Squeeze:
         return self.swap.outgoing
 
     @property
+    def exemplar(self) -> Shape:
+        return self.swap.exemplar
+
+    @property
     def incoming(self) -> int:
         return self.swap.incoming
 
@@ -37,17 +42,15 @@ class Squeeze:
         target = assembly.target
         places = [target.elements[index] for index in self.outgoing]
         if not places:
-            raise Refusal("have no place for them")
+            raise Refusal(NO_PLACE)
         words = f"Replace {name_of(target, places[0], len(places))}"
         pieces = tuple(self._piece(place, assembly) for place in places)
         return assembly.with_change(Change(self.outgoing, pieces, (), 1.0, words))
 
     def _piece(self, place: Element, assembly: Assembly) -> Piece:
-        incoming = self.swap.exemplar.elements[self.incoming]
+        incoming = self.exemplar.elements[self.incoming]
         old, new = incoming.sketch.bounds, assembly.lift.move(place.sketch.bounds)
-        sizes = np.ptp(new, axis=0).clip(1e-3)
-        across = np.arange(3) != sizes.argmax()
-        scales = sizes / np.ptp(old, axis=0).clip(1e-3) * np.where(across, self.swap.thickness, 1)
+        scales = np.ptp(new, axis=0).clip(1e-3) / np.ptp(old, axis=0).clip(1e-3)
         mirror = np.where(incoming.side * place.side < 0, -1, 1)
         fit = Place.about(old.mean(axis=0), np.diag(mirror * scales), (new - old).mean(axis=0))
         return Piece.of(incoming).then(fit, float(np.sqrt(scales.min() / scales.max())))

@@ -27,7 +27,7 @@ class Substitution:
     outgoing: tuple[int, ...]
     incoming: int
     fitter: str = field(compare=False)
-    exemplar: Shape = field(compare=False, repr=False)
+    exemplar: Shape = field(repr=False)
     compatibility: float = field(compare=False)
     promise: float = field(compare=False)
     thickness: float = 1.0

@@ -29,7 +29,7 @@ class Load:
     """New supports are no slighter than a maker would dare, or than the old ones were."""
 
     target: Shape
-    loss: str = "stand on supports that are too slight or too tall for it"
+    loss: str = "stand on legs that look too weak for it"
 
     def is_kept(self, assembly: Assembly) -> bool:
         target = self.target

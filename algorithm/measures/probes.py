@@ -8,6 +8,7 @@ import numpy as np
 from scipy import ndimage
 
 from ..assembly.assembly import Assembly
+from ..assembly.refusal import NO_ROOM
 from ..geometry.arrays import Floats, grid
 from ..geometry.rays import Caster
 from ..parts.element import Element
@@ -31,7 +32,7 @@ class Support:
     points: Floats
     room: Floats
     hard: bool
-    loss: str = "lose a seat, top or shelf, or the room above it"
+    loss: str = NO_ROOM
 
     def is_kept(self, assembly: Assembly) -> bool:
         points = assembly.lift.move(self.points)

@@ -68,7 +68,7 @@ class Soundness:
     def _is_a_copy(self, assembly: Assembly) -> bool:
         """Whether it is all of the exemplar, in much the same proportions."""
         elements = [piece.element for piece in assembly.pieces]
-        if not elements:
+        if len({each.surface for each in elements}) != 1 or assembly.kept.mean() > 0.5:
             return False
         source = elements[0].surface
         scales = np.ptp(assembly.sketch.bounds, axis=0).clip(1e-3) / source.size.clip(1e-3)

@@ -1,6 +1,6 @@
 """The style distance from an exemplar to an assembly, without analyzing the assembly."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -48,14 +48,20 @@ class StyleMeasure:
         return self.distance_to(Assembly(self.target.shape))
 
     def distance_to(self, assembly: Assembly) -> float:
-        """A borrowed piece matches its source as far as it is seen and still looks like itself."""
+        return min(self.distance_by(assembly, assembly) + rejoining(assembly), 1)
+
+    def distance_by(self, own: Assembly, assembly: Assembly) -> float:
+        """Counting those changes of `assembly` that are in `own`, and not how they meet.
+
+        A borrowed piece matches its source as far as it is seen and still looks like itself.
+        """
         exemplar_costs, target_costs = (costs.copy() for costs in self.costs)
-        for likeness in assembly.likenesses:
+        for likeness in own.likenesses:
             exemplar_costs[likeness.source.mask] *= 1 - likeness.fidelity
             target_costs[likeness.own.mask] *= 1 - likeness.fidelity
-        saliency = self.target.saliency[assembly.kept]
-        masses, costs = [saliency.sum()], [float(saliency @ target_costs[assembly.kept])]
-        for change in assembly.changes:
+        saliency = self.target.saliency[own.kept]
+        masses, costs = [saliency.sum()], [float(saliency @ target_costs[own.kept])]
+        for change in own.changes:
             for piece in change.pieces:
                 skin, openness = self._showing(assembly, piece)
                 cost = 1 - piece.fidelity * change.compatibility * openness
@@ -64,11 +70,11 @@ class StyleMeasure:
                 source = self._with_twins(piece.element)
                 exemplar_costs[source] = np.minimum(exemplar_costs[source], cost)
         exemplar = np.average(exemplar_costs, weights=self.exemplar.saliency + 1e-15)
-        bare = BARE_CUT * _bare_cuts(assembly) if assembly.changes else 0.0
+        bare = BARE_CUT * _bare_cuts(assembly) if own.changes else 0.0
         distance = (exemplar + (sum(costs) + bare) / (sum(masses) + 1e-15)) / 2
         # A foot or a knob is little area, but it is one more thing that the two have in common.
-        distance *= np.prod([1 - SHARED_PART * c.fitness for c in assembly.changes if c.pieces])
-        return float(min(distance + REJOINED * _rejoined(assembly) ** 2, 1))
+        shared = np.prod([1 - SHARED_PART * c.fitness for c in own.changes if c.pieces])
+        return float(distance * shared)
 
     def _showing(self, assembly: Assembly, piece: Piece) -> tuple[float, float]:
         """A piece's saliency in its new place, and its openness: under 1 if mostly hidden."""
@@ -96,13 +102,36 @@ class StyleMeasure:
         return float(np.mean(shares))
 
 
-def _rejoined(assembly: Assembly) -> int:
-    """How often the pieces of two substitutions meet."""
+@dataclass(frozen=True, eq=False)
+class MixedMeasure:
+    """For several exemplars: each change counts for what it takes off its own one's distance."""
+
+    measures: tuple[StyleMeasure, ...]
+
+    @cached_property
+    def distance(self) -> float:
+        return float(np.mean([each.distance for each in self.measures]))
+
+    def distance_to(self, assembly: Assembly) -> float:
+        surfaces = [each.exemplar.shape.surface for each in self.measures]
+        places = [surfaces.index(c.source.surface) if c.source else 0 for c in assembly.changes]
+        distance = self.distance + rejoining(assembly)
+        for place in set(places):
+            own = tuple(c for c, at in zip(assembly.changes, places, strict=True) if at == place)
+            measure = self.measures[place]
+            distance += measure.distance_by(replace(assembly, changes=own), assembly)
+            distance -= measure.distance
+        return float(np.clip(distance, 0, 1))
+
+
+def rejoining(assembly: Assembly) -> float:
+    """The cost of the places where the pieces of two substitutions meet."""
     boxes = [c.pieces[0].sketch.bounds for c in assembly.changes if c.pieces and c.removed]
     pairs = combinations(boxes, 2)
-    return sum(
+    meetings = sum(
         ((one[0] < other[1] + 0.005) & (other[0] < one[1] + 0.005)).all() for one, other in pairs
     )
+    return REJOINED * int(meetings) ** 2
 
 
 def _bare_cuts(assembly: Assembly) -> float:

@@ -62,7 +62,7 @@ def _surface(target: Shape, part: Element) -> Iterator[Use]:
         starts = points[inner] + 0.06 * UP
         starts[:, 1] = -target.surface.size[1]
         lengths = np.full(len(starts), low[1] + 0.3 * (high - low)[1] + target.surface.size[1])
-        yield from _free(target, starts, BACKWARD, lengths, "bar the way to a seat or shelf", 0.97)
+        yield from _free(target, starts, BACKWARD, lengths, "have a seat or a shelf blocked", 0.97)
 
 
 def _holes(target: Shape, part: Element) -> Iterator[Use]:
@@ -72,7 +72,12 @@ def _holes(target: Shape, part: Element) -> Iterator[Use]:
     x, y = np.nonzero(ndimage.binary_fill_holes(solid) & ~solid)
     starts = np.c_[across[x], along[y], 0 * x + part.box[1, 2] + 0.01][thin(len(x), RAYS)]
     yield from _free(
-        target, starts, -UP, np.full(len(starts), part.size[2] + 0.012), "lose a hole", 0.85
+        target,
+        starts,
+        -UP,
+        np.full(len(starts), part.size[2] + 0.012),
+        "have an opening in its top or shelf closed",
+        0.85,
     )
 
 
@@ -92,7 +97,12 @@ def _access(target: Shape, part: Element) -> Iterator[Use]:
     """Nothing comes to stand before a door or a drawer."""
     starts = _facing(target, part, -BACKWARD).points - 0.025 * BACKWARD
     yield from _free(
-        target, starts, -BACKWARD, np.full(len(starts), 0.1), "bar a door or a drawer", 0.85
+        target,
+        starts,
+        -BACKWARD,
+        np.full(len(starts), 0.1),
+        "have a door or a drawer that cannot open",
+        0.85,
     )
 
 
@@ -152,7 +162,7 @@ def _light(target: Shape, part: Element) -> Iterator[Use]:
     origins = np.column_stack([spots, np.full(len(spots), size[2] + 0.1)])
     depths = np.minimum(target.surface.caster.cast(origins, -UP)[0], 0.1 + 0.15 * size[2])
     if target.frame.mount == "ceiling" and np.median(depths) > 0.1 + 0.12 * size[2]:
-        yield Clearance(origins, -UP, depths, "shut its light in", 0.85)
+        yield Clearance(origins, -UP, depths, "let no light out", 0.85)
 
 
 def _opening(target: Shape, part: Element) -> Iterator[Use]:

@@ -48,6 +48,7 @@ class Shape:
     elements: tuple[Element, ...]
     groups: Ints
     shadows: Ints
+    is_loose_part: bool = False
     _remains: dict[frozenset[int], Mesh] = field(default_factory=dict, init=False, repr=False)
 
     @property

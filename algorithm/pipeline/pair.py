@@ -1,4 +1,4 @@
-"""An exemplar and a target, matched once for any number of searches and steps."""
+"""A style, of one exemplar or several, and a target: matched once for any number of searches."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -6,32 +6,36 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from ..assembly.finishing.locks import NO_LOCKS, Locks
+from ..edits.candidates import conceivable
 from ..edits.edit import Edit
 from ..edits.proposals import proposals
 from ..measures.guard import Guard
 from ..measures.parameters import Preset, preset_text
-from ..measures.style import StyleMeasure
+from ..measures.style import MixedMeasure, StyleMeasure
 from ..measures.style_features import StyleFeatures
-from ..parts.naming import name_of
+from ..parts.aspects import FINISH
 from ..parts.shape import Shape
-from ..search.motifs import as_thick, follows, motifs_of
+from ..search.motifs import as_thick, follows
+from ..search.offers import best_offer, offers
 from ..search.ranking import alternatives, least_fitness
 from ..search.tabu import FIRST_TRIES, TabuSearch
 from ..search.trials import Solution, Trials, Veto
-from .finishing import fewest_triangles, finished
+from .building import built
+from .finishing import fewest_triangles
+from .mix import Mix
 from .results import SHAPE_EDITS, Alternative, Progress, Settings, Transfer
 
-NOTHING_TO_FINISH = "No part of the target can take a finish that it does not have already."
-FINISH_IS_OFF = "Finish is the only edit, and the materials setting rules it out."
-FINISH_WORDS = {"frame": "frame", "surface": "surfaces", "soft": "fabric", "metal": "hardware"}
+NOTHING_TO_FINISH = "It has the exemplar's finishes already. Allow other edits to change its shape."
+FINISH_IS_OFF = "Finish is the only edit, and the materials setting rules it out. Change either."
+NO_MATCH = "It has no part like one of the exemplar's. Try another exemplar, or set its class."
 
-_exemplar_features = lru_cache(maxsize=1)(StyleFeatures)
-"""One exemplar serves a whole room."""
+_exemplar_features = lru_cache(maxsize=4)(StyleFeatures)
+"""The same few exemplars serve a whole room."""
 
 
 @dataclass(frozen=True, eq=False)
 class Pair:
-    exemplar: Shape
+    mix: Mix
     target: Shape
     preset: Preset
     _shown: list[tuple[tuple[Solution, Settings, Locks], Alternative]] = field(
@@ -39,36 +43,78 @@ class Pair:
     )
 
     @cached_property
+    def measures(self) -> dict[Shape, StyleMeasure]:
+        """By exemplar."""
+        own, parameters = StyleFeatures(self.target), self.preset.style
+        return {e: StyleMeasure(_exemplar_features(e), own, parameters) for e in self.mix.exemplars}
+
+    @cached_property
     def trials(self) -> Trials:
-        looks = _exemplar_features(self.exemplar), StyleFeatures(self.target)
-        style = StyleMeasure(*looks, self.preset.style)
-        kernel = self.preset.between(self.exemplar.frame, self.target.frame)
-        return Trials(style, Guard(self.target, kernel))
+        first, *others = self.measures.values()
+        style = MixedMeasure((first, *others)) if others else first
+        return Trials(style, self._guard(first.exemplar.shape))
 
     @cached_property
     def edits(self) -> list[Edit]:
-        """All that are worth trying, of every kind."""
-        return proposals(self.trials.style, self.trials.guard, self.preset)
+        """All that are worth trying, of every kind. A loose part is there to be used."""
+        found: list[Edit] = []
+        for exemplar, measure in self.measures.items():
+            found += conceivable(measure) if exemplar.is_loose_part else ()
+            found += proposals(measure, self._guard(exemplar), self.preset)
+        return list(dict.fromkeys(found))
+
+    @cached_property
+    def candidates(self) -> list[Edit]:
+        """Those, and the exchanges that score too low to be tried unasked."""
+        others = (edit for each in self.measures.values() for edit in conceivable(each))
+        return list(dict.fromkeys((*self.edits, *others)))
 
     def transfer(
         self,
         settings: Settings,
         progress: Progress,
-        start: Solution | None = None,
         allowed: Callable[[Edit], bool] = lambda edit: True,
         veto: Veto = lambda solution: None,
         locks: Locks = NO_LOCKS,
     ) -> Transfer:
-        """Search on from `start`, or from the untouched target, and build the best results."""
+        """Search, and build the best results."""
         progress("Matching parts", 0.2)
+        start, unmet = self.with_given(self.trials.start, settings, allowed, veto)
         solutions, reason = self.search(settings, progress, start, allowed, veto)
         progress("Building results", 0.9)
         if solutions or not settings.refinishes:
-            return Transfer(self._all_built(solutions, settings, locks), reason)
-        alone = self.built(start or self.trials.start, settings, locks)
+            return Transfer(self._all_built(solutions, settings, locks), unmet or reason)
+        alone = built(self.mix, self.trials, self.trials.start, settings, locks)
         if settings.max_triangles and alone.mesh.triangle_count > settings.max_triangles:
-            return Transfer((), f"The target has over {settings.max_triangles:,} triangles.")
-        return Transfer((alone,)) if alone.changes else Transfer((), reason)
+            limit = f"{settings.max_triangles:,} triangles"
+            return Transfer((), f"It has over {limit} as it is. Raise the limit.")
+        return Transfer((alone,), unmet) if alone.changes else Transfer((), unmet or reason)
+
+    def with_given(
+        self, start: Solution, settings: Settings, allowed: Callable[[Edit], bool], veto: Veto
+    ) -> tuple[Solution, str | None]:
+        """With each aspect that is given to an exemplar, however little it gains; and a sentence
+        on those that the target has a place for, but that would spoil it."""
+
+        def any_veto(solution: Solution) -> str | None:
+            return self.objection(solution, settings, len(solution.edits)) or veto(solution)
+
+        unmet = []
+        for aspect in dict.fromkeys(filter(None, self.mix.given)):
+            if aspect == FINISH:
+                continue
+            edits = [e for e in self.candidates if e.kind in settings.edits and allowed(e)]
+            for motifs in dict.fromkeys((settings.motifs, ())):
+                offered = offers(
+                    self._suiting(edits, replace(settings, motifs=motifs)), aspect, self.target
+                )
+                found = best_offer(self.trials, start, offered, any_veto)
+                if isinstance(found, Solution):
+                    start = found
+                    break
+            if isinstance(found, str):
+                unmet.append(f"It keeps its own {aspect}, or it would {found}.")
+        return start, " ".join(unmet) or None
 
     def search(
         self,
@@ -78,10 +124,11 @@ class Pair:
         allowed: Callable[[Edit], bool] = lambda edit: True,
         veto: Veto = lambda solution: None,
     ) -> tuple[list[Solution], str | None]:
-        """The alternatives, best first, or else a sentence that says why there are none."""
+        """The alternatives from `start` on, best first, or a sentence on why there are none."""
+        tries = FIRST_TRIES * len(self.measures)
 
-        def report(tries: int) -> None:
-            progress("Trying edits", 0.3 + 0.6 * min(tries / (1.5 * FIRST_TRIES), 1))
+        def report(tried: int) -> None:
+            progress("Trying edits", 0.3 + 0.6 * min(tried / (1.5 * tries), 1))
 
         def any_veto(solution: Solution) -> str | None:
             return self.objection(solution, settings, len(begin.edits)) or veto(solution)
@@ -91,10 +138,10 @@ class Pair:
         begin = start or self.trials.start
         # A piece that cannot have the room's parts is still restyled.
         for motifs in dict.fromkeys((settings.motifs, ())):
-            edits = [e for e in self.edits if allowed(e) and follows(e, motifs, self.exemplar)]
-            search = TabuSearch(self.trials, any_veto, report)
+            edits = self._suiting([*filter(allowed, self.edits)], replace(settings, motifs=motifs))
+            search = TabuSearch(self.trials, any_veto, report, tries)
             search.run(begin, [[edit for edit in edits if edit.kind == kind] for kind in kinds])
-            if best := self._chosen(search.solutions, settings):
+            if best := self._chosen(search.solutions + [begin] * bool(begin.edits), settings):
                 return best, None
         return [], _reason(search.refusals)
 
@@ -104,16 +151,27 @@ class Pair:
         if any(change.fitness < least_fitness(settings.strength) for change in changes):
             return "get parts that do not suit it"
         limit = settings.max_triangles
-        if limit and fewest_triangles(solution.assembly, [self.exemplar]) > limit:
+        if limit and fewest_triangles(solution.assembly, self.mix.exemplars) > limit:
             return f"have over {limit:,} triangles"
         return None
 
+    def _guard(self, exemplar: Shape) -> Guard:
+        return Guard(self.target, self.preset.between(exemplar.frame, self.target.frame))
+
+    def _suiting(self, edits: list[Edit], settings: Settings) -> list[Edit]:
+        """Those that the mix and the room allow."""
+        mix, target = self.mix, self.target
+        allowed = (edit for edit in edits if mix.allows(edit, target))
+        return [edit for edit in allowed if follows(edit, settings.motifs, mix.exemplars, target)]
+
     def _chosen(self, solutions: list[Solution], settings: Settings) -> list[Solution]:
         best = alternatives(self.trials, solutions, settings.strength, settings.alternatives)
-        final = [as_thick(each, settings.motifs, self.trials) for each in best]
+        final = [as_thick(each, settings.motifs, self.mix.exemplars, self.trials) for each in best]
         if limit := settings.max_triangles:  # Only a built result has an exact count.
             plain = replace(settings, materials="own")
-            counts = (self.built(each, plain).mesh.triangle_count for each in final)
+            counts = (
+                built(self.mix, self.trials, each, plain).mesh.triangle_count for each in final
+            )
             if over := [each for each, count in zip(best, counts, strict=True) if count > limit]:
                 return self._chosen([each for each in solutions if each not in over], settings)
         return final
@@ -126,50 +184,26 @@ class Pair:
         keys = [(each, settings, locks) for each in solutions]
         kept = {key[0]: made for key, made in self._shown if key in keys}
         self._shown.clear()  # The others make room first.
-        self._shown[:] = [(key, kept.get(key[0]) or self.built(*key)) for key in keys]
+        self._shown[:] = [(k, kept.get(k[0]) or built(self.mix, self.trials, *k)) for k in keys]
         return tuple(made for _, made in self._shown)
-
-    def built(self, solution: Solution, settings: Settings, locks: Locks = NO_LOCKS) -> Alternative:
-        """The solution in full detail, and with its finishes if that edit is on."""
-        assembly, exemplar = solution.assembly, self.exemplar
-        made = finished(assembly, [exemplar], exemplar, settings, locks)
-        names = (name_of(exemplar, piece.element) for piece in assembly.pieces)
-        changes = tuple(change.words for change in assembly.changes)
-        return Alternative(
-            made.mesh,
-            self.trials.gain(solution),
-            (*changes, _finish_words(made.finishes)) if made.finishes else changes,
-            ("Body", *(name.removeprefix("the ").capitalize() for name in names)),
-            made.parts,
-            tuple(motifs_of(solution, exemplar)),
-            made.origins,
-            made.refinished,
-            made.loans,
-        )
 
 
 _latest: list[Pair] = []
 
 
-def pair_of(exemplar: Shape, target: Shape, preset: Preset) -> Pair:
+def pair_of(mix: Mix, target: Shape, preset: Preset) -> Pair:
     """The latest pair is kept, so that other settings for it make few trials anew."""
     for pair in _latest:
-        same = pair.exemplar is exemplar and pair.target is target
+        same = pair.mix == mix and pair.target is target
         if same and preset_text(pair.preset) == preset_text(preset):
             return pair
-    pair = Pair(exemplar, target, preset)
+    pair = Pair(mix, target, preset)
     _latest[:] = [pair]
     return pair
 
 
-def _finish_words(finishes: tuple[str, ...]) -> str:
-    """Such as "Refinish the frame, surfaces and hardware"."""
-    *others, last = (FINISH_WORDS[name] for name in finishes)
-    return f"Refinish the {', '.join(others)} and {last}" if others else f"Refinish the {last}"
-
-
 def _reason(refusals: Counter[str]) -> str:
     if not refusals:
-        return "No part of the exemplar can do the job of a part of the target."
-    commonest = " or ".join(reason for reason, _ in refusals.most_common(2))
-    return f"With the exemplar's parts, the target would {commonest}."
+        return NO_MATCH
+    commonest = refusals.most_common(1)[0][0]
+    return f"No part fits: it would {commonest}. Try a higher strength or another exemplar."

@@ -18,6 +18,7 @@ from ..search.prospects import Prospects
 from ..search.summary import Summary, summarize
 from .api import analyze
 from .library import Cache
+from .mix import Mix
 from .pair import Pair
 from .picks import Entry, Pick, Picks, Skip
 from .results import Progress, Settings
@@ -74,7 +75,7 @@ def pick(
 
 def trial(exemplar: Shape, target: Shape, preset: Preset) -> tuple[float, float | None]:
     """The gain and the merit of the best result, which is not built; or else 0 and None."""
-    pair = Pair(exemplar, target, preset)
+    pair = Pair(Mix.of(exemplar), target, preset)
     found, _ = pair.search(Settings(1), lambda stage, done: None)
     return (
         (float(pair.trials.gain(found[0])), merit(found[0], pair.trials)) if found else (0.0, None)

@@ -12,6 +12,7 @@ from ..geometry.origins import Loan, Origins
 from ..style.finish import Finish
 from ..style.names import FINISHES
 from .portable import portable
+from .workbench.marks import Step
 
 portable(Origins)
 portable(Loan)
@@ -80,7 +81,7 @@ class Alternative:
     `face_parts` (F,) indexes `part_names`; part 0 is what is left of the target. Those faces keep
     their `face_tags`, and borrowed ones have -1. `origins` lead every corner back to the target.
     `refinished` (F,) are the target's faces that have another material, or other UVs in the same.
-    `loans` say where each part but the first came from.
+    `loans` say where each part but the first came from. `steps` make it again in a `Stepper`.
     """
 
     mesh: Mesh
@@ -92,6 +93,7 @@ class Alternative:
     origins: Origins | None = None
     refinished: Bools | None = None
     loans: tuple[Loan, ...] = ()
+    steps: tuple[Step, ...] = ()
 
 
 @portable
@@ -115,7 +117,10 @@ class Swatch:
 
 @dataclass(frozen=True)
 class Transfer:
-    """The choice for Strength, then the others by merit. With none, `reason` says why."""
+    """The choice for Strength, then the others by merit.
+
+    With none, `reason` says why; with some, it may say what was asked for and could not be had.
+    """
 
     alternatives: tuple[Alternative, ...]
     reason: str | None = None

@@ -111,4 +111,5 @@ def _other_roles(motifs: Motifs, known: Motifs) -> Motifs:
 
 def _alike(own: Motif, given: Motif) -> bool:
     gap = abs(own.thickness - given.thickness)
-    return own.element == given.element and gap <= SAME_THICKNESS * given.thickness
+    same = (own.exemplar, own.element) == (given.exemplar, given.element)
+    return same and gap <= SAME_THICKNESS * given.thickness

@@ -8,8 +8,9 @@ from functools import reduce
 import numpy as np
 
 from ..assembly.refusal import Refusal
+from ..edits.aspects import aspects_of
 from ..edits.edit import Edit
-from ..edits.motif import Motif
+from ..edits.motif import NO_ELEMENT, Motif
 from ..edits.substitute import Substitution
 from ..geometry.arrays import grid
 from ..parts.forms import leg_widths
@@ -30,21 +31,32 @@ def role_of(exemplar: Shape, index: int) -> str:
     return SUPPORT if element.job in (*SUPPORTS, "upright", "underframe", "base") else element.job
 
 
-def motifs_of(solution: Solution, exemplar: Shape) -> Iterator[Motif]:
-    unit = solution.assembly.target.unit
+def motifs_of(solution: Solution, exemplars: Sequence[Shape]) -> Iterator[Motif]:
+    target = solution.assembly.target
     for edit, change in zip(solution.edits, solution.assembly.changes, strict=True):
+        place = exemplars.index(edit.exemplar)
         if isinstance(edit, Substitution):
             widths = leg_widths(change.pieces[0].caster, grid(0.05, 0.6, 24))
-            thickness = float(np.median(widths)) * unit
-            yield Motif(role_of(exemplar, edit.incoming), edit.incoming, thickness)
+            thickness = float(np.median(widths)) * target.unit
+            yield Motif(role_of(edit.exemplar, edit.incoming), edit.incoming, thickness, place)
+        if exemplars[1:] and edit.incoming is not None:
+            for aspect in aspects_of(edit, target):
+                yield Motif(f"source of {aspect}", NO_ELEMENT, 0.0, place)
 
 
-def follows(edit: Edit, motifs: Sequence[Motif], exemplar: Shape) -> bool:
-    """Whether an edit brings the part that the room has for its role, some of it, or more."""
+def follows(edit: Edit, motifs: Sequence[Motif], exemplars: Sequence[Shape], target: Shape) -> bool:
+    """Whether an edit brings the part that the room has for its role, some of it, or more; and
+    from the exemplar that the room has for each aspect that it decides."""
+    exemplar, place = edit.exemplar, exemplars.index(edit.exemplar)
+    if exemplars[1:] and edit.incoming is not None:
+        for aspect in aspects_of(edit, target):
+            sources = {each.exemplar for each in motifs if each.role == f"source of {aspect}"}
+            if sources and place not in sources:
+                return False
     if not isinstance(edit, Substitution):
         return True
     role = role_of(exemplar, edit.incoming)
-    given = [motif.element for motif in motifs if motif.role == role]
+    given = [each.element for each in motifs if (each.role, each.exemplar) == (role, place)]
     # Carved legs are seldom found to be twins, but those of one row are the same design.
     new = exemplar.elements[edit.incoming]
     row = (
@@ -57,18 +69,20 @@ def follows(edit: Edit, motifs: Sequence[Motif], exemplar: Shape) -> bool:
     return not given or bool(nested.any())
 
 
-def as_thick(solution: Solution, motifs: Sequence[Motif], trials: Trials) -> Solution:
+def as_thick(
+    solution: Solution, motifs: Sequence[Motif], exemplars: Sequence[Shape], trials: Trials
+) -> Solution:
     """With its legs as near the room's thickness as the guard allows."""
-    exemplar = trials.style.exemplar.shape
     wanted = next((motif.thickness for motif in motifs if motif.role == SUPPORT), None)
-    own = {m.element: m.thickness for m in motifs_of(solution, exemplar) if m.role == SUPPORT}
+    legs = (motif for motif in motifs_of(solution, exemplars) if motif.role == SUPPORT)
+    own = {(exemplars[each.exemplar], each.element): each.thickness for each in legs}
     if wanted is None or not own:
         return solution
 
     def thickened(edit: Edit, share: float) -> Edit:
-        if not isinstance(edit, Substitution) or edit.incoming not in own:
+        if not isinstance(edit, Substitution) or (edit.exemplar, edit.incoming) not in own:
             return edit
-        ratio = wanted / own[edit.incoming]
+        ratio = wanted / own[edit.exemplar, edit.incoming]
         if not 1 / UNRELATED < ratio < UNRELATED:
             return edit
         # A heavy body's feet are stouter than a table's legs, in any set.
@@ -77,7 +91,7 @@ def as_thick(solution: Solution, motifs: Sequence[Motif], trials: Trials) -> Sol
         return replace(edit, thickness=edit.thickness * ratio**share)
 
     def error(version: Solution) -> float:
-        legs = (motif for motif in motifs_of(version, exemplar) if motif.role == SUPPORT)
+        legs = (motif for motif in motifs_of(version, exemplars) if motif.role == SUPPORT)
         return sum(abs(np.log(motif.thickness / wanted)) for motif in legs)
 
     # Legs do not always thicken in proportion, so several amounts are tried.

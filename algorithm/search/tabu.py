@@ -20,6 +20,7 @@ class TabuSearch:
     trials: Trials
     veto: Veto
     on_try: Callable[[int], None]
+    first_tries: int = FIRST_TRIES
     solutions: list[Solution] = field(default_factory=list)
     refusals: Counter[str] = field(default_factory=Counter)
     _tabu: set[frozenset[Edit]] = field(default_factory=set)
@@ -29,7 +30,7 @@ class TabuSearch:
         for edits in phases:
             best = min(self.solutions, key=lambda each: each.distance, default=start)
             hopeful = (e for e in edits if e.promise > least_improvement(best, e) / 2)
-            ranked = sorted(hopeful, key=lambda edit: -edit.promise)[:FIRST_TRIES]
+            ranked = sorted(hopeful, key=lambda edit: -edit.promise)[: self.first_tries]
             found = filter(None, (self._attempt(best, edit) for edit in ranked))
             seeds = sorted(found, key=lambda each: each.distance)
             self._climb(seeds, [seed.edits[-1] for seed in seeds])

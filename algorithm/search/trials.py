@@ -8,7 +8,7 @@ from ..assembly.assembly import Assembly
 from ..assembly.refusal import NO_NEARER, Refusal
 from ..edits.edit import Edit
 from ..measures.guard import Guard
-from ..measures.style import StyleMeasure
+from ..measures.style import MixedMeasure, StyleMeasure
 
 LEAST_IMPROVEMENT = 0.01
 LEAST_FURTHER_IMPROVEMENT = 0.012
@@ -37,15 +37,17 @@ Veto = Callable[[Solution], str | None]
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    style: StyleMeasure
+    style: StyleMeasure | MixedMeasure
     guard: Guard
-    _known: dict[tuple[Edit, ...], Solution | str] = field(default_factory=dict)
-    _sound: set[tuple[Edit, ...]] = field(default_factory=set)
+    _made: dict[tuple[Edit, ...], Solution | str] = field(default_factory=dict)
+    _verdicts: dict[tuple[Edit, ...], str | None] = field(default_factory=dict)
+    _idle: dict[tuple[Edit, ...], str] = field(default_factory=dict)
+    """Those that gained too little."""
 
     @cached_property
     def start(self) -> Solution:
         """The untouched target."""
-        return Solution((), Assembly(self.style.target.shape), self.style.distance)
+        return Solution((), Assembly(self.guard.target), self.style.distance)
 
     def gain(self, solution: Solution) -> float:
         """The share of the target's style distance that is gone."""
@@ -53,34 +55,38 @@ class Trials:
 
     def made(self, seed: Solution, edit: Edit) -> Solution:
         """`seed` with `edit`, good or bad. Raises `Refusal` only if it cannot be built."""
-        assembly = edit.apply(seed.assembly)
-        return Solution((*seed.edits, edit), assembly, self.style.distance_to(assembly))
+        edits = (*seed.edits, edit)
+        if edits not in self._made:
+            try:
+                assembly = edit.apply(seed.assembly)
+                self._made[edits] = Solution(edits, assembly, self.style.distance_to(assembly))
+            except Refusal as refusal:
+                self._made[edits] = self._verdicts[edits] = str(refusal)
+        if isinstance(solution := self._made[edits], str):
+            raise Refusal(solution)
+        return solution
+
+    def objection(self, solution: Solution) -> str | None:
+        """The guard's, to one that was `made` here."""
+        if solution.edits not in self._verdicts:
+            self._verdicts[solution.edits] = self.guard.objection(solution.assembly)
+        return self._verdicts[solution.edits]
 
     def improved(self, seed: Solution, edit: Edit, veto: Veto = lambda solution: None) -> Solution:
         """`seed` with `edit`. Raises `Refusal` unless that is nearer the exemplar and works."""
         edits = (*seed.edits, edit)
-        if edits not in self._known:
-            self._known[edits] = self._nearer(seed, edit)
-        if isinstance(solution := self._known[edits], str):
-            raise Refusal(solution)
-        if objection := veto(solution):
+        if failed := self._verdicts.get(edits) or self._idle.get(edits):
+            raise Refusal(failed)
+        solution = self.made(seed, edit)
+        if seed.distance - solution.distance < least_improvement(seed, edit):
+            self._idle[edits] = NO_NEARER
+        elif objection := veto(solution):
             raise Refusal(objection)
-        if edits not in self._sound:
-            if objection := self.guard.objection(solution.assembly):
-                self._known[edits] = objection
-                raise Refusal(objection)
-            self._sound.add(edits)
+        if failed := self._idle.get(edits) or self.objection(solution):
+            del self._made[edits]  # Most trials fail, and each holds a sketch and its ray caster.
+            raise Refusal(failed)
         return solution
 
     def verdicts(self) -> Iterator[str | None]:
         """For each trial so far, why it was refused, or None if it passed the guard."""
-        yield from (each for each in self._known.values() if isinstance(each, str))
-        yield from (None for _ in self._sound)
-
-    def _nearer(self, seed: Solution, edit: Edit) -> Solution | str:
-        try:
-            solution = self.made(seed, edit)
-        except Refusal as refusal:
-            return str(refusal)
-        nearer = seed.distance - solution.distance >= least_improvement(seed, edit)
-        return solution if nearer else NO_NEARER
+        yield from (self._idle | self._verdicts).values()

@@ -57,13 +57,15 @@ class Style:
         ]
         run = len(np.unique((floor * 16 / depth) // 1)) / 16
         filled = any(not each.assembly for each in shape.with_job("infill"))
-        return bool(run > 0.6 and not (trestle or filled or self.is_of_beams))
+        return bool(
+            run > 0.6 and not (trestle or filled or self.is_of_beams or shape.is_loose_part)
+        )
 
     def bend(self, width: float) -> float:
         """The radius of a hoop's corners, if its bar has this width."""
         return BEND * width if self.section and self.section.is_round else 0.0
 
 
-@lru_cache(maxsize=3)
+@lru_cache(maxsize=8)
 def style_of(shape: Shape) -> Style:
     return Style(shape)

@@ -9,12 +9,12 @@ from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
 from ..measures.parameters import find_preset, preset_text
 from ..pipeline.api import Shape
+from ..pipeline.exemplars import Exemplar
 from ..pipeline.picking import pick
 from ..pipeline.picks import Entry, Picks, Skip
 from ..pipeline.results import Progress, Transfer
 from ..pipeline.validation import validate
-from ..pipeline.workbench.marked import MarkedPair
-from ..pipeline.workbench.marks import Marks
+from ..pipeline.workbench.marked import MarkedPair, analyzed, blaming
 from . import slider_service, workbench_service
 from .messages import Failure, LearnRequest, PickRequest, Status, TransferRequest, Wanted
 from .server import Client, failure_of
@@ -45,10 +45,17 @@ def answer(request: Any, cache: ShapeCache, client: Client) -> object:
         return Failure(failure.message, failure.culprit or "exemplar")
     if isinstance(request, PickRequest):
         return _pick(exemplar, request, client)
+    exemplars = [Exemplar(exemplar, request.exemplar_role, request.exemplar_marks)]
+    try:
+        for each in request.mixed:
+            with blaming(each.name):
+                shape = cache.shape(each.mesh, each.overrides)
+            exemplars.append(Exemplar(shape, each.role, each.marks))
+    except InputError as error:
+        return Failure(str(error), "mix")
     client.send(Status("Analyzing the target", FIRST_SHARE / 2))
-    return _transfer(
-        exemplar, cache.shape(request.target, request.target_overrides), request, client
-    )
+    target = cache.shape(request.target, request.target_overrides)
+    return _transfer(exemplars, target, request, client)
 
 
 def _refusal(request: TransferRequest) -> Failure | None:
@@ -64,9 +71,12 @@ def _refusal(request: TransferRequest) -> Failure | None:
     return None
 
 
-def _transfer(exemplar: Shape, target: Shape, request: TransferRequest, client: Client) -> Transfer:
-    marks = request.exemplar_marks or Marks(), request.target_marks or Marks()
-    marked = MarkedPair.of(exemplar, target, request.settings.preset, *marks)
+def _transfer(
+    exemplars: list[Exemplar], target: Shape, request: TransferRequest, client: Client
+) -> Transfer:
+    marked = MarkedPair.of(
+        analyzed(exemplars), target, request.settings.preset, request.target_marks
+    )
     if not request.analyze_only:
         return marked.transfer(request.settings, _progress(client))
     _ = marked.pair.edits  # The pair keeps them.

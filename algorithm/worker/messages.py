@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -14,9 +14,8 @@ from ..geometry.mesh import Mesh
 from ..pipeline.picks import Pick, Picks, Skip
 from ..pipeline.portable import TYPES, portable
 from ..pipeline.results import Alternative, Motif, Settings, Transfer
-
-if TYPE_CHECKING:
-    from ..pipeline.workbench.marks import Marks
+from ..pipeline.workbench.marks import Marks
+from ..pipeline.workbench.requests import MarkedModel
 
 
 @dataclass(frozen=True)
@@ -24,6 +23,7 @@ class TransferRequest:
     """Answered by a `Transfer`. Any request may get `Status` first, and `Failure` instead.
 
     With `analyze_only` the answer is empty, and the worker is ready for the same request without.
+    `mixed` are further exemplars.
     """
 
     exemplar: Mesh
@@ -31,9 +31,11 @@ class TransferRequest:
     settings: Settings
     exemplar_overrides: Overrides | None = None
     target_overrides: Overrides | None = None
-    exemplar_marks: "Marks | None" = None
-    target_marks: "Marks | None" = None
+    exemplar_marks: Marks | None = None
+    target_marks: Marks | None = None
     analyze_only: bool = False
+    mixed: tuple[MarkedModel, ...] = ()
+    exemplar_role: str = ""
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ class Failure:
     """
 
     message: str
-    culprit: Literal["exemplar", "preset", "computer"] | None = None
+    culprit: Literal["exemplar", "mix", "preset", "computer"] | None = None
 
 
 for _kind in (

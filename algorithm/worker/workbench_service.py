@@ -1,6 +1,9 @@
 """The worker's answers to the workbench."""
 
+from dataclasses import replace
+
 from ..parts.shape import Shape
+from ..pipeline.exemplars import Exemplar
 from ..pipeline.validation import validate
 from ..pipeline.workbench.api import Stepper, compatibility, read_finishes, segment
 from ..pipeline.workbench.marked import blaming
@@ -9,6 +12,8 @@ from ..pipeline.workbench.requests import (
     FinishesRequest,
     Listed,
     MarkedModel,
+    Offered,
+    Order,
     SegmentRequest,
     Stepped,
     StepRequest,
@@ -41,19 +46,46 @@ def answer(
             return read(analysed, request.model.marks)
     with blaming(request.target.name):
         validate(request.target.mesh)  # A refusal must not wait for the exemplar's analysis.
+
+    def stepper(asked: StepRequest) -> Stepper:
+        exemplars = [Exemplar(shape(e, 0.0), e.role, e.marks) for e in asked.exemplars]
+        target, marks = shape(asked.target, ANALYSIS_SHARE / 2), asked.target.marks
+        return Stepper(exemplars, target, asked.settings, asked.steps, None, marks, progress)
+
+    if isinstance(request, StepRequest):
+        return _obey(stepper(request), request.order)
     shapes = shape(request.exemplar, 0.0), shape(request.target, ANALYSIS_SHARE / 2)
-    marks = request.exemplar.marks, request.target.marks
-    progress("Matching parts", 0.0)
-    if isinstance(request, CompatibilityRequest):
-        return compatibility(*shapes, request.preset, *marks)
-    return _step(Stepper(*shapes, request.settings, request.steps, *marks, progress), request)
+    found = compatibility(*shapes, request.preset, request.exemplar.marks, request.target.marks)
+    if request.present:
+        return replace(found, target=stepper(request.present).as_it_stands(found.target))
+    return found
 
 
-def _step(stepper: Stepper, request: StepRequest) -> Stepped | Listed:
-    if request.action == "apply" and (step := request.step or stepper.best()):
-        stepper.apply(step)
-    elif not (request.action == "show" or (request.action == "finish" and stepper.finish())):
-        return _list(stepper)
+def _obey(stepper: Stepper, order: Order) -> object:
+    steps, refusal = order.steps, None
+    match order.action:
+        case "layout":
+            return stepper.layout()
+        case "candidates":
+            return Offered(order.aspect, tuple(stepper.candidates(order.aspect)))
+        case "apply" if step := next(iter(steps), None) or stepper.best():
+            stepper.apply(step)
+        case "change":
+            before = vars(stepper.steps[order.index]) if stepper.steps[order.index :] else {}
+            wished = {name: getattr(steps[0], name) for name in ("on", "thickness", "adjustment")}
+            stepper.change(order.index, **{k: v for k, v in wished.items() if v != before.get(k)})
+        case "follow" if steps:
+            found = stepper.follow(steps[0])
+            refusal = found.refusal if found and not order.insisted else None
+            if not found or refusal:
+                return Stepped(stepper.steps, None, (), refusal)
+            stepper.swap(order.aspect, found.steps)
+        case "swap" | "follow":
+            stepper.swap(order.aspect, steps)
+        case "show":
+            pass
+        case action if action != "finish" or not stepper.finish():
+            return _list(stepper)
     return Stepped(stepper.steps, stepper.result(), tuple(stepper.left_out))
 
 

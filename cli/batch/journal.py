@@ -15,7 +15,7 @@ from ..files import format_of
 from ..files.digests import digest_of, file_digest
 from ..report import Outcome, Written, kept
 from .ledger import FOLDER, EditedError, Ledger, read_record, results_in
-from .tasks import Delivery, Task
+from .tasks import Delivery, Model, Task
 
 SOURCES = (
     *(f"{package}/**/*.py" for package in ("algorithm", "cli", "headless", "scene")),
@@ -79,8 +79,9 @@ class Journal:
         """The same however the paths were spelled."""
         plain = replace(
             task,
-            exemplar=replace(task.exemplar, path=_absolute(task.exemplar.path)),
-            target=replace(task.target, path=_absolute(task.target.path)),
+            exemplar=_located(task.exemplar),
+            target=_located(task.target),
+            mixed=tuple((_located(model), role) for model, role in task.mixed),
             outputs=tuple(map(_absolute, task.outputs)),
             settings=replace(task.settings, preset=None, motifs=()),
         )
@@ -96,6 +97,10 @@ class Journal:
 
 def _absolute(path: str) -> str:
     return str(Path(path).resolve())
+
+
+def _located(model: Model) -> Model:
+    return replace(model, path=_absolute(model.path))
 
 
 def _differing(digests: Mapping[str, str | None], folder: Path) -> list[Path]:

@@ -8,7 +8,7 @@ from ...algorithm.worker.client import Worker
 from ...algorithm.worker.pool import Member
 from ..console import progress_bar
 from .journal import Journal
-from .restyler import Loaded
+from .restyler import Exemplars
 from .tasks import Delivery, Notice, Task
 from .worker import deliver
 
@@ -16,15 +16,15 @@ from .worker import deliver
 class Alone:
     """Does each task in this process, when it is asked for the reply."""
 
-    def __init__(self, exemplar: Loaded) -> None:
-        self._exemplar = exemplar
+    def __init__(self, exemplars: Exemplars) -> None:
+        self._exemplars = exemplars
 
     def submit(self, request: Task) -> None:
         self._task = request
 
     def poll(self) -> Delivery:
         with progress_bar(self._task.target.path) as progress:
-            return deliver(self._task, self._exemplar, progress)
+            return deliver(self._task, self._exemplars, progress)
 
     def stop(self) -> None:
         """There is no process to end."""

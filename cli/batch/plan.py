@@ -31,7 +31,9 @@ class Plan:
     of_folder: bool
 
 
-def find_targets(given: Sequence[Path], exemplar: Path, output: Path, ledger: Ledger) -> Plan:
+def find_targets(
+    given: Sequence[Path], exemplars: Sequence[Path], output: Path, ledger: Ledger
+) -> Plan:
     """The files, and the models in the folders. Earlier results count only if that is all."""
     # The second time, `room/*` also names `room/styled`.
     given = [each for each in given if not _is_earlier_output(each, output, ledger)] or given
@@ -47,7 +49,7 @@ def find_targets(given: Sequence[Path], exemplar: Path, output: Path, ledger: Le
             models, shut = model_files(path, but=output)
             unread |= shut
             prefix = Path(path.resolve().name if len(given) > 1 else "")
-            others = (each for each in models if each.resolve() != exemplar.resolve())
+            others = (each for each in models if each.resolve() not in map(Path.resolve, exemplars))
             found += (Target(each, prefix / each.relative_to(path)) for each in others)
     if not found:
         cause = unread.get(str(given[0]), "has no readable model but the exemplar")

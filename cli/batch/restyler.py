@@ -1,15 +1,17 @@
 """One target's way from its file to the content of its results' files."""
 
 import traceback
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ... import algorithm
-from ...algorithm import InputError, Marks, Mesh, Progress, Transfer
+from ...algorithm import Exemplar, InputError, Marks, Mesh, Progress, Transfer
 from ...algorithm.pipeline.validation import validate
 from ..console import CRASHED, about
 from ..files import encode_mesh
@@ -42,12 +44,15 @@ class Loaded:
         return self._hints.analyze(self._path, self.mesh)
 
 
+Exemplars = Mapping[Model, Loaded]
+
+
 def load_target(task: Task) -> Loaded:
     return Loaded(task.target, Path(task.outputs[0]))
 
 
 def fulfil(
-    task: Task, exemplar: Loaded, progress: Progress | None = None, target: Loaded | None = None
+    task: Task, exemplars: Exemplars, progress: Progress | None = None, target: Loaded | None = None
 ) -> Delivery:
     """Never raises for the sake of one target, which must not cost the user the others.
 
@@ -55,7 +60,7 @@ def fulfil(
     """
     name = task.target.path
     try:
-        return _restyle(task, exemplar, target or load_target(task), progress)
+        return _restyle(task, exemplars, target or load_target(task), progress)
     except InputError as error:
         return failed(name, str(error))
     except MemoryError:
@@ -71,7 +76,7 @@ def result_files(
     paths: list[Path],
     up: str | None,
     as_parts: bool = False,
-    exemplar: ModelFile | None = None,
+    exemplars: Sequence[ModelFile] = (),
 ) -> dict[Path, bytes]:
     """The alternatives or, with none, the target itself."""
     if not result.alternatives:
@@ -83,13 +88,17 @@ def result_files(
         if isinstance(target, Mesh):
             files |= encode_alone(each, path, up, as_parts)
         else:
-            files |= encode_result(target, each, path, up, as_parts, exemplar)
+            files |= encode_result(target, each, path, up, as_parts, *exemplars)
     return files
 
 
-def _restyle(task: Task, exemplar: Loaded, target: Loaded, progress: Progress | None) -> Delivery:
+def _restyle(
+    task: Task, exemplars: Exemplars, target: Loaded, progress: Progress | None
+) -> Delivery:
     paths = [Path(each) for each in task.outputs]
-    shapes = exemplar.shape, target.shape
+    first = exemplars[task.exemplar].shape
+    mixed = [Exemplar(exemplars[model].shape, role) for model, role in task.mixed]
+    shapes = [Exemplar(first), *mixed], target.shape
     given = {name: load_material(source) for name, source in task.finishes}
     settings = replace(task.settings, finishes=tuple((n, each[0]) for n, each in given.items()))
     inputs = {path: digest for _, read in given.values() for path, digest in read.items()}
@@ -98,11 +107,12 @@ def _restyle(task: Task, exemplar: Loaded, target: Loaded, progress: Progress | 
             result = algorithm.marked_transfer(*shapes, settings, progress, target_marks=marks)
         else:
             result = algorithm.transfer(*shapes, settings, progress)
-    files = result_files(target.file, result, paths, task.up, task.as_parts, exemplar.file)
+    lenders = [each.file for each in exemplars.values()]
+    files = result_files(target.file, result, paths, task.up, task.as_parts, lenders)
     return Delivery(
         outcome_of(task.target.path, result, task.outputs),
         {str(path): np.frombuffer(data, np.uint8) for path, data in files.items()},
-        exemplar.inputs | target.inputs | inputs,
+        reduce(or_, (each.inputs for each in (*exemplars.values(), target))) | inputs,
         _picture(task.drawing, target.mesh, result) if task.drawing else None,
         result.alternatives[0].motifs if result.alternatives else (),
     )

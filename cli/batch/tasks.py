@@ -44,6 +44,7 @@ class Task:
 
     `finishes` are as `--finish` gave them: a file's material does not travel.
     The target's parts with the roles in `keep_finish` and `keep_shape` are locked so.
+    `mixed` are further exemplars, each with the role that it is given, or "".
     """
 
     exemplar: Model
@@ -56,6 +57,12 @@ class Task:
     finishes: tuple[tuple[str, str], ...] = ()
     keep_finish: tuple[str, ...] = ()
     keep_shape: tuple[str, ...] = ()
+    mixed: tuple[tuple[Model, str], ...] = ()
+
+    @property
+    def exemplars(self) -> list[Model]:
+        """Each once, the first one first."""
+        return list(dict.fromkeys((self.exemplar, *(model for model, _ in self.mixed))))
 
 
 @portable

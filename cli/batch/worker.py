@@ -1,4 +1,4 @@
-"""A process that fulfils one run's tasks, and analyses their exemplar once."""
+"""A process that fulfils one run's tasks, and analyses their exemplars once."""
 
 import gc
 import logging
@@ -11,7 +11,7 @@ from pathlib import Path
 from ...algorithm import Progress
 from ...algorithm.worker.server import Client
 from ..console import show_warnings
-from .restyler import Loaded, fulfil, load_target
+from .restyler import Exemplars, Loaded, fulfil, load_target
 from .tasks import Delivery, Model, Notice, Task
 
 _ahead: dict[Model, Loaded] = {}
@@ -23,18 +23,18 @@ def serve(folder: Path) -> None:
         Client(folder).serve(_answer)
 
 
-def deliver(task: Task, exemplar: Loaded, progress: Progress | None = None) -> Delivery:
+def deliver(task: Task, exemplars: Exemplars, progress: Progress | None = None) -> Delivery:
     _import_algorithm()
-    return fulfil(task, exemplar, progress, _ahead.pop(task.target, None))
+    return fulfil(task, exemplars, progress, _ahead.pop(task.target, None))
 
 
 def _answer(request: Task | Notice) -> Delivery | bool:
     if isinstance(request, Task):
-        return deliver(request, _exemplar(request.exemplar))
+        return deliver(request, {each: _exemplar(each) for each in request.exemplars})
     _import_algorithm()
     with suppress(Exception):  # The task that follows will meet it again, and report it.
         _ahead[request.task.target] = target = load_target(request.task)
-        _ = _exemplar(request.task.exemplar).shape, target.shape
+        _ = [_exemplar(each).shape for each in request.task.exemplars], target.shape
     return True
 
 
@@ -43,7 +43,7 @@ def _import_algorithm() -> None:
     """A library that cannot be loaded ends the run, where a fault in `fulfil` costs one target."""
     gc.disable()  # Modules stay for good, so it is in vain to search them for garbage.
     try:
-        import_module("...algorithm.pipeline.api", __package__)
+        import_module("...algorithm.pipeline.transferring", __package__)
         gc.freeze()
     finally:
         gc.enable()

@@ -48,13 +48,14 @@ def encode_result(
     up: str | None = None,
     as_parts: bool = False,
     exemplar: ModelFile | None = None,
+    *mixed: ModelFile,
 ) -> Files:
     """The content of `path`, and of the files that go beside it."""
     if target.in_scene and result.origins and format_of(path).family == GLTF:
         files = _grafted(target, result, result.origins, path, up, as_parts)
     else:
         files = encode_alone(result, path, up, as_parts)
-    return _credited(files, path, *filter(None, (target, exemplar)))
+    return _credited(files, path, *filter(None, (target, exemplar)), *mixed)
 
 
 def encode_alone(result: Alternative, path: Path, up: str | None, as_parts: bool) -> Files:

@@ -4,7 +4,7 @@ import bpy
 from bpy.types import Context
 
 from ...algorithm import InputError, Step
-from ...algorithm.pipeline.workbench.requests import Action, Listed, Stepped, StepRequest
+from ...algorithm.pipeline.workbench.requests import Action, Listed, Order, Stepped, StepRequest
 from ..convert.materials import MaterialWriter
 from ..convert.modifiers import with_viewport_faces
 from ..jobs.job import Notice, Steps
@@ -39,8 +39,8 @@ class _StepsJob(BenchJob):
         exemplar = yield from self._read(self._roles.exemplar)
         target = yield from self._read(self._roles.target, with_viewport_faces)
         self._target = target.model
-        models = exemplar.marked, target.marked
-        return StepRequest(*models, self._settings, self._history, action, step)
+        order = Order(action, (step,) if step else ())
+        return StepRequest((exemplar.marked,), target.marked, self._settings, self._history, order)
 
 
 class ListJob(_StepsJob):

@@ -1,18 +1,26 @@
 """Models that several test files share, each analyzed once."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from shape_style.algorithm import Material, analyze
 from shape_style.algorithm.demo import furniture_set
 from shape_style.algorithm.demo.modelling import assembled, board, loft, turned
 
+from . import solids
+
+RED = Material("Red", (0.6, 0.1, 0.1, 1.0))
 CHINA = Material("China", (0.9, 0.9, 0.85, 1.0))
 
 
 @pytest.fixture(scope="session")
 def models():
+    beams = solids.chair()
     return {
         **furniture_set(),
+        "Beam Chair": replace(beams, materials=(RED,) * len(beams.materials)),
+        "Chest": solids.chest(),
         "Mug": vessel([(0, 4), (10, 4)], grip=2.5),
         "Jar": vessel([(0, 3), (1, 3.4), (3, 5), (5, 5.2), (8, 3.6), (10, 3.8)], grip=3.5),
         "Plain Lamp": lamp(np.full(2, 0.8), shade=(15, 10)),

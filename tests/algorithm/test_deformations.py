@@ -12,6 +12,7 @@ from shape_style.algorithm.demo.modelling import assembled, board, mirrored, saw
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.geometry.topology import unpaired
 from shape_style.algorithm.measures.parameters import find_preset
+from shape_style.algorithm.pipeline.mix import Mix
 from shape_style.algorithm.pipeline.pair import Pair
 
 from .conftest import CHINA, lathe
@@ -31,7 +32,7 @@ def table(edge=((0.7, 0), (0.74, 0)), corner=0.001, arch=0.0, reach=0.6):
 @pytest.fixture(scope="module")
 def tables():
     ogee = [(0.7, 0.02), (0.715, 0.02), (0.72, 0), (0.73, 0), (0.74, 0.012)]
-    return Pair(table(ogee, corner=0.08, arch=0.06), table(), PRESET)
+    return Pair(Mix.of(table(ogee, corner=0.08, arch=0.06)), table(), PRESET)
 
 
 def edit_of(pair, variant):
@@ -42,8 +43,8 @@ def deformed(pair, variant):
     """The finished mesh, once it is known to be sealed, guarded and within its budget."""
     solution = pair.trials.made(pair.trials.start, edit_of(pair, variant))
     assert pair.trials.gain(solution) > 0 and not pair.trials.guard.objection(solution.assembly)
-    mesh = finish(solution.assembly, pair.exemplar).mesh
-    inputs = pair.exemplar.mesh.triangle_count + pair.target.mesh.triangle_count
+    mesh = finish(solution.assembly, pair.mix.exemplars[0]).mesh
+    inputs = pair.mix.exemplars[0].mesh.triangle_count + pair.target.mesh.triangle_count
     assert not unpaired(mesh).any() and mesh.triangle_count <= max(3 * inputs, 5000)
     assert np.linalg.norm(mesh.corner_normals, axis=1) == pytest.approx(1, abs=0.1)
     return mesh
@@ -72,15 +73,17 @@ def test_both_aprons_take_the_arch_and_nothing_else_moves(tables):
 def test_a_flush_cabinet_gets_a_moulding_above_its_door(tables):
     door = board((-0.38, -0.27, 0.05), (0.38, -0.25, 0.74), CHINA)
     cabinet = analyze(assembled([board((-0.4, -0.25, 0), (0.4, 0.25, 0.8), CHINA), door]))
-    caster = Caster(deformed(Pair(tables.exemplar, cabinet, PRESET), "edge"))
+    caster = Caster(deformed(Pair(Mix.of(tables.mix.exemplars[0]), cabinet, PRESET), "edge"))
     sides = caster.depths(0, -1, np.array([0.0]), np.linspace(0.05, 0.795, 150))[0]
     assert sides[:138] == pytest.approx(0.4, abs=0.001) and sides.max() > 0.41
 
 
 def test_a_plain_exemplar_offers_no_curve_and_a_shaped_target_is_left_alone(tables):
-    plain, shaped = table(reach=0.65), tables.exemplar
-    for pair in (Pair(plain, tables.target, PRESET), Pair(shaped, shaped, PRESET)):
-        assert not transfer(pair.exemplar, pair.target, Settings(edits=("deform",))).alternatives
+    plain, shaped = table(reach=0.65), tables.mix.exemplars[0]
+    for pair in (Pair(Mix.of(plain), tables.target, PRESET), Pair(Mix.of(shaped), shaped, PRESET)):
+        assert not transfer(
+            pair.mix.exemplars[0], pair.target, Settings(edits=("deform",))
+        ).alternatives
 
 
 def test_an_edit_closes_once_it_is_made_or_its_part_is_gone(tables):
@@ -93,7 +96,7 @@ def test_an_edit_closes_once_it_is_made_or_its_part_is_gone(tables):
 
 
 def test_a_bench_takes_the_chairs_crest_and_turned_legs(shapes):
-    pair = Pair(shapes["Chair"], shapes["Bench"], PRESET)
+    pair = Pair(Mix.of(shapes["Chair"]), shapes["Bench"], PRESET)
     rail = Caster(deformed(pair, "crest")).depths(2, -1, np.linspace(-0.48, 0.48, 25), [0.18])[:, 0]
     assert rail == pytest.approx(rail[::-1], abs=1e-4) and rail[12] > rail[2] + 0.04
     legs = Caster(deformed(pair, "turned"))
@@ -105,7 +108,7 @@ def test_a_bench_takes_the_chairs_crest_and_turned_legs(shapes):
 def test_a_mug_takes_the_facets_and_the_belly_and_holds_as_much(shapes):
     wall = [(0, 3), (4, 5), (10, 3.6)]
     jar = analyze(lathe(wall + [(max(z, 0.6), r - 0.4) for z, r in wall[::-1]], sides=6))
-    mesh = deformed(Pair(jar, shapes["Mug"], PRESET), "profile")
+    mesh = deformed(Pair(Mix.of(jar), shapes["Mug"], PRESET), "profile")
     body = mesh.select(np.abs(mesh.face_centers[:, 1]) + (mesh.face_centers[:, 0] < 0) > 0.6)
     turning = find_turning(body.transformed(np.diag([0.05, 0.05, 0.05, 1])))
     assert turning.section.folds == 6 and turning.radii[48] > 1.2 * turning.radii[6]

@@ -17,6 +17,7 @@ from shape_style.algorithm import (
 from shape_style.algorithm.demo import furniture_set
 from shape_style.algorithm.measures.compatibility import similarities
 from shape_style.algorithm.measures.parameters import find_preset
+from shape_style.algorithm.pipeline.mix import Mix
 from shape_style.algorithm.pipeline.pair import Pair
 from shape_style.algorithm.search import picking
 from shape_style.algorithm.search.affinity import representatives
@@ -140,7 +141,7 @@ def rehearsal(exemplar, target, compatible=True):
 @pytest.mark.parametrize("name", ["Table", "Stool", "Chest"])
 def test_a_rehearsal_starts_from_the_transfers_own_distance(chair, name):
     target = analyze(MODELS[name])
-    expected = Pair(chair, target, find_preset()).trials.style.distance
+    expected = Pair(Mix.of(chair), target, find_preset()).trials.style.distance
     assert rehearsal(chair, summarize(target)).distance == pytest.approx(expected, abs=0.03)
 
 

@@ -48,7 +48,9 @@ def test_steps_open_whole_and_replay(shapes, name, target):
     text = saved(f"steps-{name}")
     steps = parse_steps(text)
     assert steps[0].kind == "finish", "it used to come with any step"
-    assert json.loads(steps_text(steps[1:]))["steps"] == json.loads(text)["steps"]
+    written = json.loads(steps_text(steps[1:]))["steps"]
+    for now, released in zip(written, json.loads(text)["steps"], strict=True):
+        assert now.items() >= released.items()
     stepper = Stepper(shapes["Chair"], shapes[target], steps=steps)
     assert stepper.left_out == []
     assert [(e.kind, e.thickness) for e in stepper.steps] == [(e.kind, e.thickness) for e in steps]

@@ -13,6 +13,7 @@ from shape_style.algorithm.geometry.topology import face_keys, first_alike, grid
 from shape_style.algorithm.measures import compatibility
 from shape_style.algorithm.measures.parameters import find_preset
 from shape_style.algorithm.pipeline import pair
+from shape_style.algorithm.pipeline.mix import Mix
 
 PINE, LINEN = Material("Pine", (0.7, 0.5, 0.3, 1.0)), Material("Linen", (0.9, 0.9, 0.9, 1.0))
 SHELVES = (0.42, 0.78, 1.14, 1.5)
@@ -107,9 +108,11 @@ def test_doubled_open_shells_give_no_doubled_faces(models, shapes):
 
 def test_the_search_obeys_the_score_that_the_heatmap_shows(models, shapes):
     chair, table = shapes["Chair"], analyze(models["Table"])
-    kernel = pair.Pair(chair, table, find_preset()).trials.guard.parameters
+    kernel = pair.Pair(Mix.of(chair), table, find_preset()).trials.guard.parameters
     distances = compatibility.element_distances(table, chair, kernel)
-    swaps = [e for e in pair.Pair(chair, table, find_preset()).edits if e.kind == "substitute"]
+    swaps = [
+        e for e in pair.Pair(Mix.of(chair), table, find_preset()).edits if e.kind == "substitute"
+    ]
     within = table.overlap > 0.9
     assert swaps and all(
         distances[within[:, e.outgoing[0]], e.incoming].min() < kernel.element_threshold

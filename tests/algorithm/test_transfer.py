@@ -146,4 +146,4 @@ def test_progress_only_goes_forward(shapes):
 
 def test_a_mugs_handle_does_not_become_a_lamps_stem(shapes):
     result = transfer(shapes["Mug"], shapes["Plain Lamp"], Settings(materials="own"))
-    assert not result.alternatives and "can do the job" in result.reason
+    assert not result.alternatives and "Try another exemplar" in result.reason

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...algorithm import Settings, analyze
 from ...algorithm.measures.parameters import find_preset
+from ...algorithm.pipeline.mix import Mix
 from ...algorithm.pipeline.pair import Pair
 from ...algorithm.pipeline.room import Room
 from ...algorithm.search.merit import TERMS, terms
@@ -37,12 +38,15 @@ def add_round(corpus: Path, folder: Path) -> None:
 
 def _measured(corpus: Path, rows: list[Row]) -> Iterator[Row]:
     hero, room, found = analyze(read_mesh(corpus / rows[0]["hero"])), Room(len(rows)), {}
-    pairs = [Pair(hero, analyze(read_mesh(corpus / row["target"])), find_preset()) for row in rows]
+    pairs = [
+        Pair(Mix.of(hero), analyze(read_mesh(corpus / row["target"])), find_preset())
+        for row in rows
+    ]
     while not room.is_done:
         turn = next(room.turns())
         pair = pairs[turn.place]
         best = pair.search(Settings(1, motifs=turn.motifs), lambda stage, done: None)[0]
         found[turn.place] = terms(best[0] if best else pair.trials.start, pair.trials)
-        room.answer(turn, tuple(motifs_of(best[0], hero)) if best else ())
+        room.answer(turn, tuple(motifs_of(best[0], [hero])) if best else ())
     for place, row in enumerate(rows):
         yield row | {name: f"{value:.3f}" for name, value in zip(TERMS, found[place], strict=True)}

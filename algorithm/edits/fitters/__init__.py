@@ -28,3 +28,5 @@ FITTERS: dict[str, Fitter] = {
     "limb": uprights.limb,
     "grip": uprights.grip,
 }
+SECTIONED = ("legs", "underframe", "feet", "stem", "posts", "frame", "upright", "shade")
+"""These thicken each member of what they fit. Other pieces are thickened once they are in place."""

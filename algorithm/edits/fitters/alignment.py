@@ -13,7 +13,7 @@ from ...parts.roles import DECKS
 from ...parts.slots import Slot
 from .site import Site, joints
 
-OPEN_JOINT = "leave a joint open"
+OPEN_JOINT = "have a gap where the new part meets it"
 BACKING = 0.004
 REACH = 0.04
 """The widest gap that an end is lengthened to close; a handle's ends reach further."""
@@ -193,6 +193,6 @@ def adapt_neighbors(piece: Piece, site: Site) -> tuple[Reach, ...]:
         offset = (box_of(level).mean(axis=0) - end.center) * (1, 1, 0)
         sideways = np.linalg.norm(np.cross(offset, end.direction))
         if sideways > 0.018 and np.ptp(end.points[:, 2]) > 0.03:
-            raise Refusal("bend its boards")
+            raise Refusal("have its boards bent to meet the new part")
         reaches.append(Reach(end, np.tile(offset, (len(end.points), 1)), 0.1, 0.006))
     return tuple(reaches)

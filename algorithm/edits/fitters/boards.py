@@ -4,7 +4,7 @@ import numpy as np
 
 from ...assembly.assembly import Piece
 from ...assembly.finishing.scale import model_scale
-from ...assembly.refusal import DISTORTED, Refusal
+from ...assembly.refusal import DISTORTED, NO_ROOM, Refusal
 from ...assembly.warps.basic import Tile, Trim
 from ...assembly.warps.stretching import Goal
 from ...geometry.arrays import Floats, box_of
@@ -19,14 +19,14 @@ from .stretched import fit, limits, size_of, symmetrized
 
 NARROWED = 0.6
 """A board that must shrink to less than this gives up its middle instead."""
-OUTLINE = "change its outline"
+OUTLINE = "get another outline, seen from above"
 
 
 def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """With its upper face where the old one's was. Raises `Refusal`."""
     target, piece, box = site.target, plank(new), site.box.copy()
     _check_suits(site, exemplar, piece)
-    detail = thickness * model_scale(exemplar, target)
+    detail = model_scale(exemplar, target)
     box[0, 2] = min(box[0, 2], box[1, 2] - min(detail * size_of(piece)[2], 3 * site.size[2] + 0.01))
     drawers = [site.height(each.box[1, 2]) + SNAP for each in target.with_job("front", "handle")]
     box[0, 2] = min(max([box[0, 2], *drawers]), site.box[0, 2])
@@ -52,7 +52,7 @@ def _check_suits(site: Site, exemplar: Shape, piece: Piece) -> None:
         raise Refusal(DISTORTED)  # A sofa's cushions need a sofa round them.
     shell = site.element.softness < 0.5 and site.element.job == "seat" and site.size[2] > 0.08
     if new.job != site.element.job and (shell or not is_plank(new)):
-        raise Refusal("lose a seat, top or shelf, or the room above it")
+        raise Refusal(NO_ROOM)
     samples = target.surface.samples[target.surface.near(site.element.mask) & site.rest.kept]
     flush = np.abs(samples.points[:, 2] - site.element.box[1, 2]) < 0.004
     if site.element.job == "top" and (flush & (samples.normals[:, 2] > 0.7)).sum() > LEAST_SAMPLES:

@@ -106,12 +106,12 @@ def back(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
         upright[1, 2] = -excess / detail / size[2]
         piece = piece.then(Place.about(piece.sketch.bounds[0], upright))
     foot = _foot(piece.samples.points)
-    depth = old[1, 1] + thickness * detail * (piece.sketch.bounds[:, 1] - foot[1, 1])
+    depth = old[1, 1] + detail * (piece.sketch.bounds[:, 1] - foot[1, 1])
     alone = _count(piece, exemplar, site.size[0] / detail) == 1
     flare = detail * (size[0] - np.ptp(foot[:, 0])) / 2 * alone
     width = np.clip(old[:, 0] + (-flare, flare), *limits(target)[:, 0])
     box = np.array([width, depth, (bottom, top)]).T
-    piece = side_by_side(piece, exemplar, box, thickness * detail)
+    piece = side_by_side(piece, exemplar, box, detail)
     if target.frame.kind != "bed":
         return Fitted(site, (rooted_down(piece, Cover(site.rest)),))
     # It stands on a rail, which reaches down as far as the old headboard did.

@@ -33,4 +33,4 @@ def reseat(site: Site, exemplar: Shape, fitting: Element, thickness: float) -> F
     alike = site.size.max() / fitting.size.max()
     scale = np.clip(model_scale(exemplar, site.target), 0.6 * alike, 1.5 * alike)
     spot = middle + (reach - depth) * outward
-    return Fitted(site, (seated(fitting, outward, spot, thickness * scale),))
+    return Fitted(site, (seated(fitting, outward, spot, scale),))

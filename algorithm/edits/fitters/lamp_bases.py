@@ -34,7 +34,7 @@ def plate(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
         raise Refusal(NO_NEARER)
     middle, half = _middle(site), _half(site)
     piece = symmetrized(plank(new), np.array([True, True, False]))
-    height = thickness * min(site.size[2], 0.5 * half)
+    height = min(site.size[2], 0.5 * half)
     box = np.c_[middle[:2] + half * OUTWARD, (0, height)]
     piece = sized(piece, box, height / size_of(piece)[2])
     if height < site.size[2]:  # A smaller one on top of it reaches the stem.

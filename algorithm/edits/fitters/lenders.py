@@ -41,6 +41,8 @@ def member_of(element: Element) -> Member:
     if element.job == "pedestal":
         piece = _column(piece)
     made = _without_stubs(_straightened(_without_strays(piece)))
+    if element.mask.all():  # It was modelled as one, and has no model to be measured against.
+        return made
     widths = size_of(made.piece)[:2]
     trestle = not element.side[1] and widths.max() > 2 * widths.min()
     if (

@@ -46,7 +46,7 @@ def limb(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     piece = Piece.of(new)
     if new.side[0] * site.element.side[0] < 0:
         piece = piece.then(Place.mirror(0, 0))
-    detail = thickness * site.size[2] / size_of(piece)[2]
+    detail = site.size[2] / size_of(piece)[2]
     goal = Goal(_about_joint(piece, site, detail), detail, np.ones(3, dtype=bool), None, False)
     return Fitted(site, (rooted(fit(piece, goal), site.slots, Cover(site.rest)),))
 
@@ -55,7 +55,7 @@ def grip(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted:
     """Cutlery's handle, whose last stretch eases into the section of the neck that it joins."""
     piece = symmetrized(Piece.of(new), site.centered)
     widest = 1.15 * max(site.target.surface.size[0], 0.08) / size_of(piece)[0]
-    detail = thickness * min(site.size[2] / size_of(piece)[2], widest)
+    detail = min(site.size[2] / size_of(piece)[2], widest)
     piece = fit(piece, Goal(_about_joint(piece, site, detail), detail, ACROSS, None, False))
     height = piece.sketch.bounds[1, 2]
     end, neck = (

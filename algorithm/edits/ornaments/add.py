@@ -48,7 +48,7 @@ class Addition:
 
     incoming: int
     variant: str
-    exemplar: Shape = field(compare=False, repr=False)
+    exemplar: Shape = field(repr=False)
     promise: float = field(compare=False)
 
     kind = "add"

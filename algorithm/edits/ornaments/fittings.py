@@ -69,4 +69,5 @@ def carvings(exemplar: Shape, carving: Element, assembly: Assembly) -> Iterator[
 
 def _has(assembly: Assembly, ornament: Element) -> bool:
     """Whether it has come with another part."""
-    return any(piece.element.mask[ornament.mask].mean() > 0.1 for piece in assembly.pieces)
+    lent = (each.element for each in assembly.pieces if each.element.surface is ornament.surface)
+    return any(each.mask[ornament.mask].mean() > 0.1 for each in lent)

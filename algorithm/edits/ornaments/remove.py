@@ -7,6 +7,7 @@ import numpy as np
 from ...assembly.assembly import Assembly, Change
 from ...measures.style import StyleMeasure
 from ...parts.graph import DISJOINT
+from ...parts.shape import Shape
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,7 @@ class Removal:
     """A whole symmetry group goes. Ornaments are loose parts, and the guard looks for holes."""
 
     outgoing: tuple[int, ...]
+    exemplar: Shape = field(compare=False, repr=False)
     words: str = field(compare=False)
     promise: float = field(compare=False)
 
@@ -42,5 +44,6 @@ def removals(style: StyleMeasure) -> list[Removal]:
         hosts = np.unique(surface.parts[surface.samples.faces[surface.near(elements[0].mask)]])
         if len(hosts) == 1:
             count = f"{len(members)} {kind}s" if members[1:] else f"the {kind}"
-            found.append(Removal(tuple(members), f"Remove {count}", style.stake(None, elements)))
+            words, promise = f"Remove {count}", style.stake(None, elements)
+            found.append(Removal(tuple(members), style.exemplar.shape, words, promise))
     return found

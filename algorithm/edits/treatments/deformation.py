@@ -33,6 +33,7 @@ class Deformation:
 
     outgoing: tuple[int, ...]
     incoming: int
+    exemplar: Shape = field(repr=False)
     variant: str
     words: str = field(compare=False)
     warps: Warps = field(compare=False, repr=False)
@@ -110,7 +111,8 @@ class CurveMatches:
         )
         inputs = sum(shape.surface.mesh.triangle_count for shape in (self.exemplar, self.target))
         budget = max(GROWTH * inputs, LEAST_BUDGET)
-        return Deformation(outgoing, new.element, *names, warps, likeness, promise, budget)
+        made = outgoing, new.element, self.exemplar
+        return Deformation(*made, *names, warps, likeness, promise, budget)
 
 
 def deck_height(assembly: Assembly) -> float:

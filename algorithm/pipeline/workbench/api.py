@@ -4,16 +4,17 @@ from ...geometry.mesh import Mesh
 from ...parts.shape import Shape
 from ...style.names import FINISHES
 from ...style.scheme import scheme_of
+from ..api import shape_of
 from ..results import Swatch
 from .correcting import corrected
 from .locating import locator
-from .marked import MarkedPair, marked_transfer, shape_of
+from .marked import MarkedPair, analyzed
 from .marks import Marks
 from .segmenting import compatibility_of, segmentation_of
 from .stepping import Stepper
 from .views import Compatibility, Segmentation
 
-__all__ = ["Stepper", "compatibility", "marked_transfer", "read_finishes", "segment"]
+__all__ = ["Stepper", "compatibility", "read_finishes", "segment"]
 
 
 def segment(model: Mesh | Shape, marks: Marks | None = None) -> Segmentation:
@@ -39,5 +40,5 @@ def compatibility(
 ) -> Compatibility:
     """How well each of the exemplar's elements could do the job of each of the target's."""
     marks = exemplar_marks or Marks(), target_marks or Marks()
-    pair = MarkedPair.of(shape_of(exemplar), shape_of(target), preset, *marks).pair
+    pair = MarkedPair.of(analyzed(exemplar, marks[0]), shape_of(target), preset, marks[1]).pair
     return compatibility_of(pair, *marks)

@@ -10,14 +10,17 @@ from ...assembly.finishing.locks import faces_on
 from ...assembly.refusal import Refusal
 from ...edits.edit import Edit
 from ...geometry.arrays import Bools
+from ...parts.naming import name_of
+from ...parts.shape import Shape
 from ...search.tabu import FIRST_TRIES
 from ...search.trials import LEAST_IMPROVEMENT, Solution
+from ..building import step_of
 from ..results import Progress, Settings
 from .marked import MarkedPair
-from .replaying import step_of
 from .segmenting import painted
 from .views import Choice, Choices
 
+VERBS = {"substitute": "Replace", "deform": "Reshape", "add": "Add", "remove": "Remove"}
 LATER_TRIES = 8
 MOST_CHOICES = 8
 MOST_ALIKE = 2
@@ -53,7 +56,8 @@ def choices(marked: MarkedPair, seed: Solution, found: Outcomes) -> Choices:
     refused = {
         (step.words, reason): Choice(step, refusal=f"The result would {reason}.")
         for edit, reason in reversed(found.items())
-        if isinstance(reason, str) and (step := step_of(pair, edit))
+        if isinstance(reason, str)
+        and (step := step_of(pair.mix, pair.target, edit, _words(edit, pair.target)))
     }
     nothing = "No further edit" if seed.edits else "No edit"
     reason = f"{nothing} would bring the target closer in style and keep it sound."
@@ -66,7 +70,8 @@ def _accepted(marked: MarkedPair, seed: Solution, solutions: list[Solution]) -> 
     pair = marked.pair
     said: list[str] = []
     for solution in solutions:
-        step = step_of(pair, solution.edits[-1], solution)
+        words = solution.assembly.changes[-1].words
+        step = step_of(pair.mix, pair.target, solution.edits[-1], words)
         if len(said) < MOST_CHOICES and (alike := said.count(step.words)) < MOST_ALIKE:
             said.append(step.words)
             after = solution.assembly
@@ -75,6 +80,14 @@ def _accepted(marked: MarkedPair, seed: Solution, solutions: list[Solution]) -> 
                 pair.trials.gain(solution) - pair.trials.gain(seed),
                 painted(pair.target, after.sketch, _new_faces(seed.assembly, after)),
             )
+
+
+def _words(edit: Edit, target: Shape) -> str:
+    """For one that has not been made, and so has no words of its own."""
+    if not edit.outgoing and edit.incoming is not None:
+        return f"Add {name_of(edit.exemplar, edit.exemplar.elements[edit.incoming])}"
+    own = target.elements[edit.outgoing[0]]
+    return f"{VERBS[edit.kind]} {name_of(target, own, len(edit.outgoing))}"
 
 
 def _new_faces(before: Assembly, after: Assembly) -> Bools:
@@ -88,7 +101,11 @@ def _new_faces(before: Assembly, after: Assembly) -> Bools:
 def _hopeful(marked: MarkedPair, seed: Solution, settings: Settings, tell: Progress) -> list[Edit]:
     """The most promising. What an edit gained on the untouched target is its promise later."""
     pair = marked.pair
-    expected = {edit: edit.promise for edit in pair.edits if edit.kind in settings.edits}
+    expected = {
+        edit: edit.promise
+        for edit in pair.edits
+        if edit.kind in settings.edits and pair.mix.allows(edit, pair.target)
+    }
     if seed.edits:
         start = pair.trials.start
         expected = {edit: promise / 4 for edit, promise in expected.items()}

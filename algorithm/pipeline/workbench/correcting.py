@@ -32,7 +32,7 @@ def corrected(shape: Shape, marks: Marks) -> Shape:
     return _with_elements(_with_roles(shape, marks.roles), marks.corrections)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _with_roles(shape: Shape, roles: tuple[tuple[Part, str], ...]) -> Shape:
     """The parts and assemblies are found anew, from roles that a part's mirror images share."""
     labelling = shape.anatomy.labelling
@@ -44,7 +44,7 @@ def _with_roles(shape: Shape, roles: tuple[tuple[Part, str], ...]) -> Shape:
     return shape.relabelled(labelling) if roles else shape
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _with_elements(shape: Shape, corrections: tuple[tuple[Part, ...], ...]) -> Shape:
     """Each correction is an element, as are its mirror images, and no other element splits it."""
     if not corrections:

@@ -4,18 +4,20 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from ...assembly.adjusting.adjustment import Adjustment
 from ...geometry.errors import InputError
 from .marks import FINISH_STEP, Marks, Part, Step
 
-FORMAT_VERSION = 2
+FORMAT_VERSIONS = {"marks": 2, "steps": 3}
 
 
 def marks_text(marks: Marks) -> str:
-    return json.dumps({"format_version": FORMAT_VERSION, **asdict(marks)})
+    return json.dumps({"format_version": FORMAT_VERSIONS["marks"], **asdict(marks)})
 
 
 def steps_text(steps: tuple[Step, ...]) -> str:
-    return json.dumps({"format_version": FORMAT_VERSION, "steps": list(map(asdict, steps))})
+    version = FORMAT_VERSIONS["steps"]
+    return json.dumps({"format_version": version, "steps": list(map(asdict, steps))})
 
 
 def parse_marks(text: str) -> Marks:
@@ -31,7 +33,7 @@ def parse_steps(text: str) -> tuple[Step, ...]:
 def _parse(text: str, what: str, read: Any) -> Any:
     try:
         saved = json.loads(text)
-        if saved["format_version"] <= FORMAT_VERSION:
+        if saved["format_version"] <= FORMAT_VERSIONS[what]:
             return read(saved)
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"its saved {what} are damaged") from error
@@ -53,7 +55,9 @@ def _steps(saved: dict[str, Any]) -> tuple[Step, ...]:
 
 def _step(saved: dict[str, Any]) -> Step:
     incoming = saved["incoming"] and _part(saved["incoming"])
-    return Step(**{**saved, "outgoing": _parts(saved["outgoing"]), "incoming": incoming})
+    read = {**saved, "outgoing": _parts(saved["outgoing"]), "incoming": incoming}
+    read["adjustment"] = Adjustment(**saved.get("adjustment", {}))  # Not in formats 1 and 2.
+    return Step(**{**read, "aspects": tuple(saved.get("aspects", ()))})
 
 
 def _parts(saved: list[dict[str, Any]]) -> tuple[Part, ...]:

@@ -24,6 +24,7 @@ class Locator:
     shape: Shape
     _parts: dict[int, Part] = field(default_factory=dict)
     _elements: dict[Part, Element] = field(default_factory=dict)
+    _indices: dict[Part, int | None] = field(default_factory=dict)
 
     def part(self, index: int) -> Part:
         """An element, as faces of the mesh that was analysed."""
@@ -52,9 +53,16 @@ class Locator:
 
     def index(self, part: Part) -> int | None:
         """The element that is this part, if there is one."""
-        likeness = self.likeness(self.element(part).mask)
-        alike = [int(each) for each in np.argsort(-likeness) if likeness[each] >= SAME]
-        return min(alike, key=lambda index: self.part(index) != part, default=None)
+        if part not in self._indices:
+            likeness = self.likeness(self.element(part).mask)
+            alike = [int(n) for n in np.argsort(-likeness, kind="stable") if likeness[n] >= SAME]
+            # A loose part is also its whole model, which is never lent.
+            self._indices[part] = min(
+                alike,
+                key=lambda n: (self.part(n) != part, self.shape.elements[n].job == "whole"),
+                default=None,
+            )
+        return self._indices[part]
 
     def likeness(self, mask: Bools) -> Floats:
         """(n,) the share of their joint area that each element and `mask` have in common."""
@@ -112,6 +120,6 @@ class Locator:
         return self.shape.source_faces[self.shape.proxy.standing_for]
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def locator(shape: Shape) -> Locator:
     return Locator(shape)

@@ -1,25 +1,42 @@
-"""An exemplar and a target with their marks: what is corrected, locked and banned."""
+"""The exemplars and a target with their marks: what is corrected, locked and banned."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...assembly.finishing.locks import Locks, is_untouched
 from ...edits.edit import Edit
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh
 from ...measures.parameters import find_preset
+from ...parts.element import Element
 from ...parts.shape import Shape
 from ...search.trials import Solution
-from ..api import analyze
+from ...style.loose import as_loose_part, loose_aspect
+from ..api import shape_of
+from ..exemplars import MOST_EXEMPLARS, Exemplar
+from ..mix import Mix
 from ..pair import Pair, pair_of
 from ..results import Progress, Settings, Transfer
 from .correcting import SLIVER, corrected
 from .locating import locator
-from .marks import Marks
+from .marks import Marks, Part, Step
 
 CHANGES_A_LOCK = "change a locked part"
 BORROWS_A_BAN = "borrow a banned part"
+
+Exemplars = Mesh | Shape | Exemplar | Sequence[Mesh | Shape | Exemplar]
+
+
+def analyzed(given: Exemplars, first_marks: Marks | None = None) -> list[Exemplar]:
+    """Each with a `Shape` for its model. Raises `InputError`."""
+    listed = given if isinstance(given, Sequence) else [given]
+    if not 0 < len(listed) <= MOST_EXEMPLARS:
+        raise InputError(f"a style is made of 1 to {MOST_EXEMPLARS} exemplars")
+    found = [each if isinstance(each, Exemplar) else Exemplar(each) for each in listed]
+    found[0] = replace(found[0], marks=first_marks or found[0].marks)
+    shapes = {model: shape_of(model) for model in dict.fromkeys(each.model for each in found)}
+    return [replace(each, model=shapes[each.model]) for each in found]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,35 +47,45 @@ class MarkedPair:
     @classmethod
     def of(
         cls,
-        exemplar: Shape,
+        exemplars: Sequence[Exemplar],
         target: Shape,
         preset: str | None,
-        exemplar_marks: Marks,
-        target_marks: Marks,
+        target_marks: Marks | None = None,
+        steps: Sequence[Step] = (),
     ) -> "MarkedPair":
-        """Raises `InputError` if marks were made on other faces."""
-        with blaming("the exemplar"):
-            exemplar = corrected(exemplar, exemplar_marks)
-            bans = tuple(locator(exemplar).element(part) for part in exemplar_marks.bans)
+        """With every part that the `steps` name. Raises `InputError` if those or the marks were
+        made on other faces."""
+        marks, shapes, given, bans = target_marks or Marks(), [], [], list[Element]()
         with blaming("the target"):
-            target = corrected(target, target_marks)
+            target = _with_parts(target, marks, (part for e in steps for part in e.outgoing))
             both, shape, finish = (
                 tuple(map(locator(target).element, parts))
-                for parts in (
-                    target_marks.locks,
-                    target_marks.shape_locks,
-                    target_marks.finish_locks,
-                )
+                for parts in (marks.locks, marks.shape_locks, marks.finish_locks)
             )
-        locks = Locks(both + shape, both + finish, bans)
-        return cls(pair_of(exemplar, target, find_preset(preset)), locks)
+        unmarked = (each for each in exemplars if not each.marks)
+        readings = ((e.model, loose_aspect(shape_of(e.model), target, e.role)) for e in unmarked)
+        loose = {model: aspect for model, aspect in readings if aspect}
+        for place, each in enumerate(exemplars):
+            model, marks, aspect = (
+                shape_of(each.model),
+                each.marks or Marks(),
+                loose.get(each.model),
+            )
+            with blaming(f"exemplar {place + 1}" if exemplars[1:] else "the exemplar"):
+                lent = (step.incoming for step in steps if step.incoming and step.exemplar == place)
+                model = as_loose_part(model, aspect) if aspect else _with_parts(model, marks, lent)
+                bans += map(locator(model).element, marks.bans)
+            shapes.append(model)
+            given.append(aspect or each.role)  # A loose part is there to be what it is.
+        pair = pair_of(Mix(tuple(shapes), tuple(given)), target, find_preset(preset))
+        return cls(pair, Locks(both + shape, both + finish, tuple(bans)))
 
     def obstacle(self, edit: Edit) -> str | None:
         """Why the marks rule an edit out before it is tried, to follow "it would"."""
-        exemplar, target = self.pair.exemplar, self.pair.target
+        exemplar, target = edit.exemplar, self.pair.target
         if edit.incoming is not None:
             incoming = exemplar.elements[edit.incoming]
-            for ban in self.locks.bans:
+            for ban in self.locks.bans_on(exemplar):
                 shared = exemplar.surface.samples.areas[incoming.mask & ban.mask].sum()
                 if shared > SLIVER * min(ban.area, incoming.area):
                     return BORROWS_A_BAN
@@ -78,33 +105,25 @@ class MarkedPair:
 
     def transfer(self, settings: Settings, progress: Progress) -> Transfer:
         pair = self.pair
-        result = pair.transfer(settings, progress, None, self.allows, self.veto, self.locks)
+        result = pair.transfer(settings, progress, self.allows, self.veto, self.locks)
         if (
             result.alternatives
             or not (self.locks.shape or self.locks.bans)
             or any(map(self.allows, pair.edits))
         ):
             return result
-        return Transfer((), "The locks and bans leave nothing to change.") if pair.edits else result
+        return (
+            Transfer((), "The locks and bans leave nothing to change. Lift some.")
+            if pair.edits
+            else result
+        )
 
 
-def marked_transfer(
-    exemplar: Mesh | Shape,
-    target: Mesh | Shape,
-    settings: Settings | None = None,
-    progress: Progress | None = None,
-    exemplar_marks: Marks | None = None,
-    target_marks: Marks | None = None,
-) -> Transfer:
-    """A transfer that obeys both models' marks. Raises `InputError`."""
-    settings = settings or Settings()
-    marks = exemplar_marks or Marks(), target_marks or Marks()
-    marked = MarkedPair.of(shape_of(exemplar), shape_of(target), settings.preset, *marks)
-    return marked.transfer(settings, progress or (lambda stage, done: None))
-
-
-def shape_of(model: Mesh | Shape) -> Shape:
-    return model if isinstance(model, Shape) else analyze(model)
+def _with_parts(shape: Shape, marks: Marks, parts: Iterable[Part]) -> Shape:
+    """A step's part that this analysis did not find, as another release's may not, is put in."""
+    finder = locator(corrected(shape, marks))
+    lost = tuple((part,) for part in dict.fromkeys(parts) if finder.index(part) is None)
+    return corrected(shape, replace(marks, corrections=lost + marks.corrections))
 
 
 @contextmanager

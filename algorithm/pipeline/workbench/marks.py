@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ...assembly.adjusting.adjustment import AS_FITTED, Adjustment
 from ...geometry.arrays import Bools
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh
@@ -14,6 +15,8 @@ from ...parts.roles import ASSEMBLIES, ROLES
 from ..portable import portable
 
 THICKNESS_RANGE = (0.25, 4.0)
+
+portable(Adjustment)
 
 
 @portable
@@ -78,8 +81,11 @@ class Step:
     """One edit: the target's `outgoing` parts, and the exemplar's `incoming` one.
 
     `kind` is one of `EDIT_KINDS`, and `variant` tells it from others between the same parts.
-    `thickness` scales the cross-sections of a substitution. `words`, and the guard's `warning`,
+    `thickness` scales the cross-sections of what it brings. `words`, and the guard's `warning`,
     are only for showing. The "finish" step has no parts, and is on top of all the others.
+    Among several exemplars, `exemplar` is the place of the one that it takes from.
+    A step that is not `on` is kept but not made. Its `adjustment` is laid over the whole result.
+    `aspects` are those that it decides, with the one that it is listed under first.
     """
 
     outgoing: tuple[Part, ...]
@@ -89,11 +95,29 @@ class Step:
     thickness: float = 1.0
     words: str = field(default="", compare=False)
     warning: str = field(default="", compare=False)
+    exemplar: int = 0
+    on: bool = True
+    adjustment: Adjustment = AS_FITTED
+    aspects: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         low, high = THICKNESS_RANGE
         if not low <= self.thickness <= high:
             raise InputError(f"thickness must be from {low} to {high:g}")
+
+    @property
+    def aspect(self) -> str:
+        return "finish" if self.kind == "finish" else next(iter(self.aspects), "")
+
+    @property
+    def shapes(self) -> bool:
+        """Whether it changes the target's shape."""
+        return self.on and self.kind != "finish"
+
+    @property
+    def edit(self) -> tuple[object, ...]:
+        """Equal for steps that differ only in how they are adjusted, or in being on."""
+        return self.kind, self.variant, frozenset(self.outgoing), self.incoming, self.exemplar
 
 
 FINISH_STEP = Step((), None, "finish", words="Refinish")

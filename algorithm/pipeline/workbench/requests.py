@@ -8,20 +8,23 @@ from ...geometry.mesh import Mesh
 from ..portable import portable
 from ..results import Alternative, Settings
 from .marks import Marks, Step
-from .views import Choices
+from .views import Candidate, Choices
 
-Action = Literal["list", "show", "apply", "finish"]
+Action = Literal[
+    "list", "layout", "candidates", "show", "apply", "finish", "change", "swap", "follow"
+]
 
 
 @portable
 @dataclass(frozen=True)
 class MarkedModel:
-    """`name` is for complaints."""
+    """`name` is for complaints. An exemplar may be given a `role`, as an `Exemplar` is."""
 
     name: str
     mesh: Mesh
     overrides: Overrides | None
     marks: Marks
+    role: str = ""
 
 
 @portable
@@ -43,27 +46,47 @@ class FinishesRequest:
 @portable
 @dataclass(frozen=True)
 class CompatibilityRequest:
-    """Answered by a `Compatibility`."""
+    """Answered by a `Compatibility`, which is laid on the result of `present` if there is one."""
 
     exemplar: MarkedModel
     target: MarkedModel
     preset: str | None
+    present: "StepRequest | None" = None
+
+
+@portable
+@dataclass(frozen=True)
+class Order:
+    """What to do after a history of steps, and what that needs.
+
+    "list" is answered by `Listed`, "layout" by a `Layout`, "candidates" by an `Offered` for the
+    `aspect`, and the others by `Stepped`. "apply" makes the one of `steps`, or with none the best;
+    with no step left to make, `Listed` says why. "change" puts it at `index`. "swap" puts them in
+    for the `aspect`, and "follow" their like, which may be refused unless that is `insisted` on.
+    """
+
+    action: Action
+    steps: tuple[Step, ...] = ()
+    aspect: str = ""
+    index: int = 0
+    insisted: bool = False
 
 
 @portable
 @dataclass(frozen=True)
 class StepRequest:
-    """After `steps`: "list" is answered by `Listed`, and the other actions by `Stepped`.
-
-    "apply" makes `step`, or without one the best. With no step left to make, `Listed` says why.
-    """
-
-    exemplar: MarkedModel
+    exemplars: tuple[MarkedModel, ...]
     target: MarkedModel
     settings: Settings
     steps: tuple[Step, ...]
-    action: Action
-    step: Step | None = None
+    order: Order
+
+
+@portable
+@dataclass(frozen=True)
+class Offered:
+    aspect: str
+    candidates: tuple[Candidate, ...]
 
 
 @portable
@@ -76,8 +99,12 @@ class Listed:
 @portable
 @dataclass(frozen=True)
 class Stepped:
-    """The history now, the target after it, and a sentence for each step that was left out."""
+    """The history now, the target after it, and a sentence for each step that was left out.
+
+    With a `refusal`, a sentence too, or with nothing to follow, the steps are as they were.
+    """
 
     steps: tuple[Step, ...]
     result: Alternative | None
     left_out: tuple[str, ...]
+    refusal: str | None = None

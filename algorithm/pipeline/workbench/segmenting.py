@@ -46,15 +46,16 @@ def segmentation_of(shape: Shape, marks: Marks) -> Segmentation:
         shape.groups,
         _levels(shape, roles),
         shape.graph.links,
-        _restored(shape, slot_points),
+        restored(shape, slot_points),
         slot_labels,
-        tuple(_restored(shape, each.points) for each in find_curves(shape, CURVE_VIEWS)),
+        tuple(restored(shape, each.points) for each in find_curves(shape, CURVE_VIEWS)),
         tuple(zip(marked, holds[count:, firsts], strict=True)),
     )
 
 
 def compatibility_of(pair: Pair, exemplar_marks: Marks, target_marks: Marks) -> Compatibility:
-    exemplar, target = pair.exemplar, pair.target
+    """With the first exemplar."""
+    exemplar, target = pair.mix.exemplars[0], pair.target
     views = segmentation_of(exemplar, exemplar_marks), segmentation_of(target, target_marks)
     kernel = pair.preset.between(exemplar.frame, target.frame)
     distances = element_distances(target, exemplar, kernel)
@@ -67,10 +68,11 @@ def compatibility_of(pair: Pair, exemplar_marks: Marks, target_marks: Marks) -> 
 def painted(shape: Shape, mesh: Mesh, labels: Ints | Bools) -> Painted:
     """A mesh in `shape`'s canonical frame, with `labels` (F,), back where the model stands."""
     triangles, labels = mesh.triangles, labels[mesh.triangle_faces]
-    return Painted(_restored(shape, mesh.vertices), *(e.astype("i4") for e in (triangles, labels)))
+    return Painted(restored(shape, mesh.vertices), *(e.astype("i4") for e in (triangles, labels)))
 
 
-def _restored(shape: Shape, points: Floats) -> Floats:
+def restored(shape: Shape, points: Floats) -> Floats:
+    """Points (n, 3) of the canonical frame, back where the model stands."""
     matrix = np.linalg.inv(shape.frame.matrix)
     return points @ matrix[:3, :3].T + matrix[:3, 3]
 

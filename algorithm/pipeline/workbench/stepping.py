@@ -1,38 +1,41 @@
-"""A transfer made one edit at a time."""
+"""A result as its list of steps, any of which can be made, changed or taken back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
+from typing import Any
 
 from ...assembly.refusal import Refusal
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh
+from ...parts.aspects import ASPECTS
 from ...parts.shape import Shape
-from ...search.trials import Solution
-from ..pair import Pair
+from ..api import shape_of
+from ..building import built, step_of
 from ..results import EDIT_KINDS, SHAPE_EDITS, Alternative, Progress, Settings
 from .choosing import by_gain, choices, outcomes
-from .correcting import corrected
-from .locating import locator
-from .marked import MarkedPair, blaming, shape_of
-from .marks import FINISH_STEP, Marks, Part, Step
-from .replaying import edit_of, insisted, step_of
-from .views import Choice, Choices
+from .layout import as_it_stands, layout_of
+from .marked import Exemplars, MarkedPair, analyzed
+from .marks import FINISH_STEP, Marks, Step
+from .replaying import Replay
+from .swapping import candidates, most_like, swapped
+from .views import Candidate, Choice, Choices, Layout, Segmentation
 
-_built = lru_cache(maxsize=3)(Pair.built)
+_built = lru_cache(maxsize=3)(built)
 """So that stepping back, or on to what was built ahead, costs nothing."""
 
 
 class Stepper:
     """`steps` is the history, which can be saved and given to another Stepper.
 
-    Saved steps that the marks now rule out are skipped, each with a sentence in `left_out`.
+    Steps that can no longer be made are skipped, each with a sentence in `left_out`.
     Everything that fails raises `InputError`, and leaves the history as it was.
     """
 
     def __init__(
         self,
-        exemplar: Mesh | Shape,
+        exemplar: Exemplars,
         target: Mesh | Shape,
         settings: Settings | None = None,
         steps: Sequence[Step] = (),
@@ -42,33 +45,22 @@ class Stepper:
     ) -> None:
         self._settings = settings or Settings()
         self._progress = progress or (lambda stage, done: None)
-        exemplar, target = shape_of(exemplar), shape_of(target)
-        with blaming("the exemplar"):
-            borrowed = (step.incoming for step in steps if step.incoming)
-            exemplar_marks = _restoring(exemplar, exemplar_marks or Marks(), borrowed)
-        with blaming("the target"):
-            changed = (part for step in steps for part in step.outgoing)
-            target_marks = _restoring(target, target_marks or Marks(), changed)
-        preset = self._settings.preset
-        self._marked = MarkedPair.of(exemplar, target, preset, exemplar_marks, target_marks)
+        exemplars, preset = analyzed(exemplar, exemplar_marks), self._settings.preset
+        self._marked = MarkedPair.of(exemplars, shape_of(target), preset, target_marks, steps)
         self._pair = self._marked.pair
-        self._path: list[tuple[Step, Solution, str | None]] = []
         self.left_out: list[str] = []
-        for step in steps:
-            try:
-                if step.kind != "finish" or self._settings.materials == "unify":
-                    self.apply(step)
-            except InputError as error:
-                self.left_out.append(str(error))
+        self._replay, failed = Replay.start(self._marked).then_all(steps)
+        self._leave_out(failed)
 
     @property
     def steps(self) -> tuple[Step, ...]:
-        return tuple(step for step, _, _ in self._path)
+        return self._replay.steps
 
     def choices(self) -> Choices:
         """The next edits by gain, and the refused ones with their reasons."""
-        found = outcomes(self._marked, self._solution, self._settings, self._progress)
-        listed = choices(self._marked, self._solution, found)
+        seed = self._replay.fitted
+        found = outcomes(self._marked, seed, self._settings, self._progress)
+        listed = choices(self._marked, seed, found)
         if step := self._finish_step():
             accepted = (*listed.accepted, Choice(step, 0.0, listed.present))
             return replace(listed, accepted=accepted, reason=None)
@@ -76,104 +68,151 @@ class Stepper:
 
     def best(self) -> Step | None:
         """The first of the accepted choices, if there is any."""
-        found = outcomes(self._marked, self._solution, self._settings, self._progress)
-        steps = (step_of(self._pair, each.edits[-1], each) for each in by_gain(found))
-        return next(steps, None) or self._finish_step()
+        found = outcomes(self._marked, self._replay.fitted, self._settings, self._progress)
+        for each in by_gain(found):
+            words = each.assembly.changes[-1].words
+            return step_of(self._pair.mix, self._pair.target, each.edits[-1], words)
+        return self._finish_step()
 
     def apply(self, step: Step | None = None) -> Step:
         """Makes a step, by default the best. One that the guard objects to gets a `warning`."""
         if not (step := step or self.best()):
             raise InputError(str(self.choices().reason))
         if step.kind == "finish":
-            return self._refinish()
-        try:
-            edit = edit_of(self._pair, step)
-            if obstacle := self._marked.obstacle(edit):
-                raise Refusal(obstacle)
-            trials, seed = self._pair.trials, self._solution
-            solution, objection = insisted(trials, seed, edit)  # type: ignore[arg-type]
-            if veto := self._marked.veto(solution):
-                raise Refusal(veto)
-        except Refusal as refusal:
-            raise InputError(f"{step.words or 'That swap'}: it would {refusal}") from refusal
-        is_news = objection and not any(objection == earlier for _, _, earlier in self._path)
-        made = step_of(self._pair, solution.edits[-1], solution)
-        made = replace(made, warning=f"The result may {objection}." if is_news else "")
-        self._path.append((made, solution, objection))
-        return made
+            self._check_can_refinish()
+            step = replace(self._finish_step(step.exemplar) or step, exemplar=step.exemplar)
+        with _explained(step):
+            self._settle(self._replay.then(step))
+        return self.steps[-1]
 
     def back(self) -> Step:
         """Takes back the last step."""
-        if not self._path:
+        if not self.steps:
             raise InputError("there is no step to take back")
-        return self._path.pop()[0]
+        last = self.steps[-1]
+        self._replay = Replay.start(self._marked).then_all(self.steps[:-1])[0]
+        return last
+
+    def change(self, index: int, **values: Any) -> None:
+        """Gives any step another `on`, `thickness` or `adjustment`. Later steps are made anew."""
+        if not 0 <= index < len(self.steps):
+            raise InputError(f"there is no step {index}")
+        step, start = replace(self.steps[index], **values), Replay.start(self._marked)
+        if step.on and not self.steps[index].on and step.kind != "finish":
+            self.swap(step.aspect, [step])  # Something else may have taken its place since.
+            return
+        with _explained(step):
+            made = start.then_all(self.steps[:index])[0].then(step)
+            if values.keys() - {"on"} and not _has_pieces(made):
+                raise InputError("only a step that brings a part has a thickness, or can be moved")
+            made, failed = made.then_all(self.steps[index + 1 :])
+            self._settle(made)
+        self._leave_out(failed)
 
     def set_thickness(self, index: int, thickness: float) -> None:
-        """Scales the cross-sections of what `steps[index]` swapped in; 1 is as first fitted."""
-        steps, before = list(self.steps), self._path
-        if not 0 <= index < len(steps) or steps[index].kind != "substitute":
-            raise InputError("only a step that replaced a part has a thickness")
-        steps[index] = replace(steps[index], thickness=thickness)
-        self._path = before[:index]
-        try:
-            for step in steps[index:]:
-                self.apply(step)
-        except InputError:
-            self._path = before
-            raise
+        """Scales the cross-sections of what `steps[index]` brings; 1 is as first fitted."""
+        self.change(index, thickness=thickness)
+
+    def candidates(self, role: str) -> list[Candidate]:
+        """For one of `ASPECTS`: the target's own, the sound ones by gain, and the refused."""
+        return candidates(self._replay, _known(role), self._settings, self._progress)
+
+    def swap(self, role: str, steps: Sequence[Step] = ()) -> None:
+        """Puts in a candidate's `steps`, refused or not. With none, the target has its own."""
+        with _explained(*steps[:1]):
+            made, failed = swapped(self._replay, _known(role), steps)
+            self._settle(made)
+        self._leave_out(failed)
+
+    def follow(self, step: Step) -> Candidate | None:
+        """The candidate that does here what `step` does on another piece of the room."""
+        return most_like(self._replay, step, self.candidates(step.aspect))
 
     def finish(self) -> int:
         """Lets the search go on from here. Returns how many steps it added."""
-        marked, seed, settings = self._marked, self._solution, self._settings
-        one, before = replace(settings, alternatives=1), len(self._path)
-        best, _ = self._pair.search(one, self._progress, seed, marked.allows, marked.veto)
-        for edit in best[0].edits[len(seed.edits) :] if best else ():
-            self.apply(step_of(self._pair, edit))
+        marked, seed, before = self._marked, self._replay.fitted, len(self.steps)
+        one = replace(self._settings, alternatives=1)
+        start, _ = self._pair.with_given(seed, one, marked.allows, marked.veto)
+        best, _ = self._pair.search(one, self._progress, start, marked.allows, marked.veto)
+        found = best[0].edits[len(seed.edits) :] if best else ()
+        for edit in found:
+            self.apply(step_of(self._pair.mix, self._pair.target, edit, ""))
         # From the middle, the search tries fewer edits than the artist has seen listed.
-        while seed.edits and not best and (step := self.best()):
+        while seed.edits and not found and (step := self.best()):
             self.apply(step)
-        if self._finish_step():
-            self._refinish()
-        return len(self._path) - before
+        if step := self._finish_step():
+            self.apply(step)
+        return len(self.steps) - before
 
     def result(self) -> Alternative | None:
         """The target after the steps, in full detail; None before the first."""
-        if not self._path:
+        if not self.steps:
             return None
-        return self._result(self._is_refinished)
+        finish = next((each for each in self.steps if each.kind == "finish" and each.on), None)
+        return replace(self._result(finish.exemplar if finish else None), steps=self.steps)
 
-    def _result(self, refinished: bool) -> Alternative:
-        edits = EDIT_KINDS if refinished else SHAPE_EDITS
-        settings = replace(self._settings, edits=edits)
-        return _built(self._pair, self._solution, settings, self._marked.locks)
+    def layout(self) -> Layout:
+        return layout_of(self._replay)
 
-    @property
-    def _is_refinished(self) -> bool:
-        return FINISH_STEP in self.steps
+    def as_it_stands(self, view: Segmentation) -> Segmentation:
+        """The target's segmentation, laid on the result."""
+        return as_it_stands(view, self._replay.solution.assembly)
 
-    def _finish_step(self) -> Step | None:
+    def _settle(self, made: Replay) -> None:
+        """An objection stays with the step that first met it, and goes once it no longer holds."""
+        if made.wishes and (veto := self._marked.veto(made.solution)):
+            raise Refusal(veto)
+        warning = f"The result may {made.objection}." if made.objection else ""
+        blamed = {each.edit for each in made.steps if warning and each.warning == warning}
+        changed = [each.edit for each in made.steps if each not in self.steps]
+        blamed = blamed or set(changed[-1:] or [each.edit for each in made.steps[:1]])
+        steps = (replace(e, warning=warning if e.edit in blamed else "") for e in made.steps)
+        self._replay = replace(made, steps=tuple(steps))
+
+    def _leave_out(self, failed: Iterable[tuple[Step, str]]) -> None:
+        self.left_out += [_complaint(step, reason) for step, reason in failed]
+
+    def _result(self, giver: int | None) -> Alternative:
+        """With the finishes of the exemplar at that place, or with none."""
+        settings = replace(self._settings, edits=SHAPE_EDITS if giver is None else EDIT_KINDS)
+        pair, locks = self._pair, self._marked.locks
+        is_loose = giver is not None and pair.mix.exemplars[giver].is_loose_part
+        giver = None if is_loose else giver
+        return _built(pair.mix, pair.trials, self._replay.solution, settings, locks, giver)
+
+    def _finish_step(self, giver: int | None = None) -> Step | None:
         """If it is on, is yet to be made, and has something to do."""
-        if self._is_refinished or not self._settings.refinishes:
+        if not self._settings.refinishes or any(each.kind == "finish" for each in self.steps):
             return None
-        words = self._result(refinished=True).changes[len(self._solution.assembly.changes) :]
-        return replace(FINISH_STEP, words=words[-1]) if words else None
+        made = self._result(self._pair.mix.giver or 0 if giver is None else giver)
+        is_idle = made.steps[-1].kind != "finish" or made.steps[-1].words == FINISH_STEP.words
+        return None if is_idle else made.steps[-1]
 
-    def _refinish(self) -> Step:
-        if self._is_refinished:
+    def _check_can_refinish(self) -> None:
+        if any(each.kind == "finish" for each in self.steps):
             raise InputError("the target has been refinished already")
         if self._settings.materials != "unify":
             raise InputError("the materials setting rules out refinishing")
-        made = self._finish_step() or FINISH_STEP
-        self._path.append((made, self._solution, None))
-        return made
-
-    @property
-    def _solution(self) -> Solution:
-        return self._path[-1][1] if self._path else self._pair.trials.start
 
 
-def _restoring(shape: Shape, marks: Marks, parts: Iterable[Part]) -> Marks:
-    """A step's part that this analysis did not find, as another release's may not, is put in."""
-    finder = locator(corrected(shape, marks))
-    lost = tuple((part,) for part in dict.fromkeys(parts) if finder.index(part) is None)
-    return replace(marks, corrections=lost + marks.corrections)
+def _has_pieces(replay: Replay) -> bool:
+    """Whether its last step brings any."""
+    return replay.steps[-1].shapes and bool(replay.fitted.assembly.changes[-1].pieces)
+
+
+def _known(role: str) -> str:
+    if role not in ASPECTS:
+        raise InputError(f"{role}: no such role; give one of {', '.join(ASPECTS)}")
+    return role
+
+
+def _complaint(step: Step | None, reason: str) -> str:
+    return f"{(step and step.words) or 'That swap'}: it would {reason}"
+
+
+@contextmanager
+def _explained(step: Step | None = None) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise InputError(_complaint(step, str(refusal))) from refusal

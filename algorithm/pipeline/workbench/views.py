@@ -5,8 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ...assembly.adjusting.adjustment import Adjustment
 from ...geometry.arrays import Bools, Floats, Ints, sum_by
 from ...geometry.mesh import Mesh
+from ...parts.aspects import ASPECTS
 from ...parts.roles import ROLES
 from ..portable import portable
 from .marks import Part, Step
@@ -169,3 +171,54 @@ class Choices:
     refused: tuple[Choice, ...]
     present: Painted
     reason: str | None = None
+
+
+@portable
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """One way to have an aspect: its `steps`, or none for the target's own.
+
+    `picture` is the part, upright and facing -Y; a finish has none. `gain` is what it adds to
+    having the target's own. A `refusal` is a sentence on what it would spoil.
+    """
+
+    steps: tuple[Step, ...]
+    picture: Mesh | None = None
+    gain: float = 0.0
+    refusal: str | None = None
+
+
+@portable
+@dataclass(frozen=True, eq=False)
+class Grip:
+    """The k pieces that `step`, an index, brings. Their `surface` is labelled with their numbers.
+
+    `frames` (k, 4, 4) have each one's own axes and its joint before the `adjustment`, which is as
+    much of the step's as the joints allow. The axes are as long as the target's diagonal.
+    """
+
+    step: int
+    frames: Floats
+    adjustment: Adjustment
+    repeats: int
+    surface: Painted
+
+
+@portable
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """The `aspects` that there is a choice for, and where they are on the result of the `steps`.
+
+    `labels` (n, 2) are the aspect and the step, or `NONE`, of each of some `points` (n, 3) on it.
+    """
+
+    aspects: tuple[str, ...]
+    steps: tuple[Step, ...]
+    grips: tuple[Grip, ...]
+    points: Floats
+    labels: Ints
+
+    def at(self, point: Floats) -> tuple[str, int]:
+        """The aspect at a point (3,) of the result, and the step that brought it, or `NONE`."""
+        aspect, step = self.labels[((self.points - point) ** 2).sum(axis=1).argmin()]
+        return list(ASPECTS)[aspect], int(step)
