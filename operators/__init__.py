@@ -2,7 +2,9 @@
 
 import bpy
 
+from ..scene.game import properties
 from .add_settings_preset import SHAPE_STYLE_OT_add_settings_preset
+from .bake import SHAPE_STYLE_OT_bake
 from .cancel import SHAPE_STYLE_OT_cancel
 from .combine import SHAPE_STYLE_OT_combine
 from .demo_scene import SHAPE_STYLE_OT_demo_scene
@@ -20,7 +22,7 @@ from .show_alternative import SHAPE_STYLE_OT_show_alternative, SHAPE_STYLE_OT_si
 from .transfer import SHAPE_STYLE_OT_transfer
 from .use_pick import SHAPE_STYLE_OT_use_pick
 
-register, unregister = bpy.utils.register_classes_factory(
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     (
         SHAPE_STYLE_OT_transfer,
         SHAPE_STYLE_OT_read_finishes,
@@ -35,8 +37,19 @@ register, unregister = bpy.utils.register_classes_factory(
         SHAPE_STYLE_OT_discard,
         SHAPE_STYLE_OT_restore,
         SHAPE_STYLE_OT_delete_original,
+        SHAPE_STYLE_OT_bake,
         SHAPE_STYLE_OT_combine,
         SHAPE_STYLE_OT_add_settings_preset,
         SHAPE_STYLE_OT_demo_scene,
     )
 )
+
+
+def register() -> None:
+    properties.register()
+    _register_classes()
+
+
+def unregister() -> None:
+    _unregister_classes()
+    properties.unregister()

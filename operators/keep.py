@@ -26,7 +26,7 @@ class SHAPE_STYLE_OT_keep(ResultOperator, Operator):
         which = "each model's shown alternative" if properties.all else "the shown alternative"
         return (
             f"Settle on {which}, and discard the others. "
-            "The original is put away, and can be restored"
+            "Its LODs and collision hulls are remade. The original is put away, and can be restored"
         )
 
     def batches(self, context: Context) -> list[str]:

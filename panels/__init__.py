@@ -2,6 +2,7 @@
 
 import bpy
 
+from .bake import SHAPE_STYLE_PT_bake
 from .finishes import SHAPE_STYLE_PT_finishes
 from .learn import SHAPE_STYLE_PT_learn
 from .menu import SHAPE_STYLE_MT_object, draw_entry
@@ -19,6 +20,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         SHAPE_STYLE_PT_model,
         SHAPE_STYLE_UL_results,
         SHAPE_STYLE_PT_results,
+        SHAPE_STYLE_PT_bake,
         SHAPE_STYLE_PT_pick,
         SHAPE_STYLE_PT_picks,
         SHAPE_STYLE_PT_learn,

@@ -17,6 +17,8 @@ class SHAPE_STYLE_MT_object(Menu):
         self.layout.operator("shape_style.add_sliders")
         self.layout.operator("shape_style.match_exemplar")
         self.layout.separator()
+        self.layout.operator("shape_style.bake")
+        self.layout.separator()
         self.layout.operator("shape_style.pick_target")
         self.layout.operator("shape_style.learn")
         self.layout.separator()

@@ -1,5 +1,6 @@
 """Keep ends the choice and leaves the original put away. Restore opens the choice again."""
 
+from ..game.stand_ins import remake_stand_ins
 from ..workbench.storage import MARKS
 from .discarding import clear, discard, forget
 from .entering import inherit
@@ -15,6 +16,8 @@ def keep(changes: Changes, result: ShapeStyleResult, rank: int) -> None:
         discard(changes, each)
     for other in (each for each in ranks_left(result) if each != rank):
         clear(changes, result, other)
+    if result.exemplar_name:  # Sliders at rest change nothing.
+        remake_stand_ins(changes, result)
     collection = result.alternatives[rank - 1].collection
     empty(changes, collection)
     changes.set(collection.shape_style_steps, text="")

@@ -9,7 +9,7 @@ SAME_PLACE = 2e-6
 """As a share of the mesh's size."""
 
 
-def alike(values: Floats, step: float) -> Ints:
+def alike(values: Floats | Ints, step: float) -> Ints:
     """(n,) for each row of `values` (n, d), the first that is the same when rounded to `step`."""
     factors = np.random.default_rng(0).integers(1 << 62, size=values.shape[1]) | 1
     keys = np.floor(values / step + 0.5).astype(np.int64) @ factors

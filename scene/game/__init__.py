@@ -1,0 +1,1 @@
+"""Assets for a game engine: LODs and collision hulls at Keep, and Bake to One Material."""

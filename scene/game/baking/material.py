@@ -1,0 +1,69 @@
+"""An atlas as a material, wired as Blender's glTF exporter knows it."""
+
+import bpy
+from bpy.types import Image, Material, NodeTree
+
+from ....algorithm import Material as Look
+from ...convert.nodes import surface_of
+from ...convert.swatches import new_plain
+from .messages import Atlas
+
+GLTF_OUTPUT = "glTF Material Output"
+TITLES = {"color": "Base Color", "orm": "ORM", "normal": "Normal", "emission": "Emission"}
+
+
+def atlas_material(name: str, atlas: Atlas) -> Material:
+    """Under its images lie their means, for the viewport and for formats that lack such maps."""
+    red, green, blue, alpha, roughness, metallic = atlas.means
+    made = new_plain(Look(name, (red, green, blue, alpha), metallic, roughness))
+    tree, shader = made.node_tree, surface_of(made)
+    assert shader, "a new material has a Principled BSDF"
+    inputs, link, textures = shader.node.inputs, tree.links.new, {}
+    for row, kind in enumerate(each for each in TITLES if each in atlas.images):
+        textures[kind] = _add(tree, "TexImage", -650, 300 - 300 * row)
+        is_data = kind in ("orm", "normal")
+        textures[kind].image = packed(
+            f"{name} {TITLES[kind]}", atlas.images[kind].tobytes(), is_data
+        )
+    bands, bumps = _add(tree, "SeparateColor", -300, 0), _add(tree, "NormalMap", -300, -300)
+    occlusion = _add(tree, "Group", 0, -400)
+    occlusion.node_tree = _gltf_output()
+    link(textures["color"].outputs["Color"], inputs["Base Color"])
+    link(textures["orm"].outputs["Color"], bands.inputs[0])
+    for band, socket in enumerate(
+        (occlusion.inputs["Occlusion"], inputs["Roughness"], inputs["Metallic"])
+    ):
+        link(bands.outputs[band], socket)
+    link(textures["normal"].outputs["Color"], bumps.inputs["Color"])
+    link(bumps.outputs[0], inputs["Normal"])
+    if atlas.see_through:
+        link(textures["color"].outputs["Alpha"], inputs["Alpha"])
+    if atlas.glow:
+        link(textures["emission"].outputs["Color"], inputs["Emission Color"])
+        inputs["Emission Strength"].default_value = atlas.glow
+    tree.nodes.active = textures["color"]  # The one that solid shading shows.
+    return made
+
+
+def packed(name: str, png: bytes, is_data: bool) -> Image:
+    image = bpy.data.images.new(name, 1, 1)
+    image.pack(data=png, data_len=len(png))
+    image.source = "FILE"
+    image.filepath_raw = f"//textures/{bpy.path.clean_name(image.name)}.png"
+    image.colorspace_settings.is_data = is_data
+    return image
+
+
+def _add(tree: NodeTree, kind: str, x: int, y: int) -> bpy.types.Node:
+    node = tree.nodes.new(f"ShaderNode{kind}")
+    node.location = x, y
+    return node
+
+
+def _gltf_output() -> NodeTree:
+    """The exporter looks for occlusion in a group of this name."""
+    group = bpy.data.node_groups.get(GLTF_OUTPUT)
+    group = group or bpy.data.node_groups.new(GLTF_OUTPUT, "ShaderNodeTree")
+    if "Occlusion" not in group.interface.items_tree:
+        group.interface.new_socket("Occlusion", socket_type="NodeSocketFloat")
+    return group
