@@ -3,23 +3,28 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from weakref import WeakValueDictionary
 
 import bpy
+import numpy as np
 
 from ..algorithm import InputError, Material, Mesh
 from ..algorithm.style.texels import with_thumbnails
 from ..algorithm.worker.client import no_room
 from ..cli.files import format_of
 from ..cli.files.axes import to_z_up
-from ..cli.files.parts import Parts
+from ..cli.files.layout import Layout, Node
+from ..cli.files.parts import Parts, about_own_centers
 from ..cli.files.source import Source
 from ..cli.interrupts import stop_if_interrupted
-from ..scene.convert.importing import joined, load
+from ..scene.convert.importing import load
 from ..scene.convert.materials import MaterialReader
+from ..scene.convert.transforms import translation
 from .exporting import export
+from .objects import layout_of
 from .references import confined, staged
 from .rendered import show_as_rendered
 from .streams import silence
@@ -32,26 +37,43 @@ _in_use: WeakValueDictionary[str, Material] = WeakValueDictionary()
 """By key. Blender keeps a material for as long as some mesh in memory stands for it."""
 
 
-def read(source: Source) -> Mesh:
-    with _workspace() as folder:
+def read(source: Source) -> Layout:
+    with workspace() as folder:
         safe = staged(source, folder)
         with confined(safe, folder):
             objects = load(str(safe.path.absolute()))
         show_as_rendered()
-        mesh = in_meters(with_thumbnails(joined(objects, MaterialReader())), objects)
-        _in_use.update({each.key: each for each in mesh.materials if each.key})
+        layout = in_meters(layout_of(objects, MaterialReader()), objects)
+        mesh = with_thumbnails(layout.mesh)
+        layout = replace(layout, mesh=replace(mesh, materials=tuple(map(held, mesh.materials))))
     # Importers turn the format's usual up axis to Z, which is the caller's to do.
-    return mesh.transformed(to_z_up(format_of(source.path).up).T)
+    return layout.transformed(to_z_up(format_of(source.path).up).T)
 
 
 def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
-    with _workspace() as folder:
-        written = export(mesh.transformed(to_z_up(format_of(path).up)), folder / path.name, parts)
+    """The parts are the children of an empty."""
+    nodes, owners = [Node(path.stem, None, np.eye(4))], np.zeros(mesh.face_count, dtype=int)
+    for title, _, origin in about_own_centers(mesh, parts):
+        owners[parts[title]] = len(nodes)
+        nodes.append(Node(title, 0, translation(origin)))
+    return encode_layout(Layout(mesh, owners, tuple(nodes)), path)
+
+
+def encode_layout(layout: Layout, path: Path) -> dict[Path, bytes]:
+    with workspace() as folder:
+        written = export(layout.transformed(to_z_up(format_of(path).up)), folder / path.name)
         return {path.with_name(each.name): each.read_bytes() for each in written}
 
 
+def held(material: Material) -> Material:
+    """Blender is to keep the real thing."""
+    if material.key:
+        _in_use[material.key] = material
+    return material
+
+
 @contextmanager
-def _workspace() -> Iterator[Path]:
+def workspace() -> Iterator[Path]:
     """A temporary folder, silence, and afterwards an empty scene."""
     with TemporaryDirectory(prefix="shape_style_") as folder, silence():
         try:

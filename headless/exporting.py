@@ -7,10 +7,10 @@ import bpy
 
 from ..algorithm import Mesh
 from ..cli.files.digests import digest_of
-from ..cli.files.parts import Parts, about_own_centers
+from ..cli.files.layout import Layout
 from ..scene.convert.images import UDIM_TOKEN, tile_name
-from ..scene.convert.materials import MaterialWriter
-from ..scene.convert.meshes import new_object
+from ..scene.game.baking.material import split_orm
+from .objects import build
 from .units import Unit, in_own_unit
 
 ENDINGS = {"JPEG": "jpg", "TARGA": "tga", "TARGA_RAW": "tga", "OPEN_EXR": "exr"}
@@ -30,14 +30,17 @@ EXPORTERS: dict[str, tuple[str, dict]] = {
 """Each format's operator and its options. A .blend needs none."""
 
 
-def export(mesh: Mesh, path: Path, parts: Parts) -> list[Path]:
+def export(layout: Layout, path: Path) -> list[Path]:
     """Into an empty folder, from an empty scene. Returns the files written, `path` last."""
     # Some exporters would add their ending to one in capitals.
     spelled = path.with_suffix(path.suffix.lower())
-    mesh, unit = (mesh, Unit()) if spelled.suffix in EXPORTERS else in_own_unit(mesh)
+    layout, unit = (layout, Unit()) if spelled.suffix in EXPORTERS else in_own_unit(layout)
     unit.apply(bpy.context.scene)
-    _build(mesh, path.stem, parts)
-    _name_materials(mesh)
+    build(layout)
+    _name_materials(layout.mesh)
+    if spelled.suffix in (".fbx", ".obj"):
+        for each in bpy.data.materials:
+            split_orm(each)
     _place_images(path.parent / IMAGES)
     _write(spelled)
     spelled.rename(path)
@@ -63,16 +66,6 @@ def _bring_images(referrer: Path, pattern: str) -> None:
     for image in referrer.with_name(IMAGES).glob(pattern):
         if image.name.partition(".")[0].encode() in content:
             image.rename(referrer.with_name(image.name))
-
-
-def _build(mesh: Mesh, name: str, parts: Parts) -> None:
-    materials, link = MaterialWriter(), bpy.context.scene.collection.objects.link
-    root = bpy.data.objects.new(name, None) if parts else new_object(name, mesh, materials)
-    link(root)
-    for title, part, origin in about_own_centers(mesh, parts):
-        child = new_object(title, part, materials)
-        child.parent, child.location = root, origin
-        link(child)
 
 
 def _name_materials(mesh: Mesh) -> None:

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
-from ..algorithm import Mesh
+from ..cli.files.layout import Layout
 
 
 @dataclass(frozen=True)
@@ -28,23 +28,25 @@ class Unit:
 
 
 _units = [Unit()]
-"""One for each model that was read. Its faces are tagged with its place here."""
+"""One for each object that was read. Its faces are tagged with its place here."""
 
 
-def in_meters(mesh: Mesh, objects: list[Object]) -> Mesh:
-    """`mesh` was made of `objects`, which may have brought a scene of their own."""
+def in_meters(layout: Layout, objects: list[Object]) -> Layout:
+    """`layout` was made of `objects`, which may have brought a scene of their own."""
     scenes = (each for each in objects[0].users_scene if each != bpy.context.scene)
     settings = next(scenes, bpy.context.scene).unit_settings
-    _units.append(Unit(*(getattr(settings, each.name) for each in fields(Unit))))
-    tagged = replace(mesh, face_tags=np.full(mesh.face_count, len(_units) - 1))
-    return _scaled(tagged, _units[-1].meters)
+    unit = Unit(*(getattr(settings, each.name) for each in fields(Unit)))
+    tagged = replace(layout.mesh, face_tags=len(_units) + layout.owners)
+    _units.extend([unit] * len(layout.nodes))
+    return _scaled(replace(layout, mesh=tagged), unit.meters)
 
 
-def in_own_unit(mesh: Mesh) -> tuple[Mesh, Unit]:
+def in_own_unit(layout: Layout) -> tuple[Layout, Unit]:
     """A result that has none of its target's faces left takes the unit of the latest model."""
-    unit = _units[-1 if mesh.face_tags is None else mesh.face_tags.max()]
-    return _scaled(mesh, 1 / unit.meters), unit
+    tags = layout.mesh.face_tags
+    unit = _units[-1 if tags is None else tags.max()]
+    return _scaled(layout, 1 / unit.meters), unit
 
 
-def _scaled(mesh: Mesh, factor: float) -> Mesh:
-    return replace(mesh, vertices=mesh.vertices * factor)
+def _scaled(layout: Layout, factor: float) -> Layout:
+    return layout.transformed(np.diag([factor, factor, factor, 1]))

@@ -17,8 +17,9 @@ from ...algorithm.geometry.arrays import Ints, unit
 from ...algorithm.pipeline.validation import check_arrays, check_triangle_count
 from . import census
 from .axes import to_z_up
+from .layout import Layout
 from .numbers import finite
-from .parts import Parts
+from .parts import Parts, named_parts
 from .saving import Saver
 from .slivers import in_single_precision, with_area
 from .source import IN_BLENDER, Source
@@ -28,7 +29,8 @@ GLTF, OBJ = ".gltf", ".obj"
 
 @dataclass(frozen=True)
 class Format:
-    """`module` has `read(source) -> Mesh` and `encode(mesh, path, parts) -> {path: bytes}`.
+    """`module` has `read(source) -> Mesh | Layout`, `encode(mesh, path, parts) -> {path: bytes}`
+    and, if it `keeps_objects`, `encode_layout(layout, path)`.
 
     `count` gives no more than the triangles in a file, quickly. `family` is our own module for
     the format, whichever codec is in use. It has `copy(source, path) -> {path: bytes}` too.
@@ -40,6 +42,7 @@ class Format:
     count: Callable[[BinaryIO], int] = census.unknown
     family: str | None = None
     polygons: bool = True
+    keeps_objects: bool = False
 
     @property
     def codec(self) -> ModuleType:
@@ -56,25 +59,29 @@ FORMATS = {
 }
 BLENDER_FORMATS = {"fbx": ("FBX", "y"), "blend": ("Blender", "z")}
 """The names and up axes of those that only Blender reads."""
+WITH_OBJECTS = ("glb", "gltf", "obj", "fbx", "blend")
 
 
 @dataclass(frozen=True)
 class ModelFile:
     """A `mesh`, the `source` that it was read from, and the `up` axis that it had there.
 
-    With `in_scene`, its results can take its place in its file's glTF scene.
+    With `in_scene`, its results can take its place in its file's glTF scene. Where the file has
+    objects, the mesh is the look of their `layout`.
     """
 
     mesh: Mesh
     source: Source
     up: str
     in_scene: bool = False
+    layout: Layout | None = None
 
 
 def use_codec(module: str) -> None:
     """From now on, this process reads and writes every format, and Blender's, with `module`."""
     FORMATS.update({ending: replace(kind, module=module) for ending, kind in FORMATS.items()})
     FORMATS.update({end: Format(name, module, up) for end, (name, up) in BLENDER_FORMATS.items()})
+    FORMATS.update({end: replace(FORMATS[end], keeps_objects=True) for end in WITH_OBJECTS})
 
 
 def is_model(path: Path) -> bool:
@@ -93,8 +100,9 @@ def format_of(path: Path) -> Format:
 
 
 def read_mesh(path: Path | str, up: str | None = None, opened: set[Path] | None = None) -> Mesh:
-    """The whole file as one mesh. `up`, one of `axes.AXES`, overrides the format's usual axis.
+    """The file as one mesh, less its LODs and collision hulls.
 
+    `up`, one of `axes.AXES`, overrides the format's usual axis.
     Every file that was read or looked for, textures included, is added to `opened`.
     """
     return read_model(path, up, opened).mesh
@@ -117,8 +125,11 @@ def read_model(
             own = import_module(GLTF, __package__)
             if in_scene := own.has_scene(source):
                 codec = own
-        mesh = _checked(codec.read(source)).transformed(to_z_up(up))
-    return ModelFile(mesh, source, up, in_scene)
+        found = codec.read(source)
+        if isinstance(found, Mesh):
+            return ModelFile(_checked(found).transformed(to_z_up(up)), source, up)
+        layout = replace(found, mesh=_checked(found.mesh)).transformed(to_z_up(up))
+        return ModelFile(layout.look, source, up, in_scene, layout)
 
 
 def check_size(source: Source) -> None:
@@ -150,16 +161,35 @@ def encode_mesh(
 ) -> dict[Path, bytes]:
     """The content of `path`, and of the files that go beside it. Every face in it has area."""
     kind = format_of(path)
-    mesh = mesh.transformed(to_z_up(up or kind.up).T)
+    mesh, faces = _sound(mesh.transformed(to_z_up(up or kind.up).T), kind)
+    parts = {name: own[faces] for name, own in (parts or {}).items() if own[faces].any()}
+    files: dict[Path, bytes] = kind.codec.encode(mesh, path, parts)
+    return files
+
+
+def encode_layout(layout: Layout, path: Path, up: str | None = None) -> dict[Path, bytes]:
+    """As `encode_mesh`. A format without objects has no place for LODs and collision hulls."""
+    kind = format_of(path)
+    if kind.keeps_objects:
+        layout = layout.transformed(to_z_up(up or kind.up).T)
+        mesh, faces = _sound(layout.mesh, kind)
+        return dict(
+            kind.codec.encode_layout(Layout(mesh, layout.owners[faces], layout.nodes), path)
+        )
+    if path.suffix[1:].lower() not in WITH_OBJECTS:
+        return encode_mesh(layout.look, path, up)
+    names = [each.name for each in layout.nodes]
+    return encode_mesh(layout.mesh, path, up, named_parts(names, layout.owners))
+
+
+def _sound(mesh: Mesh, kind: Format) -> tuple[Mesh, Ints]:
+    """As the format can hold it, and (F,) the face that each of its own comes from."""
     faces: Ints = np.arange(mesh.face_count)
     if not kind.polygons and mesh.triangle_count > mesh.face_count:
         mesh, faces = mesh.triangulated(), mesh.triangle_faces
     sound, parents, _ = with_area(mesh if kind.family == OBJ else in_single_precision(mesh))
-    if sound.face_count:  # Or there would be nothing to write.
-        mesh, faces = sound, faces[parents]
-    parts = {name: own[faces] for name, own in (parts or {}).items() if own[faces].any()}
-    files: dict[Path, bytes] = kind.codec.encode(mesh, path, parts)
-    return files
+    # Or there would be nothing to write.
+    return (sound, faces[parents]) if sound.face_count else (mesh, faces)
 
 
 def write_mesh(mesh: Mesh, path: Path | str, up: str | None = None) -> None:

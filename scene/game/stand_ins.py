@@ -11,8 +11,8 @@ import numpy as np
 from bpy.types import Object
 
 from ...algorithm import InputError, Mesh
-from ...algorithm.assembly.game.naming import HULL, LOD, LOOK, levels_of, stem_of
-from ...algorithm.assembly.game.stand_ins import StandIn, remade, traced
+from ...algorithm.assembly.game.naming import HULL, LOOK, levels_of, names_a_stand_in, stem_of
+from ...algorithm.assembly.game.stand_ins import StandIn, remade, traced, way_home
 from ...algorithm.geometry.arrays import Floats
 from ..convert.materials import MaterialReader, MaterialWriter
 from ..convert.meshes import new_mesh
@@ -78,13 +78,9 @@ def _read_stand_ins(result: ShapeStyleResult, materials: MaterialReader) -> dict
 
 
 def _home(source: Object, root: Object, old: Mesh, look: Mesh) -> Floats:
-    """(4, 4) from its coordinates to the look. One that is set aside, to be seen, is taken to
-    share the root's origin."""
+    """(4, 4) from its coordinates to the look."""
     own = world_matrix(source)
-    box = old.transformed(own).bounds
-    is_aside = (box[0] > look.bounds[1]).any() or (box[1] < look.bounds[0]).any()
-    if is_aside:
-        own[:3, 3] = world_matrix(root)[:3, 3]
+    own[:3, 3] += way_home(old.transformed(own), look, (world_matrix(root) - own)[:3, 3])
     return own
 
 
@@ -115,7 +111,7 @@ def _levels(objects: Sequence[Object]) -> dict[Object, int]:
 def _strays(members: list[Object]) -> list[Object]:
     """Those that only their names tie to the model: being hidden, they were not selected."""
     others = [e for e in bpy.context.scene.objects if e.type == "MESH" and e not in members]
-    marked = [each for each in others if LOD.search(each.name) or HULL.search(each.name)]
+    marked = [each for each in others if names_a_stand_in(each.name)]
     stems = {stem_of(each.name) for each in members}
     foreign = {stem_of(each.name) for each in others if not HULL.search(each.name)} - stems
 

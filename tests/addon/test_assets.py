@@ -254,14 +254,15 @@ def test_a_cutter_is_left_alone(reshape, cube, select, see, echo, how):
     "name", ["Desk_LOD1", "Desk_LOD2.001", "SM_Bureau_lod1", "LOD1", "UCX_Desk"]
 )
 @pytest.mark.parametrize("held", [False, True])
-def test_a_coarser_level_under_a_plain_name_is_left_alone(reshape, cube, select, see, name, held):
+def test_a_coarser_level_under_a_plain_name_waits_for_keep(reshape, cube, select, see, name, held):
     desk, coarse = cube("Desk"), cube("Piece" if held else name)
     coarse.parent = see.empty(name, desk) if held else desk
     select(desk, cube("Chair", location=(-9, 0, 0)))
     before = see.whole(coarse)
     operators.transfer()
-    operators.keep()
     assert see.whole(coarse) == before and desk.dimensions.x == 3
+    operators.keep()
+    assert coarse.dimensions.x == pytest.approx(3)
 
 
 def test_what_a_model_instances_on_its_vertices_shows_once(reshape, cube, select, see):

@@ -37,12 +37,16 @@ def colors(addon, texels):
     return lambda model: addon("algorithm.geometry.srgb").to_linear(texels(model, "Base Color"))
 
 
-def test_a_room_gets_one_material_that_looks_like_its_many(cube, select, see, addon, texels, colors):
+def test_a_room_gets_one_material_that_looks_like_its_many(
+    cube, select, see, addon, texels, colors
+):
     crate, lamp = cube("Crate", location=(4, 0, 0), rotation=(0, 0, 1)), cube("Lamp")
     crate.scale.x = -1
     painted(crate, "Paint", RED, Roughness=0.9)
     painted(crate, "Steel", BLUE, Metallic=1, Roughness=0.2)
-    painted(lamp, "Glow", RED, **{"Alpha": 0.5, "Emission Color": (0, 1, 0, 1), "Emission Strength": 3})
+    painted(
+        lamp, "Glow", RED, **{"Alpha": 0.5, "Emission Color": (0, 1, 0, 1), "Emission Strength": 3}
+    )
     crate.data.polygons[5].material_index = 1
     lightmap = crate.data.uv_layers.new(name="Lightmap")
     light = [each.vector[:] for each in lightmap.uv]
@@ -54,10 +58,14 @@ def test_a_room_gets_one_material_that_looks_like_its_many(cube, select, see, ad
     before, places = see.scene_state(), [see.points(each) for each in models]
     assert bpy.ops.shape_style.bake(size=128) == {"FINISHED"}
 
-    assert len({it for each in models for it in each.data.materials}) == 1 and twin.data == crate.data
+    assert (
+        len({it for each in models for it in each.data.materials}) == 1 and twin.data == crate.data
+    )
     assert all(map(np.allclose, places, map(see.points, models)))
     assert colors(crate) == pytest.approx(np.array([(*RED, 1)] * 5 + [(*BLUE, 1)]), abs=0.01)
-    assert texels(crate, "ORM")[4:, :3] == pytest.approx(np.array([(1, 0.9, 0), (1, 0.2, 1)]), abs=0.02)
+    assert texels(crate, "ORM")[4:, :3] == pytest.approx(
+        np.array([(1, 0.9, 0), (1, 0.2, 1)]), abs=0.02
+    )
     assert texels(crate, "Normal")[:, :3] == pytest.approx(np.tile((0.5, 0.5, 1), (6, 1)), abs=0.01)
     assert colors(lamp)[:, 3] == pytest.approx(0.5, abs=0.01)
     assert (texels(lamp, "Emission")[0, 1], texels(crate, "Emission")[0, 1]) == (1, 0)

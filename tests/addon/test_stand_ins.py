@@ -41,7 +41,9 @@ def restyle(furniture, select):
 
 
 @pytest.mark.parametrize("tie", ["parent", "name"])
-def test_keep_remakes_them_and_restore_brings_the_old_ones_back(table, restyle, cube, see, reshape, tie):
+def test_keep_remakes_them_and_restore_brings_the_old_ones_back(
+    table, restyle, cube, see, reshape, tie
+):
     lod = coarse_copy(table, "Table_LOD1", 0.3)
     hull = cube("UCX_Table_00", size=1, location=(3, 1, 0.32), scale=(0.56, 0.76, 0.64))
     for each in (lod, hull) if tie == "parent" else ():
@@ -64,7 +66,9 @@ def test_keep_remakes_them_and_restore_brings_the_old_ones_back(table, restyle, 
     assert not see.orphans() and len(bpy.data.objects) == 4
 
 
-def test_a_lod_is_of_the_new_parts_and_keeps_its_weights_and_its_place_aside(small_set, select, see):
+def test_a_lod_is_of_the_new_parts_and_keeps_its_weights_and_its_place_aside(
+    small_set, select, see
+):
     table = bpy.data.objects["Table"]
     lod = coarse_copy(table, "Table_LOD1", 0.5)
     lod.data = lod.data.copy()
@@ -84,7 +88,9 @@ def test_a_lod_is_of_the_new_parts_and_keeps_its_weights_and_its_place_aside(sma
     assert all(each.groups[0].weight == 1 for each in lod.data.vertices)
 
 
-def test_anothers_hull_and_a_finer_level_are_left_alone(table, restyle, furniture, cube, see, reshape):
+def test_anothers_hull_and_a_finer_level_are_left_alone(
+    table, restyle, furniture, cube, see, reshape
+):
     table.name = "Table_LOD1"
     others = [furniture("Table_LOD0"), furniture("Table_01"), cube("UCX_Table_01")]
     before = [see.points(each) for each in others]

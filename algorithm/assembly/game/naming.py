@@ -38,6 +38,11 @@ def levels_of(names: Sequence[Sequence[str]], sizes: Sequence[float]) -> list[in
     return levels if LOOK in levels else [LOOK] * len(names)
 
 
+def names_a_stand_in(name: str) -> bool:
+    """Or the finest level of detail."""
+    return bool(LOD.search(name) or HULL.search(name))
+
+
 def stem_of(name: str) -> str:
     """What the name of a level of detail or of a hull has in common with its model's."""
     return HULL.sub("", LOD.sub("", name)).lower()

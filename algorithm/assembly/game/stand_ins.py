@@ -58,6 +58,17 @@ def remade(stand_ins: Sequence[StandIn], before: Mesh, after: Mesh) -> dict[Stan
     return made | (_refitted(convex, before, after) if convex else {})
 
 
+def way_home(mesh: Mesh, look: Mesh, to_root: Floats) -> Floats:
+    """(3,) the shift that puts a stand-in's `mesh` on the look. One that is set aside, to be seen,
+    is taken to share the root's origin, which lies `to_root` (3,) from its own."""
+
+    def gap(shift: Floats) -> float:
+        low, high = mesh.bounds + shift
+        return float(np.maximum(low - look.bounds[1], look.bounds[0] - high).max())
+
+    return to_root if gap(0 * to_root) > 0 >= gap(to_root) else 0 * to_root
+
+
 def traced(mesh: Mesh, old: Mesh) -> Origins:
     """Each corner of a remade `mesh` as the nearest of the `old` one, whose weights it takes."""
     known = np.unique(old.corners, return_index=True)[1]

@@ -18,7 +18,7 @@ from .copying import reopened
 from .document import Document
 from .owners import owners, untouched
 from .placements import placements
-from .primitives import lacks_tangents, stand_in
+from .primitives import drop_variants, lacks_tangents, stand_in
 from .rehousing import Rehousing
 from .unposing import Home, Unposed, unposed
 from .writing import GENERATOR
@@ -28,7 +28,8 @@ from .writing import GENERATOR
 class Change:
     """The `target` as it was read and its result `mesh`, both in the file's axes.
 
-    `face_parts` (F,) is 0 for the target's own faces. With `part_names`, each part gets a node.
+    `face_parts` (F,) is 0 for the target's own faces, and below that for its LODs and hulls.
+    With `part_names`, each part gets a node. A `baked` result has one primitive for each node.
     """
 
     target: Mesh
@@ -36,10 +37,14 @@ class Change:
     origins: Origins
     face_parts: Ints
     part_names: Sequence[str] = ()
+    baked: bool = False
 
 
 def graft(source: Source, change: Change, path: Path, turn: Floats | None) -> dict[Path, bytes]:
-    work = _Graft(Document(source), change, turn)
+    document = Document(source)
+    if change.baked:
+        drop_variants(document.tables)
+    work = _Graft(document, change, turn)
     work.run()
     work.builder.tables.setdefault("asset", {"version": "2.0"})["generator"] = GENERATOR
     return work.builder.file(path)
@@ -64,6 +69,8 @@ class _Graft:
         self._pieces = owners(
             mesh, own[origins.faces], places, change.face_parts, bool(change.part_names)
         )
+        if change.baked:
+            self._pieces = self._firsts[places[self._pieces]]
         self._kept = untouched(mesh, origins, self._pieces, target, own)
         self._kept &= [
             not (change.part_names or lacks_tangents(self._tables, it)) for it in self._surfaces
@@ -100,7 +107,8 @@ class _Graft:
         if (triangles := self._triangles.get(number)) is not None:
             layers = vertex_layers(placement.surfaces, self._tables["accessors"])
             home = Home(placement, change.target, self._starts[pieces[0]], layers)
-            if change.part_names:
+            is_look = change.face_parts[change.mesh.triangle_faces[triangles[0]]] >= 0
+            if change.part_names and is_look:
                 self._house_parts(home, holder, triangles)
             else:
                 faces = unposed(change.mesh, change.origins, triangles, home, centered=False)

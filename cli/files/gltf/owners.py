@@ -13,6 +13,7 @@ from ..slivers import without_area
 
 STILL = 1e-6
 """A move that is only rounding, in the model's diagonals."""
+STILL_UV = 1e-4
 
 
 def owners(mesh: Mesh, nearest: Ints, placements: Ints, face_parts: Ints, whole: bool) -> Ints:
@@ -46,6 +47,8 @@ def untouched(mesh: Mesh, origins: Origins, pieces: Ints, target: Mesh, own: Int
         np.array([it.key or id(it) for it in each.materials], object) for each in (mesh, target)
     ]
     painted = keys[0][mesh.face_materials] != keys[1][target.face_materials[origins.faces]]
+    for name in target.uvs.keys() & mesh.uvs.keys():
+        moved |= norms(mesh.uvs[name] - origins.blend(target.uvs[name])) > STILL_UV
     changed = mesh.any_corner(moved) | painted | (pieces != own[origins.faces])
     covered = np.bincount(origins.faces, mesh.face_areas, target.face_count)
     worn = ~np.isclose(covered, target.face_areas, 1e-3, 0) | without_area(target)

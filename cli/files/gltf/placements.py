@@ -8,10 +8,12 @@ import numpy as np
 
 from ....algorithm import InputError
 from ....algorithm.geometry.arrays import Floats, unit
+from ..layout import Node
 from ..materials import Json
 from ..numbers import finite
+from .builder import printable
 from .document import Document
-from .scene import instance_accessors, shown_nodes, triangle_count
+from .scene import coarser_levels, instance_accessors, shown_nodes, triangle_count
 from .surfaces import Layer, Layers, Surface, skin_of
 
 
@@ -20,7 +22,7 @@ class Placement:
     """A node's mesh, or one of its instances, whose own transform is then `instance`.
 
     `matrix` (4, 4) leads to the scene, unless there are `joints` (J, 4, 4), which do instead.
-    `weights` are the morph targets'.
+    `weights` are the morph targets', and `owner` is its place among the scene's `Node`s.
     """
 
     node: int
@@ -29,6 +31,7 @@ class Placement:
     matrix: Floats
     joints: Floats | None
     weights: Sequence[float]
+    owner: int
 
     def moves(self, layer: Layer) -> bool:
         """Whether the pose depends on it."""
@@ -55,6 +58,24 @@ class Placement:
         return blended
 
 
+def scene_nodes(tables: Json) -> list[Node]:
+    """One for each of `shown_nodes`."""
+    levels = {
+        it: n for each in coarser_levels(tables).values() for n, it in enumerate(each, start=1)
+    }
+    nodes: list[Node] = []
+    chain: list[int] = []
+    for index, depth in shown_nodes(tables):
+        entry, parent = tables["nodes"][index], chain[depth - 1] if depth else None
+        chain[depth:] = [len(nodes)]
+        matrix = _matrix(entry) if parent is None else nodes[parent].matrix @ _matrix(entry)
+        name = entry.get("name") or (
+            "mesh" in entry and tables["meshes"][entry["mesh"]].get("name")
+        )
+        nodes.append(Node(printable(str(name or "Node")), parent, matrix, levels.get(index, 0)))
+    return nodes
+
+
 def placements(document: Document) -> list[Placement]:
     tables = document.tables
 
@@ -64,19 +85,18 @@ def placements(document: Document) -> list[Placement]:
         return [Surface(document, mesh, at) for at, it in primitives if _has_faces(tables, it)]
 
     joints = _joint_matrices(document)
-    found, chain = [], [np.eye(4)]
-    for index, depth in shown_nodes(tables):
-        node = tables["nodes"][index]
-        chain[depth + 1 :] = [chain[depth] @ _matrix(node)]
+    found, shown = [], scene_nodes(tables)
+    for owner, (index, _) in enumerate(shown_nodes(tables)):
+        node, place = tables["nodes"][index], shown[owner].matrix
         if "mesh" not in node or not surfaces(node["mesh"]):
             continue
         skin = joints(node["skin"]) if "skin" in node else None
         weights = node.get("weights", tables["meshes"][node["mesh"]].get("weights", ()))
         for instance in _instances(document, node):
-            matrix = chain[-1] @ _matrix(instance) if instance else chain[-1]
+            matrix = place @ _matrix(instance) if instance else place
             if np.linalg.det(matrix) != 0:  # A scale of zero is another way to hide a node.
                 found.append(
-                    Placement(index, instance, surfaces(node["mesh"]), matrix, skin, weights)
+                    Placement(index, instance, surfaces(node["mesh"]), matrix, skin, weights, owner)
                 )
     return found
 

@@ -43,6 +43,15 @@ def lacks_tangents(tables: Json, surface: Surface) -> bool:
     return needed and TANGENT not in surface.accessors
 
 
+def drop_variants(tables: Json) -> None:
+    """Their materials would not fit new UVs."""
+    for each in (tables, *(it for mesh in tables["meshes"] for it in mesh["primitives"])):
+        if each.get("extensions", {}).pop(VARIANTS, None) and not each["extensions"]:
+            del each["extensions"]
+    for name in {"extensionsUsed", "extensionsRequired"} & tables.keys():
+        tables[name] = [each for each in tables[name] if each != VARIANTS]
+
+
 def _is_own(surface: Surface, material: int | None) -> bool:
     return bool(surface.primitive.get("material") == material)
 

@@ -7,31 +7,34 @@ import numpy as np
 from ....algorithm import InputError, Mesh
 from ....algorithm.geometry.arrays import unit
 from ....algorithm.geometry.mesh import join
+from ..layout import Layout
 from ..materials import Json
 from ..source import IN_BLENDER, Source, color_name, uv_name
 from .document import Document
-from .placements import Placement, mirrors, moved, placements, turned
+from .placements import Placement, mirrors, moved, placements, scene_nodes, turned
 from .scene import is_tree, outside_uris
-from .schema import INSTANCING, POINTER, WEBP
+from .schema import INSTANCING, LEVELS, POINTER, WEBP
 from .surfaces import NORMAL, POSITION, Surface, numbered
 
 UNDERSTOOD = (
-    *(WEBP, INSTANCING, "KHR_mesh_quantization", "KHR_texture_transform", POINTER),
+    *(WEBP, INSTANCING, LEVELS, "KHR_mesh_quantization", "KHR_texture_transform", POINTER),
     *("KHR_materials_", "KHR_lights_", "KHR_node_", "KHR_xmp"),
 )
 
 
-def read(source: Source) -> Mesh:
+def read(source: Source) -> Layout:
     """Placement after placement, and surface after surface, each with its own vertices."""
     document = Document(source)
     if unknown := _unknown_extension(document.tables):
         raise InputError(_advice(unknown))
     for uri in outside_uris(document.tables, "images"):
         source.find(unquote(uri), anywhere=True)  # Shown or not, each goes into a result.
-    parts = [_mesh(document, each, it) for each in placements(document) for it in each.surfaces]
+    shown = [(each, it) for each in placements(document) for it in each.surfaces]
+    parts = [_mesh(document, *each) for each in shown]
     if not parts:
         raise InputError("the model has no faces")
-    return join(parts)
+    owners = np.repeat([each.owner for each, _ in shown], [each.face_count for each in parts])
+    return Layout(join(parts), owners, tuple(scene_nodes(document.tables)))
 
 
 def has_scene(source: Source) -> bool:

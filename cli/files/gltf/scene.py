@@ -8,7 +8,7 @@ from ....algorithm import InputError
 from ....algorithm.pipeline.validation import MOST_PARTS
 from ..materials import Json
 from ..source import Source
-from .schema import INSTANCING, VISIBILITY
+from .schema import INSTANCING, LEVELS, VISIBILITY
 
 TRIANGLES, STRIP = 4, 5
 BUFFER_ENDINGS = (".bin", ".glbin", ".glbuf")
@@ -27,7 +27,7 @@ def roots(tables: Json) -> list[int]:
 
 def shown_nodes(tables: Json) -> Iterator[tuple[int, int]]:
     """Each node that is not hidden and its depth, every parent before its children."""
-    nodes = tables.get("nodes", ())
+    nodes, levels = tables.get("nodes", ()), coarser_levels(tables)
     waiting = [(root, 0) for root in reversed(roots(tables))]
     # Against the standard, a node may have several parents, and so be met any number of times.
     for _ in range(len(nodes) + 2 * MOST_PARTS):
@@ -38,16 +38,33 @@ def shown_nodes(tables: Json) -> Iterator[tuple[int, int]]:
             raise InputError("not a readable glTF file: a node is its own parent")
         if nodes[index].get("extensions", {}).get(VISIBILITY, {}).get("visible", True):
             yield index, depth
+            waiting += ((other, depth) for other in levels.get(index, ()))
             waiting += ((child, depth + 1) for child in reversed(nodes[index].get("children", ())))
             if len(waiting) > len(nodes) + MOST_PARTS:
                 break
     raise _too_many()
 
 
+def coarser_levels(tables: Json) -> dict[int, list[int]]:
+    """By node, those in no scene that take its place from afar, the finest first."""
+    nodes = enumerate(tables.get("nodes", ()))
+    found = {
+        at: it["extensions"][LEVELS]["ids"]
+        for at, it in nodes
+        if LEVELS in it.get("extensions", ())
+    }
+    placed = set(_placed(tables)) if found else set()
+    return {at: [each for each in others if each not in placed] for at, others in found.items()}
+
+
+def _placed(tables: Json) -> list[int]:
+    children = (child for node in tables.get("nodes", ()) for child in node.get("children", ()))
+    return [*roots(tables), *children]
+
+
 def is_tree(tables: Json) -> bool:
     """Whether each node has one place, as the standard demands."""
-    children = (child for node in tables.get("nodes", ()) for child in node.get("children", ()))
-    listed = [*roots(tables), *children]
+    listed = _placed(tables)
     return len(set(listed)) == len(listed)
 
 

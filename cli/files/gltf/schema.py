@@ -14,6 +14,7 @@ COMPONENTS = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5
 WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 INSTANCING, VISIBILITY = "EXT_mesh_gpu_instancing", "KHR_node_visibility"
 VARIANTS, DRACO, WEBP = "KHR_materials_variants", "KHR_draco_mesh_compression", "EXT_texture_webp"
+LEVELS = "MSFT_lod"
 POINTER = "KHR_animation_pointer"
 
 Place = tuple[Any, Any]

@@ -1,5 +1,7 @@
 """An atlas as a material, wired as Blender's glTF exporter knows it."""
 
+from io import BytesIO
+
 import bpy
 from bpy.types import Image, Material, NodeTree
 
@@ -9,6 +11,7 @@ from ...convert.swatches import new_plain
 from .messages import Atlas
 
 GLTF_OUTPUT = "glTF Material Output"
+ORM_NODE = "Shape Style ORM"
 TITLES = {"color": "Base Color", "orm": "ORM", "normal": "Normal", "emission": "Emission"}
 
 
@@ -22,7 +25,7 @@ def atlas_material(name: str, atlas: Atlas) -> Material:
     for row, kind in enumerate(each for each in TITLES if each in atlas.images):
         textures[kind] = _add(tree, "TexImage", -650, 300 - 300 * row)
         is_data = kind in ("orm", "normal")
-        textures[kind].image = packed(
+        textures[kind].image = _packed(
             f"{name} {TITLES[kind]}", atlas.images[kind].tobytes(), is_data
         )
     bands, bumps = _add(tree, "SeparateColor", -300, 0), _add(tree, "NormalMap", -300, -300)
@@ -41,11 +44,29 @@ def atlas_material(name: str, atlas: Atlas) -> Material:
     if atlas.glow:
         link(textures["emission"].outputs["Color"], inputs["Emission Color"])
         inputs["Emission Strength"].default_value = atlas.glow
+    textures["orm"].name = ORM_NODE
     tree.nodes.active = textures["color"]  # The one that solid shading shows.
     return made
 
 
-def packed(name: str, png: bytes, is_data: bool) -> Image:
+def split_orm(material: Material) -> None:
+    """Gives an atlas's roughness and metalness an image each, as FBX and OBJ need them."""
+    shader = surface_of(material)
+    texture = shader and material.node_tree.nodes.get(ORM_NODE)
+    if not (shader and texture):
+        return
+    from PIL import Image as Picture  # Slow to load.
+
+    bands = Picture.open(BytesIO(texture.image.packed_file.data)).split()
+    for name, band in zip(("Roughness", "Metallic"), bands[1:], strict=True):
+        file, own = BytesIO(), _add(material.node_tree, "TexImage", -950, 0)
+        band.save(file, "PNG", compress_level=3)
+        own.image = _packed(f"{material.name} {name}", file.getvalue(), is_data=True)
+        material.node_tree.links.new(own.outputs["Color"], shader.node.inputs[name])
+    texture.name = "Occlusion"
+
+
+def _packed(name: str, png: bytes, is_data: bool) -> Image:
     image = bpy.data.images.new(name, 1, 1)
     image.pack(data=png, data_len=len(png))
     image.source = "FILE"
