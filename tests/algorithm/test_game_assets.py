@@ -27,6 +27,7 @@ from shape_style.algorithm.geometry.sampling import sphere_directions
 from shape_style.algorithm.geometry.topology import unpaired
 from shape_style.algorithm.measures.parameters import find_preset
 from shape_style.algorithm.measures.wholeness import body_count
+from shape_style.algorithm.pipeline.mix import Mix
 from shape_style.algorithm.pipeline.pair import Pair
 
 OAK = Material("Oak", (0.4, 0.2, 0.1, 1))
@@ -109,9 +110,9 @@ def test_a_budget_costs_detail_and_no_edit(shapes):
 
 @pytest.mark.parametrize("target", ["Table", "Bench", "Nightstand"])
 def test_buried_faces_go_unseen_and_in_pairs(shapes, target):
-    pair = Pair(shapes["Chair"], shapes[target], find_preset(None))
+    pair = Pair(Mix.of(shapes["Chair"]), shapes[target], find_preset(None))
     assembly = pair.search(Settings(), lambda *_: None)[0][0].assembly
-    made = finish(assembly, pair.exemplar)
+    made = finish(assembly, shapes["Chair"])
     nothing = np.zeros(made.mesh.face_count, dtype=bool)
     gone = buried_faces(made, assembly, nothing)
     assert gone.any() and not buried_faces(made, assembly, ~nothing).any()
@@ -122,9 +123,9 @@ def test_buried_faces_go_unseen_and_in_pairs(shapes, target):
 
 
 def test_what_shows_through_glass_is_not_buried(shapes):
-    pair = Pair(shapes["Chair"], shapes["Table"], find_preset(None))
+    pair = Pair(Mix.of(shapes["Chair"]), shapes["Table"], find_preset(None))
     assembly = pair.search(Settings(), lambda *_: None)[0][0].assembly
-    made = finish(assembly, pair.exemplar)
+    made = finish(assembly, shapes["Chair"])
     mesh, nothing = made.mesh, np.zeros(made.mesh.face_count, dtype=bool)
     glass = (Material("Glass", (1, 1, 1, 0.3)), OAK)
     glazed = replace(mesh, materials=glass, face_materials=(made.parts > 0).astype(int))
