@@ -58,7 +58,7 @@ def new_mesh(
     write_materials(data, mesh, materials, worn)
     write_layers(data, mesh)
     _activate_first_layers(data, mesh)
-    data.shade_flat() if mesh.normals is None else data.shade_smooth()
+    shade(data, smooth=mesh.normals is not None)
     write_normals(data, mesh)
     return data
 
@@ -70,9 +70,11 @@ def sound(mesh: Mesh) -> Mesh:
     visits = np.sort(mesh.corner_faces * len(mesh.vertices) + mesh.corners, kind="stable")
     tokens = np.random.default_rng(0).integers(1 << 62, size=len(mesh.vertices))
     signatures = np.add.reduceat(tokens[mesh.corners], mesh.face_starts)
+    if np.diff(visits).all() and np.diff(np.sort(signatures)).all():
+        return mesh
     good = marked(np.unique(signatures, return_index=True)[1], mesh.face_count)
     good[visits[1:][np.diff(visits) == 0] // len(mesh.vertices)] = False
-    return mesh if good.all() else mesh.select(good)
+    return mesh.select(good)
 
 
 def write_faces(data: bpy.types.Mesh, mesh: Mesh) -> None:
@@ -85,6 +87,15 @@ def write_faces(data: bpy.types.Mesh, mesh: Mesh) -> None:
     _set(data.attributes[".corner_vert"].data, "value", mesh.corners)
     _set(data.polygons, "loop_start", mesh.face_starts)
     data.update(calc_edges=True)
+
+
+def shade(data: bpy.types.Mesh, smooth: bool) -> None:
+    """Blender's own `shade_smooth` goes face by face."""
+    if flat := data.attributes.get("sharp_face"):
+        data.attributes.remove(flat)
+    if not smooth:
+        flat = data.attributes.new("sharp_face", "BOOLEAN", "FACE")
+        flat.data.foreach_set("value", np.ones(len(data.polygons), dtype=bool))
 
 
 def copy_texture_space(source: ID | None, data: bpy.types.Mesh) -> None:
@@ -177,8 +188,25 @@ def write_normals(data: bpy.types.Mesh, mesh: Mesh) -> None:
     if takes_free_normals(mesh):
         free = data.attributes.new("custom_normal", "FLOAT_VECTOR", "CORNER")
         _set(free.data, "vector", mesh.normals)
+        _mark_sharp(data, mesh, mesh.normals)
     else:
         data.normals_split_custom_set(as_tuples(mesh.normals))
+
+
+def _mark_sharp(data: bpy.types.Mesh, mesh: Mesh, normals: Floats) -> None:
+    """The edges across which the `normals` (C, 3) differ, for Cycles parts them only there."""
+    edges = _integers(data.attributes[".corner_edge"].data, "value")
+    own, following = normals @ (0.37, 0.59, 0.83), mesh.next_corners
+    rising = mesh.corners < mesh.corners[following]
+    signs = own + own[following] + 0.7 * np.where(rising, own, own[following])
+    last, is_sharp = np.zeros(len(data.edges)), np.zeros(len(data.edges), dtype=bool)
+    last[edges] = signs
+    sharp = data.attributes.get("sharp_edge") or data.attributes.new(
+        "sharp_edge", "BOOLEAN", "EDGE"
+    )
+    sharp.data.foreach_get("value", is_sharp)
+    is_sharp[edges[np.abs(signs - last[edges]) > 1e-3]] = True
+    sharp.data.foreach_set("value", is_sharp)
 
 
 def takes_free_normals(mesh: Mesh) -> bool:

@@ -21,6 +21,8 @@ MOVING = {
 TIMED = {"BUILD", "EXPLODE"}
 REPEATING = {"MIRROR", "ARRAY"}
 """Without them the model is incomplete, and their place in the stack hardly matters."""
+REFINING = {"BEVEL", "SUBSURF"}
+"""They finish a block-out's surface, and would spoil one that is finished already."""
 FROM_OWN_DATA = {"MULTIRES", "SKIN", "SCREW", "MESH_CACHE", "MESH_SEQUENCE_CACHE"}
 """They make the surface from data that a new mesh lacks."""
 IN_RENDERS = {
@@ -84,6 +86,19 @@ def with_viewport_faces(source: Object) -> Stack:
         else:
             stack.wearing[each.name] = OFF
     return stack
+
+
+def is_block_out(source: Object) -> bool:
+    """Whether it is a cage of faces for Mirror, Bevel or Subdivision Surface, and nothing else."""
+    kinds = {each.type for each in _enabled(source)}
+    is_plain = source.type == "MESH" and source.data.polygons and source.instance_type == "NONE"
+    return bool(is_plain and kinds & {"MIRROR", *REFINING} and not kinds & FROM_OWN_DATA)
+
+
+def subdivision_of(source: Object) -> Modifier | None:
+    """A mesh's last Subdivision Surface."""
+    found = (each for each in reversed(_enabled(source)) if each.type == "SUBSURF")
+    return next(found, None) if source.type == "MESH" else None
 
 
 def set_values(source: Object, values: Values) -> None:

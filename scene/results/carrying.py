@@ -82,6 +82,11 @@ class Carrier:
         weights = (layer for each in others for layer in each.values if layer.kind == WEIGHT)
         return list(dict.fromkeys([*self._target.members[self._tag].values, *weights]))
 
+    def is_of_look(self, layer: Layer) -> bool:
+        """The algorithm has carried these itself. A vertex group or a key may have the name too."""
+        named = layer.name in self.mesh.uvs or layer.name in self.mesh.colors
+        return named and layer.kind not in (WEIGHT, KEY)
+
     def unweld(self) -> None:
         """Parts vertices that the analysis has joined though their values differ, as where a
         drawer touches its chest."""

@@ -8,7 +8,7 @@ import bpy
 from bpy.types import ID, Collection, Object, Scene
 from mathutils import Matrix
 
-from ..convert.modifiers import MOVING, Stack, Values, set_values
+from ..convert.modifiers import MOVING, REFINING, Stack, Values, set_values
 from ..datablocks import loose_copy
 from . import homes, parts
 from .applied import landmarks
@@ -23,8 +23,8 @@ RECORDED = (
     *("name", "kind", "model", "holder", "values", "hooks", "frame", "landmarks"),
     "model_name",
 )
-NOT_ON_PARTS = MOVING - {"ARMATURE", "WAVE"}
-"""They have data that fits only the object that they are on."""
+NOT_ON_PARTS = (MOVING - {"ARMATURE", "WAVE"}) | REFINING
+"""They have data that fits only the object that they are on, or would melt a finished part."""
 
 
 def new_result(

@@ -9,11 +9,12 @@ from bpy.types import Object
 
 from ...algorithm import Mesh
 from ...algorithm.geometry.arrays import Floats
-from ..convert.layers import KEY, WEIGHT, Layer, attribute_values, write_layer, writing_weights
+from ..convert.layers import WEIGHT, Layer, attribute_values, write_layer, writing_weights
 from ..convert.materials import MaterialWriter
 from ..convert.meshes import (
     as_tuples,
     copy_texture_space,
+    shade,
     takes_free_normals,
     write_faces,
     write_layers,
@@ -70,7 +71,7 @@ def filling(
         data.texspace_location = np.subtract(data.texspace_location, origin)
     write_faces(data, Mesh(mesh.vertices - origin, mesh.corners, mesh.face_sizes, mesh.face_sizes))
     write_materials(data, mesh, materials, [each.material for each in slots if keep_slots])
-    data.shade_flat() if mesh.normals is None else data.shade_smooth()
+    shade(data, smooth=mesh.normals is not None)
     yield BUSY
     _write_look(scratch.mesh(uid), scratch.object(proxy_uid), carrier)
     yield from _writing_layers(scratch, uid, carrier, "SUBSURF" in live)
@@ -96,7 +97,7 @@ def _writing_turning_normals(scratch: Scratch, uid: int, normals: Floats) -> Ste
 def _write_look(data: bpy.types.Mesh, proxy: Object, carrier: Carrier) -> None:
     """Game engines take UV maps and colors by their places in the list, so the old come first."""
     mesh = carrier.mesh
-    for layer in (each for each in carrier.layers if _is_of_look(each, mesh)):
+    for layer in (each for each in carrier.layers if carrier.is_of_look(each)):
         if layer.name in mesh.uvs:
             write_layer(data, layer, mesh.uvs[layer.name])
         else:
@@ -118,7 +119,7 @@ def _write_look(data: bpy.types.Mesh, proxy: Object, carrier: Carrier) -> None:
 
 def _writing_layers(scratch: Scratch, uid: int, carrier: Carrier, smoothed: bool) -> Steps[None]:
     mesh, edges = carrier.mesh, None
-    layers = [each for each in carrier.layers if not _is_of_look(each, mesh)]
+    layers = [each for each in carrier.layers if not carrier.is_of_look(each)]
     if smoothed or any(each.domain == "EDGE" for each in layers):
         yield BUSY
         data = scratch.mesh(uid)
@@ -146,8 +147,3 @@ def _writing_layers(scratch: Scratch, uid: int, carrier: Carrier, smoothed: bool
         is_new = edges < 0
         is_new[corner_edges[~carrier.own_faces[mesh.corner_faces]]] = True
         write_layer(scratch.mesh(uid), CREASE, np.where(is_new[:, None], 1.0, old))
-
-
-def _is_of_look(layer: Layer, mesh: Mesh) -> bool:
-    """The algorithm has carried these itself. A vertex group or a key may have the same name."""
-    return layer.kind not in (WEIGHT, KEY) and (layer.name in mesh.uvs or layer.name in mesh.colors)

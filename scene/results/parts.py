@@ -27,6 +27,7 @@ def hang(changes: Changes, version: ShapeStyleVersion) -> None:
         return
     set_parent(changes, part, host, Matrix())
     set_matrix(changes, part, applied_since(version.landmarks, host) @ version.frame)
+    _mirror_on_one_axis(part)
     changes.set(part, **{name: getattr(host, name) for name in VISIBILITY})
     for each in open_homes(changes, host):
         changes.link(each.objects, part)
@@ -82,6 +83,16 @@ def select(objects: Sequence[Object]) -> None:
         each.select_set(True)
     if shown:
         bpy.context.view_layer.objects.active = shown[0]
+
+
+def _mirror_on_one_axis(part: Object) -> None:
+    """Blender reads a mirroring as three negative scales and a half turn."""
+    if part.matrix_basis.is_negative and part.rotation_mode == "XYZ":
+        basis = part.matrix_basis.copy()
+        flips = (Matrix.Diagonal([1 - 2 * (n == axis) for n in range(4)]) for axis in range(3))
+        flip = max(flips, key=lambda each: abs((basis @ each).to_quaternion().w))
+        part.matrix_basis = basis @ flip
+        part.scale = flip.to_3x3() @ part.scale
 
 
 def _match_views(part: Object, host: Object) -> None:

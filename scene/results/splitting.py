@@ -1,133 +1,125 @@
 """Sharing an alternative's faces out among the objects of its target."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ...algorithm import Alternative, Mesh
-from ...algorithm.geometry.arrays import Bools, Floats, Ints, rows
+from ...algorithm.assembly.game.linking import size_of
+from ...algorithm.geometry.arrays import Bools, Floats, Ints, box_of, norms, rows
 from ...algorithm.geometry.mesh import UNTAGGED
 from ...algorithm.geometry.origins import Origins
 from ..convert.meshes import sound
+from ..convert.surfaces import matches
 from ..convert.transforms import moved
 from ..jobs.job import BUSY, Steps
 from ..models.reading import Model
 
 SAME_PLACE = 2e-4
 """As a share of the model's size: more than welding moves a vertex."""
+OWN = -1
+"""In place of a borrowed part's number."""
 _CORNER = "\0corner"
 """A passing color layer, which takes each corner's number through selecting and mirroring."""
 
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """Some of an alternative's faces, in one object's coordinates. Borrowed ones are untagged.
+    """Some of an alternative's faces. Borrowed ones are untagged.
     The `origins` lead to the whole target's mesh. `refinished` (F,) are as an alternative's."""
 
     mesh: Mesh
     origins: Origins
     refinished: Bools
 
+    def cutting(self, faces: Bools | None, matrix: Floats) -> Steps["Patch"]:
+        """Only these `faces` (F,), or all, moved by `matrix` (4, 4)."""
+        numbers = np.arange(len(self.mesh.corners), dtype=float)[:, None]
+        mesh = replace(self.mesh, colors={**self.mesh.colors, _CORNER: numbers})
+        yield BUSY
+        mesh = mesh if faces is None or faces.all() else mesh.select(faces)
+        yield BUSY
+        mesh = moved(mesh, matrix)
+        yield BUSY
+        mesh = sound(mesh)
+        yield BUSY
+        colors = dict(mesh.colors)
+        picked = colors.pop(_CORNER)[:, 0].astype(int)
+        return self.remade(replace(mesh, colors=colors), picked)
 
-@dataclass(frozen=True, eq=False)
-class Portion:
-    """What becomes of one object.
+    def remade(self, mesh: Mesh, picked: Ints) -> "Patch":
+        """For another `mesh`, whose corners stand for the `picked` (C,) ones."""
+        faces, old = self.mesh.corner_faces[picked[mesh.face_starts]], self.origins
+        origins = Origins(old.faces[faces], rows(old.corners, picked), rows(old.weights, picked))
+        return Patch(mesh, origins, self.refinished[faces])
 
-    `patch` is None where no face is left. An object that is `intact` has not changed its shape,
-    so it keeps its mesh and its modifiers, if `repainted` with another finish.
-    `parts` are borrowed, and become its children.
+
+class Split:
+    """`whole` is the alternative, in the model's coordinates. `tags` (F,) are its faces' objects,
+    and `parts` (F,) the borrowed part that each is in, or `OWN`.
+
+    An object is `intact` if it has not changed its shape. `hosts` has the object that each part
+    moves with.
     """
 
-    patch: Patch | None = None
-    intact: bool = True
-    repainted: bool = False
-    parts: list[tuple[str, Patch]] = field(default_factory=list)
-
-
-def splitting(model: Model, alternative: Alternative, as_parts: bool) -> Steps[list[Portion]]:
-    """One for each of `model.uids`."""
-    whole, before = alternative.mesh, model.mesh
-    tags = np.full(whole.face_count, UNTAGGED) if whole.face_tags is None else whole.face_tags
-    numbers = {_CORNER: np.arange(len(whole.corners), dtype=float)[:, None]}
-    whole = replace(whole, face_tags=tags, colors={**whole.colors, **numbers})
-    old_tags = np.asarray(before.face_tags)
-    read = [tag for tag, placed in enumerate(model.placed) if placed]
-    found, refinished = [Portion() for _ in model.uids], _refinished(alternative, before)
-
-    def cutting(faces: Bools, tag: int) -> Steps[Patch]:
+    def __init__(self, model: Model, alternative: Alternative) -> None:
         assert alternative.origins
-        to_own = np.linalg.pinv(model.upright @ model.matrices[tag]).round(12)
-        return _cutting(whole, alternative.origins, refinished, faces, to_own)
+        mesh, self.model, self.alternative = alternative.mesh, model, alternative
+        self.tags = np.full(mesh.face_count, UNTAGGED) if mesh.face_tags is None else mesh.face_tags
+        parts = 0 if alternative.face_parts is None else alternative.face_parts
+        self.parts = np.where(self.tags == UNTAGGED, parts, OWN)
+        refinished = _refinished(alternative, model.mesh)
+        self.whole = Patch(replace(mesh, face_tags=self.tags), alternative.origins, refinished)
+        self.read = [tag for tag, placed in enumerate(model.placed) if placed]
+        self.intact: set[int] = set()
+        numbers = np.flatnonzero(np.bincount(self.parts[self.parts != OWN]))
+        self.hosts: dict[int, int] = dict.fromkeys(numbers.tolist(), self.read[0])
 
-    only_finish = (
-        len(alternative.changes) == 1
-        and alternative.refinished is not None
-        and alternative.refinished.any()
-    )
-    if len(read) == 1 and not (as_parts or only_finish):
-        patch = yield from cutting(np.ones(whole.face_count, dtype=bool), read[0])
-        found[read[0]] = Portion(patch, intact=False)
-        return found
+    @cached_property
+    def size(self) -> float:
+        return size_of(self.model.mesh)
 
-    tolerance = SAME_PLACE * float(np.linalg.norm(np.ptp(before.bounds, axis=0)))
-    boxes, intact = {}, set()
-    for tag in read:
-        yield BUSY
-        old = rows(before.vertices, before.vertices_of(old_tags == tag))
-        new = rows(whole.vertices, whole.vertices_of(tags == tag))
-        boxes[tag] = np.array([old.min(axis=0), old.max(axis=0)])
-        if _same_points(old, new, tolerance):
-            intact.add(tag)
-    yield BUSY
-    parts, names = _parts(alternative, tags)
-    hosts, changed = np.array(tags), {tag: boxes[tag] for tag in set(read) - intact or read}
-    for part in np.unique(parts[parts >= 0]):
-        hosts[parts == part] = _host(whole.face_centers[parts == part], changed)
-        yield BUSY
-    for tag in read:
-        borrowed, children = (hosts == tag) & (parts >= 0), []
-        if as_parts:
-            for part in np.unique(parts[borrowed]):
-                children.append((names[part], (yield from cutting(parts == part, tag))))
-        elif tag in intact and borrowed.any():
-            children.append(("Ornament", (yield from cutting(borrowed, tag))))
-        faces = tags == tag if children else hosts == tag
-        repainted = bool(refinished[faces].any())
-        needed = faces.any() and (repainted or tag not in intact)
-        own = (yield from cutting(faces, tag)) if needed else None
-        found[tag] = Portion(own, tag in intact, repainted, children)
-    return found
+    @property
+    def is_only_refinished(self) -> bool:
+        faces = self.alternative.refinished
+        return len(self.alternative.changes) == 1 and faces is not None and bool(faces.any())
 
+    def sorting_out(self) -> Steps[None]:
+        """Until then, no object is intact and the first is the host of all."""
+        before, whole, boxes = self.model.mesh, self.whole.mesh, {}
+        for tag in self.read:
+            yield BUSY
+            old = rows(before.vertices, before.vertices_of(np.asarray(before.face_tags) == tag))
+            new = rows(whole.vertices, whole.vertices_of(self.tags == tag))
+            boxes[tag] = box_of(old)
+            if _same_points(old, new, SAME_PLACE * self.size):
+                self.intact.add(tag)
+        changed = {tag: boxes[tag] for tag in set(self.read) - self.intact or self.read}
+        for part in self.hosts if len(self.read) > 1 else ():
+            yield BUSY
+            self.hosts[part] = _host(whole.face_centers[self.parts == part], changed)
 
-def _cutting(
-    whole: Mesh, origins: Origins, refinished: Bools, faces: Bools, to_own: Floats
-) -> Steps[Patch]:
-    yield BUSY
-    mesh = whole if faces.all() else whole.select(faces)
-    yield BUSY
-    mesh = moved(mesh, to_own)
-    yield BUSY
-    mesh = sound(mesh)
-    yield BUSY
-    colors = dict(mesh.colors)
-    picked = colors.pop(_CORNER)[:, 0].astype(int)
-    kept = whole.corner_faces[picked[mesh.face_starts]]
-    own = Origins(origins.faces[kept], rows(origins.corners, picked), rows(origins.weights, picked))
-    return Patch(replace(mesh, colors=colors), own, refinished[kept])
+    def parts_on(self, tag: int) -> Iterator[int]:
+        return (part for part, host in self.hosts.items() if host == tag)
 
+    def name_of(self, part: int) -> str:
+        return (self.alternative.part_names or ("Part",))[part]
 
-def _parts(alternative: Alternative, tags: Ints) -> tuple[Ints, tuple[str, ...]]:
-    """(F,) the part of each borrowed face, -1 for the target's own; and the parts' names."""
-    parts = 0 if alternative.face_parts is None else alternative.face_parts
-    return np.where(tags == UNTAGGED, parts, -1), alternative.part_names or ("Part",)
+    def to_model(self, tag: int) -> Floats:
+        """(4, 4) from an object's coordinates."""
+        return self.model.upright @ self.model.matrices[tag]
+
+    def to_own(self, tag: int) -> Floats:
+        return np.linalg.pinv(self.to_model(tag)).round(12)
 
 
 def _host(points: Floats, boxes: dict[int, Floats]) -> int:
     """The object that a borrowed part moves with: the smallest of those that it is nearest to."""
 
     def distance(box: Floats) -> float:
-        outside = np.linalg.norm(points - points.clip(*box), axis=1).mean()
-        return outside + 0.02 * np.linalg.norm(box[1] - box[0])
+        return norms(points - points.clip(*box)).mean() + 0.02 * np.linalg.norm(box[1] - box[0])
 
     return min(boxes, key=lambda tag: distance(boxes[tag]))
 
@@ -144,21 +136,6 @@ def _refinished(alternative: Alternative, before: Mesh) -> Bools:
 
 def _same_points(one: Floats, other: Floats, tolerance: float) -> bool:
     """Faces are not compared, for holes are capped and doubles go."""
-    if not len(other):
+    if not len(other) or np.abs(box_of(one) - box_of(other)).max() > tolerance:
         return False
-    low = one.min(axis=0)
-    if np.abs([low - other.min(axis=0), one.max(axis=0) - other.max(axis=0)]).max() > tolerance:
-        return False
-    ours, theirs = ((each - low) / (4 * tolerance) + 2 for each in (one, other))
-    return _all_near(ours, theirs) and _all_near(theirs, ours)
-
-
-def _all_near(points: Floats, others: Floats) -> bool:
-    """Two points within a quarter of a unit share a cell in one of four shifted grids."""
-    weights = [1, 1 << 20, 1 << 40]
-    for shift in (0, 0.25, 0.5, 0.75):
-        cells, known = ((each + shift).astype(np.int64) @ weights for each in (points, others))
-        points = points[~np.isin(cells, known)]
-        if not len(points):
-            return True
-    return False
+    return all(matches(a, b, tolerance).min() >= 0 for a, b in ((one, other), (other, one)))

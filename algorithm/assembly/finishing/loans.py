@@ -13,7 +13,7 @@ from ...parts.slots import MOUNT_BAND
 from ..assembly import Assembly, Piece
 from ..warps.basic import Place
 from .tracing import START, mesh_faces
-from .twins import Image, still_an_image
+from .twins import Image, still_images
 
 SOLE = 0.003
 """A foot is what lies this near to a piece's lowest point."""
@@ -29,9 +29,11 @@ def loans_of(
     frame = assembly.target.frame.matrix
     back = Place(np.linalg.inv(frame))
     pivots: list[Floats] = []
-    for piece, mesh, made_as in zip(assembly.pieces, meshes, images, strict=True):
+    for piece, mesh, image in zip(
+        assembly.pieces, meshes, still_images(images, meshes), strict=True
+    ):
         lender = piece.lender_among(lenders)
-        if image := still_an_image(made_as, mesh, meshes):
+        if image:
             pivots.append(Place(image[1]).move(pivots[image[0]]))
             yield Loan(lender, back.move(pivots[-1]), image[0], back.matrix @ image[1] @ frame)
         else:

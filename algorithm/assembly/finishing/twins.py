@@ -32,14 +32,25 @@ def find_images(pieces: Sequence[Piece], treatments: Sequence[Hashable]) -> list
     return found
 
 
-def still_an_image(image: Image | None, mesh: Mesh, meshes: Sequence[Mesh]) -> Image | None:
-    """For a `mesh` that was made as that `image` of one of `meshes`, and has been warped since."""
-    if image is None:
-        return None
-    before = meshes[image[0]].vertices
-    place = _between(before, mesh.vertices, image[1][:3, :3])
-    fits = np.abs(place.move(before) - mesh.vertices).max() < SAME
-    return (image[0], place.matrix) if fits else None
+def still_images(images: Sequence[Image | None], meshes: Sequence[Mesh]) -> list[Image | None]:
+    """For `meshes` that were made as these `images`, and may have been warped since."""
+    firsts: dict[int, list[Image]] = {}
+    found = []
+    for number, (image, mesh) in enumerate(zip(images, meshes, strict=True)):
+        source, matrix = image or (number, np.eye(4))
+        alike = firsts.setdefault(source, [])
+        fits = (_fit(n, meshes[n], mesh, matrix @ np.linalg.inv(own)) for n, own in alike)
+        found.append(next(filter(None, fits), None))
+        if found[-1] is None:
+            alike.append((number, matrix))
+    return found
+
+
+def _fit(number: int, first: Mesh, other: Mesh, matrix: Floats) -> Image | None:
+    """Their vertices are in one order."""
+    place = _between(first.vertices, other.vertices, matrix[:3, :3])
+    fits = np.abs(place.move(first.vertices) - other.vertices).max() < SAME
+    return (number, place.matrix) if fits else None
 
 
 def _motions(first: Piece, other: Piece) -> Iterator[Floats]:
