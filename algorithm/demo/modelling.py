@@ -8,6 +8,7 @@ import numpy as np
 from ..geometry.arrays import Floats, sum_by, unit
 from ..geometry.material import Material
 from ..geometry.mesh import Mesh, join
+from ..geometry.sweeping import swept
 
 Point = tuple[float, float, float]
 
@@ -28,9 +29,7 @@ def loft(rings: Floats, material: Material) -> Mesh:
     along = _lengths(np.diff(rings, axis=0), axis=1)
     skin = np.stack([around[side], along[ring]], axis=-1).reshape(-1, 2)
     uv = np.concatenate([skin, *(_flattened(mesh.vertices[end]) for end in ends)])
-    mesh = replace(mesh, uvs={"UVMap": uv})
-    inside_out = (mesh.face_centers * mesh.face_vectors).sum() < 0
-    return _smoothed(mesh.rewound(np.full(mesh.face_count, inside_out)))
+    return _outward(replace(mesh, uvs={"UVMap": uv}))
 
 
 def turned(start: Point, end: Point, profile: Floats, material: Material, sides: int = 12) -> Mesh:
@@ -80,6 +79,31 @@ def sawn(x: Floats, bottom: Floats, top: Floats, thickness: float, material: Mat
     return loft(np.stack(np.broadcast_arrays(x[:, None], y, z), axis=-1), material)
 
 
+def rod(start: Point, end: Point, radii: Sequence[float], material: Material) -> Mesh:
+    """Round, with these radii at even steps."""
+    profile = np.stack([np.linspace(0, 1, len(radii)), radii], axis=1)
+    return turned(start, end, profile, material)
+
+
+def tube(section: Sequence[tuple[float, float]], material: Material, sides: int = 32) -> Mesh:
+    """Upright and open at both ends. `section` is heights and radii, up the outside and back."""
+    heights, radii = np.array(section).T
+    angles = np.linspace(0, 2 * np.pi, sides, endpoint=False)
+    path = np.stack([np.cos(angles), np.sin(angles), 0 * angles], axis=1)
+    mesh = swept(np.stack([heights, radii - 1], axis=1), path, np.array([0, 0, 1.0]), closed=True)
+    return _outward(replace(mesh, materials=(material,)))
+
+
+def pad(low: Point, high: Point, material: Material, rounding: float = 0.035) -> Mesh:
+    """A box with all its edges rounded, as upholstery has them."""
+    angles = np.linspace(0, np.pi / 2, 4)
+    rises, insets = rounding * (1 - np.cos(angles)), rounding * (1 - np.sin(angles))
+    edge = [*zip(low[2] + rises, insets, strict=True)]
+    edge += [*zip(high[2] - rises, insets, strict=True)][::-1]
+    edge = [(height, 0.6 * inset) for height, inset in edge]
+    return slab(low[:2], high[:2], edge, material, 0.8 * rounding, 3)
+
+
 def moved(mesh: Mesh, offset: Point, degrees: float = 0, about: int = 2) -> Mesh:
     """Turned about an axis through the origin, then moved."""
     cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
@@ -112,6 +136,11 @@ def _lengths(steps: Floats, axis: int) -> Floats:
 def _flattened(ring: Floats) -> Floats:
     """(n, 2) a flat ring's coordinates without the axis that it faces."""
     return np.delete(ring, np.ptp(ring, axis=0).argmin(), axis=1)
+
+
+def _outward(mesh: Mesh) -> Mesh:
+    inside_out = (mesh.face_centers * mesh.face_vectors).sum() < 0
+    return _smoothed(mesh.rewound(np.full(mesh.face_count, inside_out)))
 
 
 def _smoothed(mesh: Mesh) -> Mesh:

@@ -17,8 +17,8 @@ def table() -> Mesh:
     x, y, height, leg = 0.56, 0.32, 0.715, 0.03
     return assembled(
         [
-            _legs(x, y, height, leg),
-            *_rails(x, y, height - 0.085, height, leg),
+            legs(x, y, height, leg),
+            *rails(x, y, height - 0.085, height, leg),
             _top(x + 0.08, y + 0.07, height, 0.032),
         ]
     )
@@ -34,8 +34,8 @@ def bench() -> Mesh:
     ]
     return assembled(
         [
-            _legs(x, y, height, leg),
-            *_rails(x, y, height - 0.06, height, leg),
+            legs(x, y, height, leg),
+            *rails(x, y, height - 0.06, height, leg),
             _top(x + 0.04, y + 0.04, height, seat - height),
             mirrored(post, "x"),
             *slats,
@@ -47,9 +47,9 @@ def stool() -> Mesh:
     half, height, leg = 0.145, 0.47, 0.019
     return assembled(
         [
-            _legs(half, half, height, leg),
-            *_rails(half, half, height - 0.055, height, leg),
-            *_rails(half, half, 0.125, 0.15, leg),
+            legs(half, half, height, leg),
+            *rails(half, half, height - 0.055, height, leg),
+            *rails(half, half, 0.125, 0.15, leg),
             _top(half + 0.04, half + 0.04, height, 0.028),
         ]
     )
@@ -68,8 +68,8 @@ def nightstand() -> Mesh:
     knob = turned((0, 0, 0), (0, -0.024, 0), profile, STEEL)
     return assembled(
         [
-            _legs(x, y, height, leg),
-            *_rails(x, y, case, height, leg),
+            legs(x, y, height, leg),
+            *rails(x, y, case, height, leg),
             board((-x, -y, case + 0.002), (x, y, case + 0.012), PINE),
             drawer,
             moved(knob, (0, -y - 0.019, middle)),
@@ -78,11 +78,11 @@ def nightstand() -> Mesh:
     )
 
 
-def _legs(x: float, y: float, height: float, half: float) -> Mesh:
+def legs(x: float, y: float, height: float, half: float) -> Mesh:
     return mirrored(board((x - half, y - half, 0), (x + half, y + half, height), PINE), "xy")
 
 
-def _rails(x: float, y: float, bottom: float, top: float, leg: float) -> list[Mesh]:
+def rails(x: float, y: float, bottom: float, top: float, leg: float) -> list[Mesh]:
     """Four rails between legs that stand at (x, y) and are `2 * leg` wide."""
     return [
         mirrored(board((leg - x, y - RAIL, bottom), (x - leg, y + RAIL, top), PINE), "y"),

@@ -10,6 +10,8 @@ from PIL import Image
 from shape_style.algorithm.demo import furniture_set
 from shape_style.cli.files import read_mesh, write_mesh
 
+from .survival import losses
+
 
 def write_pair(ending):
     models = furniture_set()
@@ -18,16 +20,27 @@ def write_pair(ending):
     return f"Chair.{ending}", f"Table.{ending}"
 
 
-def test_the_demo_restyles_every_target(run, monkeypatch):
+def test_the_demo_restyles_the_room_after_every_hero(run, monkeypatch):
     monkeypatch.setattr("shape_style.cli.commands.demo.TILE", 40)
-    done = run("demo", "-o", "demo", "--json")
-    report = json.loads(done.out)
-    assert [each["status"] for each in report["targets"]] == ["changed"] * 4
-    for each in report["targets"]:
-        plain, styled = read_mesh(each["target"]), read_mesh(each["output"])
-        assert styled.face_count > 2 * plain.face_count
-        assert "Walnut" in [material.name for material in styled.materials]
-    assert Image.open(report["sheet"]).width == 60 + 4 * 40
+    first = json.loads(run("demo", "-o", "demo", "--json").out)
+    reports = [first, *first["others"]]
+    assert [Path(each["exemplar"]).stem for each in reports] == ["chair", "armchair", "cupboard"]
+    for report in reports:
+        hero = {material.name for material in read_mesh(report["exemplar"]).materials}
+        assert [each["status"] for each in report["targets"]] == ["changed"] * 10
+        for each in report["targets"]:
+            plain, styled = read_mesh(each["target"]), read_mesh(each["output"])
+            assert styled.triangle_count > plain.triangle_count, each
+            textured = {one.name for one in styled.materials if "color" in one.maps}
+            assert textured and textured <= hero, each
+            has_levels = Path(each["target"]).stem not in ("lamp", "mirror")
+            assert losses(each["target"], each["output"], has_levels) == [], each
+        assert Image.open(report["sheet"]).width == (2 + 5) * 40
+
+    # Scripts may rely on these names.
+    assert first["sheet"] == str(Path("demo/demo.png"))
+    for name in ("table", "bench", "stool", "nightstand"):
+        assert str(Path(f"demo/{name}-styled.glb")) in [it["output"] for it in first["targets"]]
 
 
 def test_the_best_is_the_same_for_any_number_of_alternatives(run):
