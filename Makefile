@@ -14,7 +14,7 @@ TEMPORARY = folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT
 # Keeps the tests out of your own Blender set-up.
 SANDBOX = $(TEMPORARY) && BLENDER_USER_RESOURCES=$$folder
 
-.PHONY: gallery setup demo test test-python test-addon test-blender test-window test-windows \
+.PHONY: gallery room setup demo test test-python test-addon test-blender test-window test-windows \
 	zip lint bench bench-blender train-flows train-parts
 
 # Where Python may not write bytecode, every process would spend a second compiling.
@@ -42,7 +42,7 @@ test-python: setup
 	$(BIN)/pytest
 
 # These need only this operating system's zips.
-test-addon test-blender test-window bench-blender: ZIPS := --here
+test-addon test-blender test-window bench-blender room: ZIPS := --here
 
 test-addon: zip $(BPY_ENV)/ready
 	$(SANDBOX) $(BPY_ENV)/bin/pytest tests/addon
@@ -65,6 +65,12 @@ test-windows: setup
 
 docs/images/panel.png: test-window
 	$(BIN)/python tests/addon/window_pictures.py
+
+# The README's picture. ROOM="out/room.jpg --width 800 --samples 4" makes a quick trial.
+ROOM ?= docs/images/room.jpg
+
+room: zip $(BPY_ENV)/ready
+	$(SANDBOX) $(BPY_ENV)/bin/python tools/render_room.py $(ROOM)
 
 gallery: setup
 	$(BIN)/python benchmarks/gallery.py ../shared/corpus
