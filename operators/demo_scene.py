@@ -68,8 +68,8 @@ def _add_models(context: Context) -> dict[str, Object]:
 
 
 def _look_at(room: Object, view: RegionView3D) -> None:
-    """From the front, with space on the right for the heroes and the sidebar."""
+    """From the front, with space on the right for the sidebar."""
     view.view_perspective = "PERSP"
-    view.view_rotation = Euler((1.15, 0.0, 0.12)).to_quaternion()
-    view.view_location = room.location + Vector((0.76 * room.dimensions.x, -1.5, 0.6))
-    view.view_distance = 1.35 * room.dimensions.x
+    view.view_rotation = Euler((1.12, 0.0, 0.1)).to_quaternion()
+    view.view_location = room.location + Vector((0.68 * room.dimensions.x, -2.6, 0.3))
+    view.view_distance = 1.25 * room.dimensions.x

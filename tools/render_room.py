@@ -19,13 +19,13 @@ HEROES = ("Chair", "Armchair", "Cupboard")
 ASPECT, GUTTER = 2.35, 8
 INK, PAPER = (44, 40, 36), (255, 255, 255)
 
-EYE, AIM, SHIFT, LENS = (6.6, -11.5, 3.1), (3.8, -1.0, 3.1), -0.245, 45
-STAND = (3.85, -3.1, 0)
+EYE, AIM, SHIFT, LENS = (6.6, -11.5, 3.1), (3.8, -1.0, 3.1), -0.262, 45
+STAND = (3.8, -3.05, 0)
 """Where the hero stands in the picture."""
 # Each light's place, what it points at, its size, its watts and its color.
 LIGHTS = (
-    ((9.5, -6.0, 3.2), (3.0, -1.0, 0.7), 2.5, 330, (1.0, 0.96, 0.9)),
-    ((2.0, -6.5, 3.0), (2.5, 0.0, 0.8), 3.0, 130, (0.95, 0.97, 1.0)),
+    ((9.5, -6.0, 4.6), (2.5, -1.8, 0.0), 1.2, 440, (1.0, 0.95, 0.87)),
+    ((2.0, -6.5, 3.0), (2.5, 0.0, 0.8), 3.0, 105, (0.95, 0.97, 1.0)),
 )
 
 
@@ -42,7 +42,7 @@ def set_stage(hero: str, samples: int) -> None:
     scene.cycles.caustics_reflective = False
     scene.view_settings.view_transform = "Khronos PBR Neutral"
     scene.world = bpy.data.worlds.new("Sky")
-    scene.world.color = (0.62, 0.63, 0.66)
+    scene.world.color = (0.5, 0.53, 0.58)
     for place, aim, size, watts, color in LIGHTS:
         light = bpy.data.lights.new("Window", "AREA")
         light.size, light.energy, light.color = size, watts, color

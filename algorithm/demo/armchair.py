@@ -44,13 +44,13 @@ def _back(wood: Material, cloth: Material) -> Mesh:
             mirrored(rod((X - 0.02, 0, 0), (X - 0.02, 0, 0.5), [0.016, 0.019, 0.014], wood), "x"),
             *(moved(spindle, (place, 0, 0)) for place in np.linspace(-0.18, 0.18, 5)),
             sawn(along * (X + 0.04), 0.46 + 0.02 * along**4, 0.55 - 0.035 * along**2, 0.028, wood),
-            pad((-0.25, -0.075, 0.14), (0.25, -0.008, 0.44), cloth, 0.03),
+            pad((-0.25, -0.075, 0.14), (0.25, -0.008, 0.44), cloth, 0.022),
         ]
     )
 
 
 def _arm(wood: Material) -> Mesh:
     edge = [(0.55, 0.01), (0.56, 0), (0.568, 0), (0.574, 0.005)]
-    foot, head = (X - 0.01, -0.2, SEAT - 0.008), (X + 0.005, -0.23, 0.555)
+    foot, head = (X, -0.17, SEAT - 0.008), (X + 0.005, -0.24, 0.555)
     rest = slab((X - 0.03, -0.28), (X + 0.04, 0.33), edge, wood, 0.02, 3)
-    return join([rest, rod(foot, head, [0.014, 0.018, 0.011], wood)])
+    return join([rest, rod(foot, head, [0.013, 0.016, 0.021], wood)])

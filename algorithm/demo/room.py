@@ -33,11 +33,11 @@ PLACES = {
     "Mirror": Place(0.04, -2.0, 1.15, degrees=90),
     "Nightstand": Place(6.02, -0.32),
     "Stool": Place(1.55, -3.15, degrees=-10),
-    "Chair": Place(8.3, -3.2, degrees=-15),
-    "Armchair": Place(8.3, -1.9, degrees=-15),
-    "Cupboard": Place(8.3, -0.5, degrees=-15),
+    "Chair": Place(5.0, -5.0, degrees=-15),
+    "Armchair": Place(6.0, -5.0, degrees=-15),
+    "Cupboard": Place(7.1, -5.0, degrees=-15),
 }
-"""Where each piece stands in the room, and each hero beside it."""
+"""Where each piece stands in the room, and each hero in front of it."""
 
 
 def furniture() -> dict[str, Mesh]:

@@ -80,11 +80,11 @@ def test_a_hero_has_two_textures_that_tile_without_a_seam(hero):
             assert seam < 1.2 * max(inner)
 
 
-def test_the_furniture_stands_apart_in_the_room_and_the_heroes_beside_it():
+def test_the_furniture_stands_apart_in_the_room_and_the_heroes_outside_it():
     assert PLACES.keys() == DRESSED.keys()
     boxes = {name: moved(DRESSED[name], at[:3], at.degrees).bounds for name, at in PLACES.items()}
     for (low, high), (other_low, other_high) in combinations(boxes.values(), 2):
         assert ((high < other_low) | (other_high < low)).any()
     for name in ROOM:
         assert (boxes[name][:, :2] > (0, -DEPTH)).all() and (boxes[name][:, :2] < (WIDTH, 0)).all()
-    assert all(boxes[name][0, 0] > WIDTH for name in HEROES)
+    assert all(boxes[name][1, 1] < -DEPTH for name in HEROES)
