@@ -19,6 +19,8 @@ class JobOperator:
     """A subclass writes `new_job`, which may raise `InputError`, and perhaps `obstacle`."""
 
     bl_label: str
+    panel = ""
+    """The title of its job, if that is not its own label: the panels sort notices by it."""
     report: Callable[[set[str], str], None]
     poll_message_set: Callable[[str], None]
 
@@ -106,7 +108,12 @@ class JobOperator:
             upgrade()
             return self.new_job(context)
         except InputError as error:
-            self._tell(context, [Notice(str(error), is_error=True)], failed=True)
+            self._tell(
+                context,
+                self.panel or self.bl_label,
+                [Notice(str(error), is_error=True)],
+                failed=True,
+            )
             return None
 
     def _leave(self, context: Context) -> None:
@@ -118,13 +125,13 @@ class JobOperator:
         summary = job.finish(context)
         if summary:
             self.report({"INFO"}, summary)
-        self._tell(context, job.notices, failed=not summary)
+        self._tell(context, job.title, job.notices, failed=not summary)
         return {"FINISHED" if summary else "CANCELLED"}
 
-    def _tell(self, context: Context, notices: list[Notice], failed: bool) -> None:
+    def _tell(self, context: Context, title: str, notices: list[Notice], failed: bool) -> None:
         for notice in notices:
             listed = context.window_manager.shape_style_notices.add()
-            listed.text, listed.is_error, listed.title = notice.text, notice.is_error, self.bl_label
+            listed.text, listed.is_error, listed.title = notice.text, notice.is_error, title
             # An error raises in a script, so it is one only when there is nothing to show.
             self.report({"ERROR" if notice.is_error and failed else "WARNING"}, notice.text)
 

@@ -15,7 +15,11 @@ from ..scene.results.listing import (
     usable,
 )
 from ..scene.results.records import ShapeStyleResult
-from .sidebar import SidebarPanel, paragraph
+from ..scene.workbench.history import Draft
+from ..scene.workbench.rows import in_hand
+from ..scene.workbench.step_jobs import StepJob
+from .rows import draw_rows
+from .sidebar import SidebarPanel, notices, paragraph
 
 THUMBNAIL_ROWS = 3.8
 SHOW = "shape_style.show_alternative"
@@ -130,7 +134,13 @@ def _draw_rank(
     show = buttons.operator(SHOW, text=label, depress=shown_rank(result) == rank)
     discard = buttons.operator("shape_style.discard", text="", icon="X")
     show.result, show.rank = discard.result, discard.rank = index, rank
+    draft = in_hand(context) if shown_rank(result) == rank else None
     paragraph(column, context, entry.changes, "NONE", indent=16 * THUMBNAIL_ROWS)
     count = column.row()
     count.active, count.scale_y = False, 0.8
     count.label(text=f"{entry.triangles:,} triangles", translate=False)
+    if isinstance(draft, Draft):
+        draw_rows(layout, context, draft)
+        notices(layout, context, StepJob)
+    elif draft:
+        paragraph(layout, context, draft, "INFO")

@@ -10,6 +10,7 @@ from ..scene.models.selection import (
     targets_of,
     what_is_missing,
 )
+from ..scene.wording import listed
 from .sidebar import SidebarPanel, form, job_button, notices
 
 
@@ -28,7 +29,15 @@ class SHAPE_STYLE_PT_transfer(SidebarPanel, Panel):
 def _draw_inputs(layout: UILayout, context: Context) -> None:
     """An empty picker shows what the selection gives it."""
     settings, exemplar = context.scene.shape_style, exemplar_of(context)
-    layout.prop(settings, "exemplar", placeholder=exemplar.name if exemplar else "Active object")
+    row = layout.row(align=True)
+    row.prop(settings, "exemplar", placeholder=exemplar.name if exemplar else "Active object")
+    row.operator("shape_style.add_exemplar", text="", icon="ADD")
+    for index, each in enumerate(settings.mixed):
+        row = layout.row(align=True)
+        row.use_property_split = False
+        row.prop(each, "role", text="")
+        row.prop(each, "model", text="", placeholder="Exemplar")
+        row.operator("shape_style.remove_exemplar", text="", icon="X").index = index
     layout.prop(settings, "target", text="Targets", placeholder=_summary(targets_of(context)))
     layout.prop(settings, "strength")
 
@@ -42,7 +51,9 @@ def _plan(context: Context) -> str:
         return f"{root.name} ({count} objects)" if count > 1 else root.name
 
     subject = described(targets[0]) if len(targets) == 1 else f"{len(targets)} models"
-    return f"Restyle {subject} like {described(exemplar)}" if exemplar else ""
+    others = (each.model for each in context.scene.shape_style.mixed)
+    names = [described(each) for each in dict.fromkeys((exemplar, *others)) if each]
+    return f"Restyle {subject} like {listed(names)}" if exemplar else ""
 
 
 def _summary(targets: list[Object]) -> str:

@@ -16,6 +16,7 @@ from bpy.types import Collection, Context, Object, PropertyGroup, Scene
 from . import presets
 from .finishes import swatches
 from .models import selection
+from .models.mixed import ShapeStyleMixed
 from .results import deleted, migration, records
 from .results.transaction import is_passing
 from .settings import GROUPINGS, ShapeStyleModel, TransferSettings
@@ -51,8 +52,11 @@ class ShapeStyleScene(TransferSettings, PropertyGroup):
         name="Target",
         description="The model to restyle. Leave empty to use all other selected objects",
     )
+    mixed: CollectionProperty(type=ShapeStyleMixed)
     results: CollectionProperty(type=records.ShapeStyleResult)
-    active_result: IntProperty(name="Result", description="Whose alternatives are listed below")
+    active_result: IntProperty(
+        name="Result", description="Whose alternatives are listed below", update=_changed
+    )
     hidden: CollectionProperty(type=records.ShapeStyleHidden, description="Format 2 only")
     originals: PointerProperty(type=Collection, description="Format 2 only")
 
@@ -149,7 +153,14 @@ def _after_load(*_: object) -> None:
 
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    (*records.CLASSES, ShapeStyleModel, ShapeStyleScene, ShapeStyleNotice, ShapeStylePick)
+    (
+        *records.CLASSES,
+        ShapeStyleModel,
+        ShapeStyleMixed,
+        ShapeStyleScene,
+        ShapeStyleNotice,
+        ShapeStylePick,
+    )
 )
 _HANDLERS = (
     ("load_post", _after_load),

@@ -9,5 +9,10 @@ _Kind = TypeVar("_Kind", bound=type)
 
 def portable(kind: _Kind) -> _Kind:
     """Lets a dataclass travel. Both ends must have imported its module."""
-    TYPES[kind.__name__] = kind
+    TYPES[name_of(kind)] = kind
     return kind
+
+
+def name_of(kind: type) -> str:
+    """With its module's, but not its package's, which is another in Blender."""
+    return f"{kind.__module__.rpartition('.')[2]}.{kind.__name__}"

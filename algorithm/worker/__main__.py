@@ -45,7 +45,7 @@ def answer(request: Any, cache: ShapeCache, client: Client) -> object:
         return Failure(failure.message, failure.culprit or "exemplar")
     if isinstance(request, PickRequest):
         return _pick(exemplar, request, client)
-    exemplars = [Exemplar(exemplar, request.exemplar_role, request.exemplar_marks)]
+    exemplars = [Exemplar(exemplar, marks=request.exemplar_marks)]
     try:
         for each in request.mixed:
             with blaming(each.name):

@@ -12,7 +12,7 @@ from ..analysis.orientation.overrides import Overrides
 from ..geometry.material import Map, Material
 from ..geometry.mesh import Mesh
 from ..pipeline.picks import Pick, Picks, Skip
-from ..pipeline.portable import TYPES, portable
+from ..pipeline.portable import TYPES, name_of, portable
 from ..pipeline.results import Alternative, Motif, Settings, Transfer
 from ..pipeline.workbench.marks import Marks
 from ..pipeline.workbench.requests import MarkedModel
@@ -35,7 +35,6 @@ class TransferRequest:
     target_marks: Marks | None = None
     analyze_only: bool = False
     mixed: tuple[MarkedModel, ...] = ()
-    exemplar_role: str = ""
 
 
 @dataclass(frozen=True)
@@ -129,7 +128,7 @@ def encode(message: object) -> tuple[str, list[np.ndarray]]:
             return {"mapping": plain(list(value.items()))}
         if type(value) in TYPES.values():
             values = [getattr(value, each.name) for each in fields(value)]
-            return {"type": type(value).__name__, "fields": plain(values)}
+            return {"type": name_of(type(value)), "fields": plain(values)}
         return value
 
     return json.dumps(plain(message)), arrays

@@ -1,14 +1,11 @@
 """The worker's answers to the workbench."""
 
-from dataclasses import replace
-
 from ..parts.shape import Shape
 from ..pipeline.exemplars import Exemplar
 from ..pipeline.validation import validate
-from ..pipeline.workbench.api import Stepper, compatibility, read_finishes, segment
+from ..pipeline.workbench.api import Stepper, read_finishes, segment
 from ..pipeline.workbench.marked import blaming
 from ..pipeline.workbench.requests import (
-    CompatibilityRequest,
     FinishesRequest,
     Listed,
     MarkedModel,
@@ -22,12 +19,12 @@ from .messages import Status
 from .server import Client
 from .shape_cache import ShapeCache
 
-REQUESTS = (SegmentRequest, FinishesRequest, CompatibilityRequest, StepRequest)
+REQUESTS = (SegmentRequest, FinishesRequest, StepRequest)
 ANALYSIS_SHARE = 0.4
 
 
 def answer(
-    request: SegmentRequest | FinishesRequest | CompatibilityRequest | StepRequest,
+    request: SegmentRequest | FinishesRequest | StepRequest,
     cache: ShapeCache,
     client: Client,
 ) -> object:
@@ -46,19 +43,11 @@ def answer(
             return read(analysed, request.model.marks)
     with blaming(request.target.name):
         validate(request.target.mesh)  # A refusal must not wait for the exemplar's analysis.
-
-    def stepper(asked: StepRequest) -> Stepper:
-        exemplars = [Exemplar(shape(e, 0.0), e.role, e.marks) for e in asked.exemplars]
-        target, marks = shape(asked.target, ANALYSIS_SHARE / 2), asked.target.marks
-        return Stepper(exemplars, target, asked.settings, asked.steps, None, marks, progress)
-
-    if isinstance(request, StepRequest):
-        return _obey(stepper(request), request.order)
-    shapes = shape(request.exemplar, 0.0), shape(request.target, ANALYSIS_SHARE / 2)
-    found = compatibility(*shapes, request.preset, request.exemplar.marks, request.target.marks)
-    if request.present:
-        return replace(found, target=stepper(request.present).as_it_stands(found.target))
-    return found
+    exemplars = [Exemplar(shape(each, 0.0), each.role, each.marks) for each in request.exemplars]
+    target, marks = shape(request.target, ANALYSIS_SHARE / 2), request.target.marks
+    progress("Matching parts", 0.0)
+    stepper = Stepper(exemplars, target, request.settings, request.steps, None, marks, progress)
+    return _obey(stepper, request.order)
 
 
 def _obey(stepper: Stepper, order: Order) -> object:
@@ -66,6 +55,8 @@ def _obey(stepper: Stepper, order: Order) -> object:
     match order.action:
         case "layout":
             return stepper.layout()
+        case "compare":
+            return stepper.compatibility(order.index)
         case "candidates":
             return Offered(order.aspect, tuple(stepper.candidates(order.aspect)))
         case "apply" if step := next(iter(steps), None) or stepper.best():

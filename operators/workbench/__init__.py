@@ -2,10 +2,11 @@
 
 import bpy
 
-from . import marks, overlay, pointer, set_role, steps
+from . import gizmo, marks, mixing, overlay, pointer, rows, set_role, steps
 
+_MODULES = overlay, pointer, marks, set_role, steps, mixing, rows, gizmo
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    (*overlay.CLASSES, *pointer.CLASSES, *marks.CLASSES, *set_role.CLASSES, *steps.CLASSES)
+    [each for module in _MODULES for each in module.CLASSES]
 )
 
 

@@ -7,9 +7,10 @@ from bpy.types import Context, Operator
 
 from ...algorithm import Choice, InputError, Step
 from ...algorithm.pipeline.workbench.marks import THICKNESS_RANGE
+from ...algorithm.pipeline.workbench.requests import Order
 from ...scene.workbench import history
 from ...scene.workbench.bench import bench
-from ...scene.workbench.overlay_jobs import close_overlay
+from ...scene.workbench.overlay_jobs import close_overlay, heatmap_draft
 from ...scene.workbench.roles import NO_ROLES, choices_of, roles_of
 from ...scene.workbench.step_jobs import ListJob, StepJob
 from .polling import Explained, PairOperator, overlay_obstacle
@@ -52,32 +53,40 @@ class SHAPE_STYLE_OT_preview_edit(Explained, Operator):
         return {"FINISHED"}
 
 
-class SHAPE_STYLE_OT_step(PairOperator, Operator):
+class StepOperator(PairOperator):
+    bl_options = {"UNDO"}
+    panel = StepJob.title
+
+    def steps(self, context: Context) -> tuple[Step, ...]:
+        return history.steps_of(context.scene, self.roles(context))
+
+    def stepped(self, context: Context, order: Order, count: int | None = None) -> StepJob:
+        """After the pair's steps, or after only the first `count`."""
+        roles = self.roles(context)
+        draft = history.draft_for(context.scene, roles)
+        return StepJob([(replace(draft, steps=draft.steps[:count]), order)], roles)
+
+
+class SHAPE_STYLE_OT_step(StepOperator, Operator):
     """Make one edit: the one in preview, or else the best"""
 
     bl_idname = "shape_style.step"
     bl_label = "Step"
-    bl_options = {"UNDO"}
 
     rank: IntProperty(description="An edit's place in the list", min=0, options={"SKIP_SAVE"})
 
     def new_job(self, context: Context) -> StepJob:
         in_preview = bench.previewed if choices_of(context) else None
         choice = _listed(context, self.rank) if self.rank else in_preview
-        return StepJob(self.roles(context), "apply", choice.step if choice else None)
+        return self.stepped(context, Order("apply", (choice.step,) if choice else ()))
 
 
-class HistoryOperator(PairOperator):
-    bl_options = {"UNDO"}
-
+class HistoryOperator(StepOperator):
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
         if not (roles := roles_of(context)):
             return NO_ROLES
         return None if history.result_of(context.scene, roles) else "No step has been made yet"
-
-    def steps(self, context: Context) -> tuple[Step, ...]:
-        return history.steps_of(context.scene, self.roles(context))
 
 
 class SHAPE_STYLE_OT_step_back(HistoryOperator, Operator):
@@ -87,7 +96,7 @@ class SHAPE_STYLE_OT_step_back(HistoryOperator, Operator):
     bl_label = "Step Back"
 
     def new_job(self, context: Context) -> StepJob:
-        return StepJob(self.roles(context), "show", steps=self.steps(context)[:-1])
+        return self.stepped(context, Order("show"), -1)
 
 
 class SHAPE_STYLE_OT_rebuild_steps(HistoryOperator, Operator):
@@ -97,7 +106,7 @@ class SHAPE_STYLE_OT_rebuild_steps(HistoryOperator, Operator):
     bl_label = "Rebuild Steps"
 
     def new_job(self, context: Context) -> StepJob:
-        return StepJob(self.roles(context), "show")
+        return self.stepped(context, Order("show"))
 
 
 class SHAPE_STYLE_OT_set_thickness(HistoryOperator, Operator):
@@ -111,22 +120,23 @@ class SHAPE_STYLE_OT_set_thickness(HistoryOperator, Operator):
     thickness: FloatProperty(default=1, min=THICKNESS_RANGE[0], max=THICKNESS_RANGE[1])
 
     def new_job(self, context: Context) -> StepJob:
-        steps, place = list(self.steps(context)), self.step - 1
-        if place >= len(steps) or steps[place].kind != "substitute":
-            raise InputError("Only a step that replaced a part has a thickness")
-        steps[place] = replace(steps[place], thickness=round(self.thickness, 3))
-        return StepJob(self.roles(context), "show", steps=tuple(steps))
+        steps = self.steps(context)
+        shaping = [index for index, each in enumerate(steps) if each.shapes]
+        place = self.step - 1 if self.step else max(shaping, default=0)
+        if place not in shaping:
+            raise InputError("Only a step that brings a part has a thickness")
+        step = replace(steps[place], thickness=round(self.thickness, 3))
+        return self.stepped(context, Order("change", (step,), index=place))
 
 
-class SHAPE_STYLE_OT_finish_steps(PairOperator, Operator):
+class SHAPE_STYLE_OT_finish_steps(StepOperator, Operator):
     """Let Shape Style make the remaining steps. You can still take them back"""
 
     bl_idname = "shape_style.finish_steps"
     bl_label = "Finish Steps"
-    bl_options = {"UNDO"}
 
     def new_job(self, context: Context) -> StepJob:
-        return StepJob(self.roles(context), "finish")
+        return self.stepped(context, Order("finish"))
 
 
 class SHAPE_STYLE_OT_swap_parts(PairOperator, Operator):
@@ -145,7 +155,9 @@ class SHAPE_STYLE_OT_swap_parts(PairOperator, Operator):
     def new_job(self, context: Context) -> StepJob:
         new, old = (bench.shown[model].view.parts[index] for model, index in sorted(bench.picked))
         assert bench.compared
-        return StepJob(bench.compared, "apply", Step((old,), new))
+        draft = heatmap_draft(context, bench.compared)
+        step = Step((old,), new, exemplar=draft.place_of(bench.compared.exemplar))
+        return StepJob([(draft, Order("swap", (step,)))], bench.compared)
 
 
 def _listed(context: Context, rank: int) -> Choice:

@@ -4,13 +4,14 @@ import bpy
 from bpy.types import Context, Menu, Panel
 
 from ..menu import SHAPE_STYLE_MT_object
-from ..sidebar import SidebarPanel
+from ..sidebar import SHAPE_STYLE_PT_messages, SidebarPanel
 from .compatibility import SHAPE_STYLE_PT_compatibility
 from .parts import SHAPE_STYLE_PT_parts
 from .shared import role_menu
 from .steps import SHAPE_STYLE_PT_steps
 
 MENU = (
+    ("add_exemplar",),
     (
         "segment",
         "set_role",
@@ -67,6 +68,7 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
         SHAPE_STYLE_PT_parts,
         SHAPE_STYLE_PT_compatibility,
         SHAPE_STYLE_PT_steps,
+        SHAPE_STYLE_PT_messages,
         SHAPE_STYLE_MT_workbench,
     )
 )

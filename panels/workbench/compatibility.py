@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from bpy.types import Context, Panel, UILayout
 
-from ...algorithm.pipeline.workbench.views import THRESHOLD_SCORE
+from ...algorithm.pipeline.workbench.views import NONE, THRESHOLD_SCORE
 from ...scene.workbench.bench import Spot, bench
 from ...scene.workbench.overlay_jobs import CompatibilityJob
 from ...scene.workbench.painting import best_matches, matches_for
@@ -36,27 +36,29 @@ def _draw_matches(layout: UILayout, context: Context) -> None:
     title = f"For the {bench.name_of(bench.picked[0])}:" if bench.picked else "Best matches:"
     paragraph(layout, context, title, "RESTRICT_SELECT_OFF")
     column = layout.column(align=True)
-    for spot, text, passes in _rows(bench.revision):
+    for spot, match, text, passes in _rows(bench.revision):
         row = column.row()
         row.active = passes
         button = row.operator(
             "shape_style.pick_part", text=text, translate=False, depress=spot in bench.picked
         )
-        button.model, button.element = spot
+        button.model, button.element, button.match = *spot, match
 
 
 @lru_cache(maxsize=1)
-def _rows(_revision: int) -> list[tuple[Spot, str, bool]]:
-    """The element that each row picks, its words, and whether it passes the threshold."""
+def _rows(_revision: int) -> list[tuple[Spot, int, str, bool]]:
+    """The element that each row picks, the exemplar's that it picks with it or `NONE`, its words,
+    and whether it passes the threshold."""
 
     def name(spot: Spot) -> str:
         return bench.shown[spot.model].view.names[spot.element].capitalize()
 
     if bench.picked:
-        rows = [(spot, name(spot), score) for spot, score in matches_for(bench.picked[0])]
+        rows = [(spot, NONE, name(spot), score) for spot, score in matches_for(bench.picked[0])]
     else:
-        rows = [(a, f"{name(a)} ← {name(b)}", score) for a, b, score in best_matches()]
-    worded = [
-        (a, f"{text}  {score:.0%}", score > THRESHOLD_SCORE) for a, text, score in rows if score
-    ]
-    return worded[:MOST_ROWS]
+        rows = [(a, b.element, f"{name(a)} ← {name(b)}", score) for a, b, score in best_matches()]
+    return [
+        (spot, match, f"{text}  {score:.0%}", score > THRESHOLD_SCORE)
+        for spot, match, text, score in rows
+        if score
+    ][:MOST_ROWS]

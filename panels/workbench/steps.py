@@ -1,18 +1,16 @@
-"""The steps made so far, and the edits that could come next."""
+"""The edits that could come next."""
 
 from bpy.types import Context, Panel, UILayout
 
-from ...algorithm import Choices, InputError, Step
-from ...algorithm.pipeline.workbench.marks import THICKNESS_RANGE
+from ...algorithm import Choices
 from ...scene.jobs.job import Job
-from ...scene.workbench import history
 from ...scene.workbench.bench import Roles, bench
 from ...scene.workbench.roles import NO_ROLES, choices_of, roles_of
+from ...scene.workbench.rows import draft_in_hand
 from ...scene.workbench.step_jobs import ListJob, StepJob
 from ..sidebar import notices, paragraph
 from .shared import WorkbenchPanel, alert, renewal
 
-THICKNESS_STEP = 0.1
 MOST_REFUSED = 12
 
 
@@ -29,35 +27,9 @@ class SHAPE_STYLE_PT_steps(WorkbenchPanel, Panel):
         row.operator("shape_style.step", icon="PLAY")
         row.operator("shape_style.finish_steps", text="Finish", icon="FF")
         if roles:
-            _draw_history(layout, context, roles)
             _draw_next(layout, context, roles)
-        notices(layout, context, StepJob)
-
-
-def _draw_history(layout: UILayout, context: Context, roles: Roles) -> None:
-    try:
-        steps = history.steps_of(context.scene, roles)
-    except InputError as error:
-        alert(layout, context, f"{roles.target.name}: {error}")
-        return
-    for number, step in enumerate(steps, start=1):
-        box = layout.box().column(align=True)
-        paragraph(box, context, f"{number}. {step.words}", "CHECKMARK")
-        if step.warning:
-            alert(box, context, step.warning)
-        if step.kind == "substitute":
-            _draw_thickness(box.row(align=True), number, step)
-
-
-def _draw_thickness(row: UILayout, number: int, step: Step) -> None:
-    low, high = THICKNESS_RANGE
-    for text, icon, thickness in (
-        ("", "REMOVE", max(step.thickness - THICKNESS_STEP, low)),
-        (f"Thickness {step.thickness:.0%}", "NONE", 1.0),
-        ("", "ADD", min(step.thickness + THICKNESS_STEP, high)),
-    ):
-        button = row.operator("shape_style.set_thickness", text=text, icon=icon)
-        button.step, button.thickness = number, thickness
+        if not draft_in_hand(context):  # Or they are under its rows.
+            notices(layout, context, StepJob)
 
 
 def _draw_next(layout: UILayout, context: Context, roles: Roles) -> None:

@@ -1,5 +1,6 @@
 """What the jobs that work from an exemplar and a preset share."""
 
+import bpy
 from bpy.types import Context
 
 from ...algorithm import InputError, Overrides, Swatch
@@ -36,16 +37,20 @@ class ExemplarJob(Job):
             raise InputError(f"{self._exemplar_name}: {error}") from error
 
     def _marked_exemplar(self) -> Steps[MarkedModel]:
-        exemplar = yield from self._reading_exemplar()
-        self._exemplars = [exemplar]
+        return self._marked((yield from self._reading_exemplar()), self._overrides)
+
+    def _marked(self, exemplar: Model, overrides: Overrides | None = None) -> MarkedModel:
+        """It is the next of `_exemplars`."""
+        self._exemplars.append(exemplar)
         self._mention_left_out(exemplar)
         try:
             if exemplar.root is None:
                 raise InputError("the model has been deleted")
             marks = marks_for(exemplar.root)
+            overrides = overrides or overrides_of(exemplar.root, bpy.context.scene)
         except InputError as error:
             raise InputError(f"{exemplar.name}: {error}") from error
-        return MarkedModel(exemplar.name, exemplar.mesh, self._overrides, marks)
+        return MarkedModel(exemplar.name, exemplar.mesh, overrides, marks)
 
     def _reading_finishes(self, exemplar: MarkedModel) -> Steps[tuple[Swatch, ...]]:
         reply = yield from self._ask(FinishesRequest(exemplar))
@@ -64,5 +69,7 @@ class ExemplarJob(Job):
             raise InputError(f"{self._exemplar_name}: {failure.message}")
         if failure.culprit == "preset":
             raise InputError(f"{presets.label(self._preset)}: {failure.message}")
+        if failure.culprit == "mix":
+            raise InputError(failure.message)
         if failure.culprit:
             raise InputError(failure.message[:1].upper() + failure.message[1:])

@@ -37,7 +37,7 @@ def remembered(find: Callable[[Context], T]) -> Callable[[Context], T]:
         settings, objects = context.scene.shape_style, context.view_layer.objects
         named = objects.active, settings.exemplar, settings.target
         uids = tuple(each and each.session_uid for each in named)
-        state = context.view_layer.as_pointer(), uids, len(settings.results)
+        state = context.view_layer.as_pointer(), uids, len(settings.results), len(settings.mixed)
         if _remembered.get("state") != state:
             _remembered.clear()
             _remembered["state"] = state
@@ -96,7 +96,8 @@ def _roles(context: Context) -> tuple[Object | None, list[Object], list[Object]]
         grouping.roots(filter(None, (row[e][0].original if e in row else e for e in some)))
         for some in (picked, [each for each in selected if each != exemplar or each not in row])
     )
-    return exemplar, [each for each in picked or selected if each != exemplar], selected
+    lenders = [exemplar, *(root for each in settings.mixed for root in models(each.model))]
+    return exemplar, [each for each in picked or selected if each not in lenders], selected
 
 
 def _selected(context: Context) -> list[Object]:

@@ -17,10 +17,11 @@ _object_counts: dict[int, int] = {}
 
 def detach(scene: Scene) -> None:
     """From their parents, for exporters follow every child, deleted or not."""
-    count = len(scene.objects) if scene.shape_style.results else 0
+    count = len(scene.objects) if scene.shape_style.results or scene.shape_style.mixed else 0
     if _object_counts.get(scene.session_uid) == count:
         return
     _object_counts[scene.session_uid] = count
+    _release_exemplars(scene)
     held = {each for result in usable(scene) for each in (*members_of(result), *parts_of(result))}
     for each in held.difference(scene.objects):
         if each.parent and not each.library and not homes.homes_of(each):
@@ -39,6 +40,17 @@ def bring_back(changes: Changes, version: ShapeStyleVersion) -> None:
     if version.parent and not model.parent:
         set_parent(changes, model, version.parent, Matrix())
         set_matrix(changes, model, version.place)
+
+
+def _release_exemplars(scene: Scene) -> None:
+    """A deleted exemplar must not stay in the file for the sake of steps. Undo brings both back."""
+    listed = (each.collection for result in usable(scene) for each in result.alternatives)
+    lent = (entry for each in filter(None, listed) for entry in each.shape_style_steps.exemplar)
+    entries = [*lent, *scene.shape_style.mixed]
+    gone = {each.model for each in entries}.difference(scene.objects, [None])
+    gone = {each for each in gone if not (homes.homes_of(each) or concerning([each]))}
+    for each in (each for each in entries if each.model in gone):
+        each.model = None
 
 
 def _detach(model: Object) -> None:

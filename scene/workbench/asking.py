@@ -1,21 +1,22 @@
 """What the workbench's jobs share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import bpy
 
-from ...algorithm import InputError
-from ...algorithm.pipeline.workbench.requests import MarkedModel
+from ...algorithm import InputError, Marks
+from ...algorithm.pipeline.workbench.requests import MarkedModel, Order, StepRequest
 from ...algorithm.worker.client import Worker
 from ...algorithm.worker.messages import Failure
 from ..convert.materials import MaterialReader
-from ..convert.modifiers import as_seen
+from ..convert.modifiers import as_seen, under_live_modifiers, with_viewport_faces
 from ..datablocks import Scratch
 from ..jobs.job import BUSY, Job, Steps
 from ..models.reading import Model, StackOf, capture, joining
-from ..results.showing import wearing
-from ..settings import overrides_of
+from ..results.showing import Base, base_of, wearing
+from ..settings import overrides_of, settings_of
+from .history import Draft
 from .snapshots import Handle, stamp_of
 from .storage import marks_of
 
@@ -73,11 +74,34 @@ class BenchJob(Job):
         yield from self._work()
         self._answered = True
 
-    def _read(self, handle: Handle, stack_of: StackOf = as_seen) -> Steps[Reading]:
-        """The original, whichever alternative it wears."""
+    def _order(self, draft: Draft, order: Order, stack_of: StackOf | None = None) -> Steps[Any]:
+        """The worker's answer. The target is read as the draft's steps had it."""
+        exemplars, settings = [], settings_of(bpy.context.scene)
+        for each in draft.lenders:
+            exemplars.append(replace((yield from self._read(each.handle)).marked, role=each.role))
+        stack_of = stack_of or (under_live_modifiers if draft.is_live else with_viewport_faces)
+        target = (yield from self._read(draft.target, stack_of, draft.base)).marked
+        target = (
+            replace(target, marks=Marks()) if draft.base else target
+        )  # They are the original's.
+        request = StepRequest(tuple(exemplars), target, settings, draft.steps, order)
+        return (yield from self._answer(request))
+
+    def _reading_of(self, handle: Handle) -> Reading:
+        return next(each for each in self._readings if each.handle == handle)
+
+    def _model_of(self, handle: Handle) -> Model:
+        return self._reading_of(handle).model
+
+    def _read(self, handle: Handle, stack_of: StackOf = as_seen, base: Base = ()) -> Steps[Reading]:
+        """Wearing `base`, whichever alternative it wears now. No model is read twice."""
+        if any(each.handle == handle for each in self._readings):
+            return self._reading_of(handle)
         members = handle.objects()
         try:
-            with wearing(members):
+            with wearing(members, base):
+                if base_of(members) != base:
+                    raise InputError("the alternative that this one was made on has been discarded")
                 captured = capture(members, self._materials, stack_of)
                 overrides, marks = overrides_of(members[0], bpy.context.scene), marks_of(members[0])
         except InputError as error:

@@ -59,18 +59,20 @@ class Listing:
 
 @dataclass
 class Bench:
-    """With a `compatibility`, the two `shown` models are its exemplar and its target.
+    """With a `compatibility`, the two `shown` models are its exemplar and its target, as they
+    were at the stamp `basis`. The target's overlay may be on its result, and not on the original.
 
-    `stale` has whichever of "overlay" and "listing" no longer matches the scene, and `trouble` why
-    that could not be put right. `aside` has the batch and rank of the alternatives that made way
-    for their originals. `stepping` is the pair whose `listing` is kept up to date, until the
-    results that are `kept` on its target change.
+    `stale` has whatever of `watching.WATCHED` no longer matches the scene, and `trouble` why that
+    could not be put right. `aside` has the batch and rank of the alternatives that made way for
+    their originals. `stepping` is the pair whose `listing` is kept up to date, until the results
+    that are `kept` on its target change.
     `revision` counts changes to what is drawn.
     """
 
     shown: list[Shown] = field(default_factory=list)
     compatibility: Compatibility | None = None
-    preset: str | None = None
+    basis: object = None
+    is_on_result: bool = False
     picked: list[Spot] = field(default_factory=list)
     hovered: Spot | None = None
     aside: list[tuple[str, int]] = field(default_factory=list)
@@ -101,8 +103,20 @@ class Bench:
         self._settle("overlay")
 
     def hide(self) -> None:
-        self.aside = []
+        self.aside, self.is_on_result = [], False
         self.show([])
+
+    def after_step(self, stepping: Roles | None) -> None:
+        """The heatmap stays, and follows the result. The parts' overlay would lie under it."""
+        if not self.compatibility:
+            self.hide()
+        self.aside, self.previewed = [], None
+        if stepping:
+            self.step_on(stepping)
+            self.stale.add("listing")
+        if self.compatibility:
+            self.stale.add("overlay")
+        selection.forget()
 
     def list_edits(self, listing: Listing | None) -> None:
         self.listing, self.previewed = listing, None

@@ -9,14 +9,15 @@ import bpy
 import gpu
 import numpy as np
 from bpy.types import SpaceView3D
-from mathutils import Vector
+from mathutils import Matrix, Vector
 
-from ...algorithm import Choice
+from ...algorithm import Adjustment, Choice
 from ...algorithm.pipeline.workbench import coloring
 from ...algorithm.pipeline.workbench.views import Painted
 from . import legend, painting, shaders
 from .bench import Listing, Shown, Spot, bench
 from .pointing import to_world
+from .rows import pose, rows
 
 GHOST = (0.24, 0.24, 0.24, painting.PLAIN)
 PREVIEW = (*coloring.NEUTRAL, painting.PLAIN), (*coloring.PICKED, painting.PLAIN)
@@ -33,10 +34,12 @@ def is_drawn() -> bool:
 
 
 def draw_models() -> None:
-    if not is_drawn():
+    if not (is_drawn() or rows.dragged):
         return
     gpu.state.blend_set("ALPHA")
-    if bench.previewed and bench.listing:
+    if rows.dragged:
+        _draw_drag(rows.dragged)
+    elif bench.previewed and bench.listing:
         _draw_preview(bench.listing, bench.previewed)
     else:
         for model, shown in enumerate(bench.shown):
@@ -112,6 +115,25 @@ def _draw_preview(listing: Listing, choice: Choice) -> None:
         _surface(listing.listed.choices.present).draw(shaders.palette_of(np.array([GHOST])), 0.9)
         gpu.state.active_framebuffer_get().clear(depth=1.0)
         _surface(choice.preview).draw(shaders.palette_of(np.array(PREVIEW)))
+
+
+def _draw_drag(dragged: Adjustment) -> None:
+    """The held pieces fade, and each is drawn again where it is going."""
+    if not (rows.laid and (grip := rows.grip_for(rows.laid.draft))):
+        return
+    change = pose(dragged) @ pose(grip.adjustment).inverted()
+    pieces = _kept(grip, "pieces", 0, lambda: list(map(shaders.Surface, grip.surface.by_label())))
+    gpu.state.depth_test_set("LESS_EQUAL")
+    gpu.state.depth_mask_set(True)
+    ghost, picked = (shaders.palette_of(np.array([each])) for each in (GHOST, PREVIEW[1]))
+    with gpu.matrix.push_pop():
+        gpu.matrix.multiply_matrix(rows.laid.to_world)
+        for piece in pieces:
+            piece.draw(ghost, 0.9)
+        for piece, frame in zip(pieces, map(Matrix, grip.frames.tolist()), strict=True):
+            with gpu.matrix.push_pop():
+                gpu.matrix.multiply_matrix(frame @ change @ frame.inverted())
+                piece.draw(picked)
 
 
 def _surface(painted: Painted) -> shaders.Surface:

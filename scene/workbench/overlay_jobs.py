@@ -9,16 +9,18 @@ from bpy.types import Context
 from ...algorithm import InputError, Marks, Part, Segmentation
 from ...algorithm.geometry.arrays import Bools
 from ...algorithm.parts.roles import ASSEMBLIES
-from ...algorithm.pipeline.workbench.requests import CompatibilityRequest, SegmentRequest
-from .. import presets
+from ...algorithm.pipeline.workbench.requests import Order, SegmentRequest
+from ..convert.modifiers import as_seen
 from ..jobs.job import BUSY, Steps
 from ..results.listing import contenders, pending, ranks_left, shown_rank
 from ..results.showing import show
 from ..results.transaction import transaction
 from ..wording import counted
+from . import history
 from .asking import BenchJob, Reading
 from .bench import Roles, Shown, bench
 from .faces import selected_faces
+from .history import Draft
 from .snapshots import Handle, stamp_of
 from .storage import marks_of, store_marks
 
@@ -127,26 +129,40 @@ class RoleJob(RemarkJob):
         return f"Marked {parts} as {self._role or 'of no back, arm or footboard'}"
 
 
+def heatmap_draft(context: Context, roles: Roles) -> Draft:
+    """The target's alternative that is shown, if the marks would fit its steps; or a new one."""
+    result = history.result_of(context.scene, roles)
+    draft = history.draft_for(context.scene, roles, anew=not (result and shown_rank(result)))
+    is_foreign = draft.is_live or draft.base
+    return history.draft_for(context.scene, roles, anew=True) if is_foreign else draft
+
+
+def heatmap_basis(context: Context, roles: Roles) -> object:
+    """Raises `InputError`."""
+    return context.scene.shape_style.preset_id, heatmap_draft(context, roles).steps
+
+
 class CompatibilityJob(BenchJob):
     title = "Show Compatibility"
 
     def __init__(self, roles: Roles) -> None:
         super().__init__()
-        self._roles, self._preset = roles, bpy.context.scene.shape_style.preset_id
+        self._roles, self._draft = roles, heatmap_draft(bpy.context, roles)
+        self._basis = heatmap_basis(bpy.context, roles)
 
     def _work(self) -> Steps[None]:
-        exemplar = yield from self._read(self._roles.exemplar)
-        target = yield from self._read(self._roles.target)
-        preset = presets.for_worker(self._preset)
-        found = yield from self._answer(
-            CompatibilityRequest(exemplar.marked, target.marked, preset)
-        )
-        self._found, self._shown = found, [(yield from _prepared(exemplar, found.exemplar))]
-        self._shown.append((yield from _prepared(target, found.target)))
+        order = Order("compare", index=self._draft.place_of(self._roles.exemplar))
+        self._found = yield from self._order(self._draft, order, as_seen)
+        self._shown = []
+        for handle, view in zip(
+            self._roles, (self._found.exemplar, self._found.target), strict=True
+        ):
+            self._shown.append((yield from _prepared(self._reading_of(handle), view)))
 
     def _deliver(self, context: Context) -> str:
-        shown = _bring_out(context, self._shown, "compatibility")
-        bench.preset = self._preset
+        is_on_result = bool(self._draft.result)
+        shown = _bring_out(context, self._shown, "compatibility", 1 if is_on_result else None)
+        bench.basis, bench.is_on_result = self._basis, is_on_result
         bench.show(shown, self._found)
         return "Point at a part of either model"
 
@@ -171,10 +187,13 @@ def _prepared(reading: Reading, view: Segmentation) -> Steps[Shown]:
     return shown
 
 
-def _bring_out(context: Context, shown: list[Shown], mode: str = "parts") -> list[Shown]:
-    """Shows the originals, which the overlay lies on. Segment starts at single parts."""
+def _bring_out(
+    context: Context, shown: list[Shown], mode: str = "parts", first: int | None = None
+) -> list[Shown]:
+    """Shows the originals of all, or of the `first` few. Segment starts at single parts."""
+    bench.is_on_result = False
     with transaction() as changes:
-        for result in filter(shown_rank, contenders(each.handle.root for each in shown)):
+        for result in filter(shown_rank, contenders(each.handle.root for each in shown[:first])):
             bench.aside.append((result.batch, shown_rank(result)))
             show(changes, result, rank=0)
     shown = [replace(each, stamp=stamp_of(context, each.handle)) for each in shown]

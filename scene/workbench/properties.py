@@ -1,16 +1,16 @@
-"""How the overlay looks, which is not saved; and a stepped result's history, which is."""
+"""How the overlay looks, which is not saved; and an alternative's history, which is."""
 
 import bpy
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
     FloatProperty,
+    IntProperty,
     PointerProperty,
     StringProperty,
 )
-from bpy.types import Context, PropertyGroup
+from bpy.types import Context, Object, PropertyGroup
 
-from ..results.records import ShapeStyleMember
 from .bench import bench
 
 
@@ -40,15 +40,26 @@ class ShapeStyleOverlay(PropertyGroup):
     refused: _toggle("Show Refused", "Also list the edits that were turned down, and why")
 
 
+class ShapeStyleLent(PropertyGroup):
+    """An object of one of an alternative's exemplars."""
+
+    model: PointerProperty(type=Object)
+    place: IntProperty(description="Of its exemplar among them")
+    role: StringProperty(description="That its exemplar was given")
+
+
 class ShapeStyleHistory(PropertyGroup):
-    """`collection.shape_style_steps`, of an alternative that was made step by step."""
+    """`collection.shape_style_steps`, of an alternative. See `history.Draft`."""
 
     text: StringProperty(description="The steps as JSON, with their format version")
-    exemplar: CollectionProperty(type=ShapeStyleMember, description="Its objects, the root first")
+    exemplar: CollectionProperty(type=ShapeStyleLent, description="By place, each root first")
+    base: StringProperty(description="As JSON")
+    is_live: BoolProperty()
+    checksum: StringProperty(description="Of its meshes, as the steps made them")
 
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    (ShapeStyleOverlay, ShapeStyleHistory)
+    (ShapeStyleOverlay, ShapeStyleLent, ShapeStyleHistory)
 )
 
 

@@ -38,9 +38,12 @@ class Handle:
     def root(self) -> Object | None:
         return self._member(0)
 
+    def members(self) -> list[Object | None]:
+        return [self._member(place) for place in range(len(self.uids))]
+
     def objects(self) -> list[Object]:
         """Raises `InputError` once any has been deleted."""
-        members = [self._member(place) for place in range(len(self.uids))]
+        members = self.members()
         if not all(is_present(each, bpy.context.scene) for each in members):
             raise InputError(f"{self.name} has been deleted")
         return members

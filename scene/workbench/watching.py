@@ -1,4 +1,4 @@
-"""Notices when the overlay or the list of edits has gone stale, and quietly renews it."""
+"""Notices when what the workbench shows has gone stale, and quietly renews it."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,12 +13,16 @@ from ..results.transaction import is_passing
 from . import asking
 from .asking import BenchJob
 from .bench import Shown, bench, redraw
-from .overlay_jobs import CompatibilityJob, SegmentJob
+from .overlay_jobs import CompatibilityJob, SegmentJob, heatmap_basis
+from .row_jobs import LayoutJob, ShelfJob, layout_stamp, shelf_stamp
+from .rows import draft_in_hand, rows
 from .snapshots import checksums, kept_on, stamp_of
 from .step_jobs import ListJob, listing_stamp
 from .storage import marks_of
 
-TICK_SECONDS = 0.03
+WATCHED = ("layout", "overlay", "shelf", "listing")
+"""The most urgent first."""
+TICK_SECONDS = 0.01
 CALM_SECONDS = 0.15
 """A renewal waits this long after the last change, for a slider may still be moving."""
 
@@ -28,17 +32,25 @@ stamp changes, so that it is not tried over and over."""
 
 
 def check(context: Context) -> None:
-    """Compares the overlay and the listing with the scene."""
-    if not all(map(_is_in_view, bench.shown)):
+    """Compares all that is shown with the scene."""
+    if not all(_is_in_view(each, place) for place, each in enumerate(bench.shown)):
         bench.hide()
-    stamps = {what: _stamp(context, what) for what in ("overlay", "listing")}
-    bench.stale = {what for what, stamp in stamps.items() if stamp != _recorded(what)}
+    rows.draft = draft_in_hand(context) if rows.is_seen else None
+    stamps = {what: _stamp(context, what) for what in WATCHED}
+    bench.stale = {what for what, stamp in stamps.items() if stamp and stamp != _recorded(what)}
     bench.trouble = {w: text for w, text in bench.trouble.items() if _attempts[w] == stamps[w]}
     if "listing" in bench.stale:
         bench.previewed = None
     bench.touch()
     if bench.stale and not BenchJob.quiet:
-        _schedule(tick, CALM_SECONDS)
+        _schedule(tick, CALM_SECONDS if bench.stale & {"overlay", "listing"} else 0)
+
+
+def notice_rows(context: Context) -> None:
+    """For the panel to call as it draws them."""
+    if not rows.is_seen or rows.draft != draft_in_hand(context):
+        rows.is_seen = True
+        _schedule(_check_later, 0)
 
 
 def tick() -> float | None:
@@ -47,7 +59,7 @@ def tick() -> float | None:
     if context.mode != "OBJECT" or any(w.modal_operators for w in context.window_manager.windows):
         return CALM_SECONDS
     if not BenchJob.quiet:
-        if not (what := min(bench.stale - bench.trouble.keys(), default=None)):
+        if not (what := min(bench.stale - bench.trouble.keys(), key=WATCHED.index, default=None)):
             return None
         _attempts.pop(what, None)
         _attempts[what] = _stamp(context, what)
@@ -81,26 +93,40 @@ def _renewal(what: str) -> BenchJob:
     if what == "listing":
         assert bench.stepping
         return ListJob(bench.stepping)
+    if what in ("layout", "shelf"):
+        draft = draft_in_hand(bpy.context)
+        assert draft
+        return LayoutJob(draft) if what == "layout" else ShelfJob(draft, rows.aspect)
     if bench.compared:
         return CompatibilityJob(bench.compared)
     return SegmentJob([each.handle for each in bench.shown])
 
 
 def _stamp(context: Context, what: str) -> object:
-    """What the scene is like now, as far as the overlay or the listing depends on it."""
+    """What the scene is like now, as far as `what` depends on it. False if that is not shown."""
     try:
         if what == "listing":
             return bench.stepping and (bench.stepping, listing_stamp(context, bench.stepping))
-        preset = bench.compatibility and context.scene.shape_style.preset_id
-        return preset, [(stamp_of(context, e.handle), _knows_marks(e)) for e in bench.shown]
+        if what == "overlay":
+            basis = bench.compared and heatmap_basis(context, bench.compared)
+            models = [(stamp_of(context, e.handle), _knows_marks(e)) for e in bench.shown]
+            return models and (basis, models)
+        if not (draft := rows.is_seen and draft_in_hand(context)):
+            return None
+        if what == "layout":
+            return layout_stamp(context, draft)
+        return rows.aspect and shelf_stamp(context, draft, rows.aspect)
     except InputError as error:
         return str(error)
 
 
 def _recorded(what: str) -> object:
     if what == "listing":
-        return bench.stepping and bench.listing and (bench.listing.roles, bench.listing.stamp)
-    return bench.compatibility and bench.preset, [(each.stamp, True) for each in bench.shown]
+        return bench.listing and (bench.listing.roles, bench.listing.stamp)
+    if what == "overlay":
+        return bench.compared and bench.basis, [(each.stamp, True) for each in bench.shown]
+    known = rows.laid if what == "layout" else rows.shelf
+    return known and known.stamp
 
 
 def _knows_marks(shown: Shown) -> bool:
@@ -108,10 +134,13 @@ def _knows_marks(shown: Shown) -> bool:
     return all(shown.view.cells_of(part) is not None for part in marks.protected)
 
 
-def _is_in_view(shown: Shown) -> bool:
+def _is_in_view(shown: Shown, place: int) -> bool:
     try:
         members = shown.handle.objects()
-        return any(each.visible_get() for each in members) and not worn_by(members[0])
+        follows = bench.compatibility and place == 1  # The heatmap's target may wear its result.
+        return any(each.visible_get() for each in members) and bool(
+            follows or not worn_by(members[0])
+        )
     except InputError:
         return False
 
@@ -125,7 +154,7 @@ def _on_change(scene: Scene, depsgraph: Depsgraph) -> None:
             changed = update.id.original
             if changed.session_uid in checksums and not worn_by(changed):
                 del checksums[changed.session_uid]
-    if (bench.shown or bench.stepping) and bpy.context.mode == "OBJECT":
+    if (bench.shown or bench.stepping or rows.draft) and bpy.context.mode == "OBJECT":
         _stop_stepping_if_kept()
         check(bpy.context)
 
@@ -139,7 +168,7 @@ def _stop_stepping_if_kept() -> None:
 @handlers.persistent
 def _on_undo(*_: Any) -> None:
     checksums.clear()
-    if bench.shown or bench.stepping:  # The scene is evaluated only after this.
+    if bench.shown or bench.stepping or rows.draft:  # The scene is evaluated only after this.
         _schedule(_check_later, 0)
 
 
@@ -160,6 +189,7 @@ def _reset(*_: Any) -> None:
     checksums.clear()
     bench.hide()
     bench.list_edits(None)
+    rows.forget()
 
 
 def _schedule(timer: Callable[[], float | None], seconds: float) -> None:

@@ -364,7 +364,9 @@ def test_the_list_follows_the_steps(ops, bench, tables, settle):
 @pytest.mark.parametrize("meddling", ["edit", "delete", "reload"])
 def test_meddling_in_the_middle_of_a_step_gives_no_result(bpy, addon, tables, meddling):
     roles = addon("scene.workbench.roles").roles_of(bpy.context)
-    job = addon("scene.workbench.step_jobs").StepJob(roles, "apply")
+    draft = addon("scene.workbench.history").draft_for(bpy.context.scene, roles)
+    order = addon("algorithm.pipeline.workbench.requests").Order("apply")
+    job = addon("scene.workbench.step_jobs").StepJob([(draft, order)])
     while not job.step():
         pass
     if meddling == "edit":

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import bpy
 import numpy as np
+from bpy_extras.view3d_utils import location_3d_to_region_2d
 
 SCREENSHOTS = Path(__file__).resolve().parents[2] / "out" / "window"
 MOST_WAITS = 1500
@@ -72,6 +73,38 @@ def click(command, across=0.5):
     yield from tap("LEFTMOUSE", x, y)
 
 
+def scroll(notches):
+    """The sidebar, down or, for a negative number, up."""
+    x, y = region("UI").x + 4, region("UI").y + 200
+    yield from hover(x, y)
+    for _ in range(abs(notches)):
+        window().event_simulate(
+            "WHEELDOWNMOUSE" if notches > 0 else "WHEELUPMOUSE", "PRESS", x=x, y=y
+        )
+    yield from rest()
+
+
+def drag(start, end, steps=8):
+    """Each `yield` between the two points is one frame of the drag."""
+    for nudge in (2, 0):  # A gizmo is found by the move before the press.
+        yield from hover(start[0] + nudge, start[1])
+    window().event_simulate("LEFTMOUSE", "PRESS", x=start[0], y=start[1])
+    yield
+    for x, y in np.linspace(start, end, steps + 1)[1:].round().astype(int).tolist():
+        yield from hover(x, y)
+
+
+def let_go(x, y):
+    window().event_simulate("LEFTMOUSE", "RELEASE", x=x, y=y)
+    yield
+
+
+def on_screen(point):
+    area = region("WINDOW")
+    x, y = location_3d_to_region_2d(area, viewport().spaces.active.region_3d, point)
+    return area.x + round(x), area.y + round(y)
+
+
 def toggle_below(command, rows):
     """Opens or closes a panel, by the place of its header under a button."""
     x, y = yield from find(command)
@@ -87,15 +120,19 @@ def find(command, across=0.5):
     yield from rest()
     sidebar = region("UI")
     x = sidebar.x + int(sidebar.width * across)
-    for y in (*_last_seen.get(command, ()), *range(sidebar.y + sidebar.height, sidebar.y, -15)):
-        yield from hover(x, y)
-        with bpy.context.temp_override(window=window(), area=viewport(), region=sidebar):
-            copy = bpy.ops.ui.copy_python_command_button
-            found = copy.poll() and copy() and bpy.context.window_manager.clipboard
-        if found and found.endswith(command):
+    for y in (*_last_seen.get(command, ()), *range(sidebar.y + sidebar.height, sidebar.y, -12)):
+        # A button stays lit a little past its edge, where a press would hit the next.
+        if (yield from _is_over(x, y, command)) and (yield from _is_over(x, y - 4, command)):
             _last_seen[command] = [y]
-            return x, y
+            return x, y - 1
     raise AssertionError(f"no button for {command}")
+
+
+def _is_over(x, y, command):
+    yield from hover(x, y)
+    with bpy.context.temp_override(window=window(), area=viewport(), region=region("UI")):
+        copy = bpy.ops.ui.copy_python_command_button
+        return copy.poll() and copy() and bpy.context.window_manager.clipboard.endswith(command)
 
 
 def open_sidebar():

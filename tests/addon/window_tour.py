@@ -16,6 +16,7 @@ import bpy
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE))
 
+import window_rows  # noqa: E402
 import window_workbench  # noqa: E402
 from small_set import add_small_set, look_at  # noqa: E402
 from window_driver import (  # noqa: E402
@@ -41,6 +42,10 @@ def tour():
     jobs = import_module(f"{package}.scene.jobs.job").Job
     worker = import_module(f"{package}.scene.jobs.client").worker
     yield from open_sidebar()
+    yield from screenshot("start")
+    yield from press("DEL")  # The default cube.
+    assert not visible()
+    yield from window_rows.tour(package)
     yield from demo(package)
     yield from window_workbench.tour(package)
     yield from transfer(jobs, worker)
@@ -60,10 +65,6 @@ def tour():
 
 
 def demo(package):
-    yield from screenshot("start")
-    yield from press("DEL")  # The default cube.
-    assert not visible()
-
     yield from click("demo_scene()")
     assert len(visible()) >= 3
     yield from screenshot("demo")

@@ -3,12 +3,12 @@
 from importlib import import_module
 
 import bpy
-from bpy_extras.view3d_utils import location_3d_to_region_2d
 from mathutils import Vector
 from window_driver import (
     click,
     find,
     hover,
+    on_screen,
     press,
     region,
     rest,
@@ -109,13 +109,22 @@ def heatmap(user):
     bench = user.bench
     yield from user.run("show_compatibility()")
     yield from screenshot("best_matches")
+    own, other, _ = user.module("workbench.painting").best_matches()[0]
+    yield from click(f"element={own.element}, match={other.element})")
+    assert bench.picked == [own, other]
+    bench.picked = []
     yield from user.point_at("Chair", "leg")
     assert bench.name_of(bench.hovered).endswith("leg of Chair") and not bench.picked
     yield from user.click_part("Table", "leg")
     yield from screenshot("heatmap")
     yield from user.click_part("Chair", "seat")
+    detail = bpy.context.window_manager.shape_style_overlay.detail
     yield from user.run("swap_parts()")
-    assert not bench.shown and user.steps()[0].warning
+    yield from until(lambda: not bench.stale)
+    assert user.steps()[0].warning and bench.is_live and bench.is_on_result
+    assert bpy.context.window_manager.shape_style_overlay.detail == detail
+    yield from screenshot("heatmap_after_a_swap")
+    yield from press("ESC")
 
 
 def steps(user):
@@ -136,12 +145,7 @@ def steps(user):
     yield from user.run("step()")
     assert user.steps() == (choices[rank - 1].step,)
     yield from until(lambda: not bench.stale)
-    yield from user.run("thickness=1.1)", across=0.8)
-    assert user.steps()[0].thickness == 1.1
-    yield from until(lambda: not bench.stale)
     yield from screenshot("stepped")
-    yield from press("Z", ctrl=True)
-    assert user.steps()[0].thickness == 1
     yield from press("Z", ctrl=True)
     assert not window().scene.shape_style.results
     yield from press("Z", ctrl=True, shift=True)
@@ -182,18 +186,18 @@ def choose(*names):
 
 class User:
     def __init__(self, package):
-        self._module = lambda name: import_module(f"{package}.scene.{name}")
-        self.bench = self._module("workbench.bench").bench
+        self.module = lambda name: import_module(f"{package}.scene.{name}")
+        self.bench = self.module("workbench.bench").bench
 
     def marks(self, name):
-        return self._module("workbench.storage").marks_of(bpy.data.objects[name])
+        return self.module("workbench.storage").marks_of(bpy.data.objects[name])
 
     def steps(self):
-        return self._module("workbench.history").steps_of(window().scene, self.bench.stepping)
+        return self.module("workbench.history").steps_of(window().scene, self.bench.stepping)
 
     def run(self, command, **place):
         yield from click(command, **place)
-        yield from until(lambda: not self._module("jobs.job").Job.running)
+        yield from until(lambda: not self.module("jobs.job").Job.running)
 
     def click_part(self, model, name, **modifiers):
         yield from tap("LEFTMOUSE", *(yield from self.point_at(model, name)), **modifiers)
@@ -201,7 +205,7 @@ class User:
 
     def point_at(self, model, name):
         """Moves the pointer to where a part with this role is in plain sight."""
-        pointing, area = self._module("workbench.pointing"), region("WINDOW")
+        pointing = self.module("workbench.pointing")
         place, shown = next(e for e in enumerate(self.bench.shown) if e[1].handle.name == model)
         view, matrix = shown.view, pointing.to_world(shown.handle, shown.upright)
         named = [each for each in view.shown(shown.level) if view.roles[each] == name]
@@ -209,9 +213,9 @@ class User:
         faces = view.members[named].any(axis=0)[view.surface.labels]
         for face in (-surface.face_areas * faces).argsort()[:60]:
             point = matrix @ Vector(surface.face_centers[face])
-            x, y = location_3d_to_region_2d(area, viewport().spaces.active.region_3d, point)
-            yield from hover(area.x + round(x), area.y + round(y))
+            x, y = on_screen(point)
+            yield from hover(x, y)
             spot = self.bench.hovered
             if spot and spot.model == place and view.roles[spot.element] == name:
-                return area.x + round(x), area.y + round(y)
+                return x, y
         raise AssertionError(f"no {name} of {model} in sight")

@@ -13,7 +13,7 @@ import pytest
 from shape_style.algorithm import InputError, Material, Mesh, Settings
 from shape_style.algorithm.pipeline.slider_results import SliderSettings, SlidersRequest
 from shape_style.algorithm.pipeline.workbench.marks import Marks
-from shape_style.algorithm.pipeline.workbench.requests import CompatibilityRequest, MarkedModel
+from shape_style.algorithm.pipeline.workbench.requests import MarkedModel, Order, StepRequest
 from shape_style.algorithm.worker import __main__ as worker
 from shape_style.algorithm.worker import mailbox, shape_cache
 from shape_style.algorithm.worker.client import Worker
@@ -216,9 +216,9 @@ def test_too_many_parts_are_refused_before_any_analysis(monkeypatch, culprit):
 
 def test_the_workbench_and_matching_refuse_a_target_before_any_analysis(monkeypatch):
     monkeypatch.setattr(shape_cache, "analyze", Mock(side_effect=AssertionError))
-    models = (MarkedModel("Model", each, None, Marks()) for each in (random_mesh(0), EMPTY))
+    models = [MarkedModel("Model", each, None, Marks()) for each in (random_mesh(0), EMPTY)]
     matching = SlidersRequest(EMPTY, SliderSettings(), random_mesh(0), SliderSettings())
-    for request in (CompatibilityRequest(*models, None), matching):
+    for request in (StepRequest(models[:1], models[1], Settings(), (), Order("compare")), matching):
         with pytest.raises(InputError, match="no faces"):
             worker.answer(request, worker.ShapeCache(), SimpleNamespace(send=[].append))
 

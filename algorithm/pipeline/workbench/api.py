@@ -41,4 +41,4 @@ def compatibility(
     """How well each of the exemplar's elements could do the job of each of the target's."""
     marks = exemplar_marks or Marks(), target_marks or Marks()
     pair = MarkedPair.of(analyzed(exemplar, marks[0]), shape_of(target), preset, marks[1]).pair
-    return compatibility_of(pair, *marks)
+    return compatibility_of(pair, 0, *marks)

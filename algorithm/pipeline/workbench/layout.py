@@ -1,5 +1,6 @@
 """Where a result's aspects and borrowed parts are, for the viewport to point at and to hold."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,9 @@ from scipy.spatial import cKDTree
 from ...assembly.adjusting.adjust import mounts_of
 from ...assembly.adjusting.repeats import repeats_of
 from ...assembly.assembly import Assembly, warped
+from ...assembly.refusal import Refusal
 from ...edits.aspects import NAMES, aspect_of, sample_aspects
+from ...edits.edit import Edit
 from ...geometry.arrays import Floats, Ints
 from ...geometry.mesh import Mesh, join
 from ...geometry.sampling import thin
@@ -23,8 +26,10 @@ SPOTS = 4000
 
 def layout_of(replay: Replay) -> Layout:
     pair, assembly = replay.marked.pair, replay.solution.assembly
-    offered = {aspect_of(edit, pair.target) for edit in pair.candidates}
-    offered |= {step.aspect for step in replay.steps} | {FINISH}
+    offered = {step.aspect for step in replay.steps} | {FINISH}
+    for edit in pair.candidates:
+        if (aspect := aspect_of(edit, pair.target)) not in offered and _has_a_place(edit, replay):
+            offered.add(aspect)
     grips = [_grip(replay, n) for n, change in enumerate(assembly.changes) if change.pieces]
     points, labels = _spots(replay)
     return Layout(
@@ -34,6 +39,15 @@ def layout_of(replay: Replay) -> Layout:
         restored(pair.target, points),
         labels,
     )
+
+
+def _has_a_place(edit: Edit, replay: Replay) -> bool:
+    """Ornaments are proposed for any target, and most have nowhere to go."""
+    trials = replay.marked.pair.trials
+    for seed in (trials.start, replay.fitted) if edit.kind == "add" else ():
+        with suppress(Refusal):
+            return bool(trials.made(seed, edit))
+    return edit.kind != "add"
 
 
 def _grip(replay: Replay, place: int) -> Grip:

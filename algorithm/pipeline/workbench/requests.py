@@ -11,7 +11,7 @@ from .marks import Marks, Step
 from .views import Candidate, Choices
 
 Action = Literal[
-    "list", "layout", "candidates", "show", "apply", "finish", "change", "swap", "follow"
+    "list", "layout", "candidates", "compare", "show", "apply", "finish", "change", "swap", "follow"
 ]
 
 
@@ -45,24 +45,14 @@ class FinishesRequest:
 
 @portable
 @dataclass(frozen=True)
-class CompatibilityRequest:
-    """Answered by a `Compatibility`, which is laid on the result of `present` if there is one."""
-
-    exemplar: MarkedModel
-    target: MarkedModel
-    preset: str | None
-    present: "StepRequest | None" = None
-
-
-@portable
-@dataclass(frozen=True)
 class Order:
     """What to do after a history of steps, and what that needs.
 
     "list" is answered by `Listed`, "layout" by a `Layout`, "candidates" by an `Offered` for the
-    `aspect`, and the others by `Stepped`. "apply" makes the one of `steps`, or with none the best;
-    with no step left to make, `Listed` says why. "change" puts it at `index`. "swap" puts them in
-    for the `aspect`, and "follow" their like, which may be refused unless that is `insisted` on.
+    `aspect`, and "compare" by a `Compatibility` with the exemplar at `index`.
+    The others are by `Stepped`. "apply" makes the one of `steps`, or with none the best; with no
+    step left to make, `Listed` says why. "change" puts it at `index`. "swap" puts them in for the
+    `aspect`, and "follow" their like, which may be refused unless that is `insisted` on.
     """
 
     action: Action

@@ -53,9 +53,11 @@ def segmentation_of(shape: Shape, marks: Marks) -> Segmentation:
     )
 
 
-def compatibility_of(pair: Pair, exemplar_marks: Marks, target_marks: Marks) -> Compatibility:
-    """With the first exemplar."""
-    exemplar, target = pair.mix.exemplars[0], pair.target
+def compatibility_of(
+    pair: Pair, place: int, exemplar_marks: Marks, target_marks: Marks
+) -> Compatibility:
+    """With the exemplar at that place."""
+    exemplar, target = pair.mix.exemplars[place], pair.target
     views = segmentation_of(exemplar, exemplar_marks), segmentation_of(target, target_marks)
     kernel = pair.preset.between(exemplar.frame, target.frame)
     distances = element_distances(target, exemplar, kernel)

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from ...assembly.refusal import Refusal
+from ...edits.aspects import aspect_of
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh
 from ...parts.aspects import ASPECTS
@@ -18,9 +19,10 @@ from .choosing import by_gain, choices, outcomes
 from .layout import as_it_stands, layout_of
 from .marked import Exemplars, MarkedPair, analyzed
 from .marks import FINISH_STEP, Marks, Step
-from .replaying import Replay
+from .replaying import Replay, edit_of
+from .segmenting import compatibility_of
 from .swapping import candidates, most_like, swapped
-from .views import Candidate, Choice, Choices, Layout, Segmentation
+from .views import Candidate, Choice, Choices, Compatibility, Layout
 
 _built = lru_cache(maxsize=3)(built)
 """So that stepping back, or on to what was built ahead, costs nothing."""
@@ -48,6 +50,7 @@ class Stepper:
         exemplars, preset = analyzed(exemplar, exemplar_marks), self._settings.preset
         self._marked = MarkedPair.of(exemplars, shape_of(target), preset, target_marks, steps)
         self._pair = self._marked.pair
+        self._marks = [each or Marks() for each in (*(e.marks for e in exemplars), target_marks)]
         self.left_out: list[str] = []
         self._replay, failed = Replay.start(self._marked).then_all(steps)
         self._leave_out(failed)
@@ -98,7 +101,7 @@ class Stepper:
         if not 0 <= index < len(self.steps):
             raise InputError(f"there is no step {index}")
         step, start = replace(self.steps[index], **values), Replay.start(self._marked)
-        if step.on and not self.steps[index].on and step.kind != "finish":
+        if step.on and not self.steps[index].on:
             self.swap(step.aspect, [step])  # Something else may have taken its place since.
             return
         with _explained(step):
@@ -118,10 +121,16 @@ class Stepper:
         return candidates(self._replay, _known(role), self._settings, self._progress)
 
     def swap(self, role: str, steps: Sequence[Step] = ()) -> None:
-        """Puts in a candidate's `steps`, refused or not. With none, the target has its own."""
+        """Puts in a candidate's `steps`, refused or not, in place of those that they clash with.
+
+        With none, the target has its own. With no `role`, it is the first step's.
+        """
         with _explained(*steps[:1]):
+            if steps and not role:
+                role = aspect_of(edit_of(self._pair, steps[0]), self._pair.target)
             made, failed = swapped(self._replay, _known(role), steps)
-            self._settle(made)
+            # With nothing left it is still a result, to which other parts can be added.
+            self._settle(made if made.steps else made.then(replace(FINISH_STEP, on=False)))
         self._leave_out(failed)
 
     def follow(self, step: Step) -> Candidate | None:
@@ -148,15 +157,25 @@ class Stepper:
         """The target after the steps, in full detail; None before the first."""
         if not self.steps:
             return None
-        finish = next((each for each in self.steps if each.kind == "finish" and each.on), None)
-        return replace(self._result(finish.exemplar if finish else None), steps=self.steps)
+        giver = self._finish.exemplar if self._finish else None
+        return replace(self._result(giver), steps=self.steps)
 
     def layout(self) -> Layout:
         return layout_of(self._replay)
 
-    def as_it_stands(self, view: Segmentation) -> Segmentation:
-        """The target's segmentation, laid on the result."""
-        return as_it_stands(view, self._replay.solution.assembly)
+    def compatibility(self, place: int = 0) -> Compatibility:
+        """With the exemplar at that place, and laid on the result of the steps."""
+        found = compatibility_of(self._pair, place, self._marks[place], self._marks[-1])
+        assembly = self._replay.solution.assembly
+        return (
+            replace(found, target=as_it_stands(found.target, assembly))
+            if assembly.changes
+            else found
+        )
+
+    @property
+    def _finish(self) -> Step | None:
+        return next((each for each in self.steps if each.kind == "finish" and each.on), None)
 
     def _settle(self, made: Replay) -> None:
         """An objection stays with the step that first met it, and goes once it no longer holds."""
@@ -182,14 +201,14 @@ class Stepper:
 
     def _finish_step(self, giver: int | None = None) -> Step | None:
         """If it is on, is yet to be made, and has something to do."""
-        if not self._settings.refinishes or any(each.kind == "finish" for each in self.steps):
+        if not self._settings.refinishes or self._finish:
             return None
         made = self._result(self._pair.mix.giver or 0 if giver is None else giver)
         is_idle = made.steps[-1].kind != "finish" or made.steps[-1].words == FINISH_STEP.words
         return None if is_idle else made.steps[-1]
 
     def _check_can_refinish(self) -> None:
-        if any(each.kind == "finish" for each in self.steps):
+        if self._finish:
             raise InputError("the target has been refinished already")
         if self._settings.materials != "unify":
             raise InputError("the materials setting rules out refinishing")

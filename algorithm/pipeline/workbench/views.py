@@ -34,6 +34,11 @@ class Painted:
         corners = self.triangles.ravel().astype(int)
         return Mesh(self.vertices.astype(float), corners, sizes, 0 * sizes, face_tags=self.labels)
 
+    def by_label(self) -> list["Painted"]:
+        """One for each label, in their order, and all labelled 0."""
+        triangles = (self.triangles[self.labels == each] for each in np.unique(self.labels))
+        return [Painted(self.vertices, each, np.zeros(len(each), int)) for each in triangles]
+
 
 @portable
 @dataclass(frozen=True, eq=False)
