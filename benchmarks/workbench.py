@@ -1,7 +1,7 @@
 """Times the workbench in a real window: `python benchmarks/workbench.py BLENDER [PAIR...]`.
 
-Needs `make zip`, Xvfb and ../shared/corpus. A pair is a showcase id; with a `+`, both its models
-are subdivided to over 100,000 triangles. Each cell has the wall time from click to result, the CPU
+Needs `make zip`, Xvfb and ../shared/corpus. A pair is a showcase id; with `@N`, both its models
+are remeshed to N thousand triangles. Each cell has the wall time from click to result, the CPU
 time of the add-on and its worker, and the longest that the add-on held up the interface.
 """
 
@@ -22,17 +22,18 @@ from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[1]
 CORPUS = ROOT.parent / "shared" / "corpus"
-PAIRS = ("s01", "s06", "s08", "s46", "s06+")
-DENSE = 100_000
+PAIRS = ("s01", "s06", "s08", "s46", "s01@20", "s06@20", "s08@20", "s06@100")
 ROLES = ("target", "exemplar")
-PANELS = ("parts", "compatibility", "steps")
+PANELS = ("parts", "compatibility", "steps", "results")
 
 
 def launch(blender, pairs):
     with (CORPUS / "showcase.csv").open() as table, TemporaryDirectory() as folder:
         rows = {row["id"]: row for row in csv.DictReader(table)}
         for pair, role in ((pair, role) for pair in pairs for role in ROLES):
-            shutil.copy(CORPUS / rows[pair.rstrip("+")][role], Path(folder, f"{pair}{role}.glb"))
+            shutil.copy(
+                CORPUS / rows[pair.partition("@")[0]][role], Path(folder, f"{pair}{role}.glb")
+            )
         screen = ["xvfb-run", "-a", "-s", "-screen 0 1200x1000x24", blender, "--factory-startup"]
         options = ["--enable-event-simulate", "--python", __file__, "--", folder, *pairs]
         env = {**os.environ, "BLENDER_USER_RESOURCES": str(Path(folder, "user"))}
@@ -60,6 +61,8 @@ class Meter:
             (self.module("scene.workbench.pointing"), "spot_on_ray", "heat"),
             (self.module("scene.workbench.drawing"), "_draw_model", "heat"),
             (self.module("scene.workbench.legend"), "draw", "heat"),
+            (self.module("scene.workbench.drawing"), "_draw_drag", "drag"),
+            (self.module("operators.workbench.gizmo").SHAPE_STYLE_OT_drag_part, "_follow", "drag"),
         ):
             setattr(owner, name, self._timed(getattr(owner, name), kind))
         for name in PANELS:
@@ -91,18 +94,23 @@ class Meter:
         yield from driver.until(is_done)
         wall, own = 1000 * (time.perf_counter() - start), self.calls["work"] or [0]
         cpu = sum(own) + self._worker_ms() - before
-        self.table[label][self.pair] = f"{wall:.0f} / {cpu:.0f} / {max(own):.0f}"
+        if label:
+            self.enter(label, wall, cpu, max(own))
+        return wall, cpu, max(own)
+
+    def enter(self, label, *times):
+        self.table[label][self.pair] = " / ".join(f"{each:.0f}" for each in times)
         print(self.pair, label, self.table[label][self.pair], file=sys.stderr, flush=True)
 
-    def run(self, name, label=None, how="INVOKE_DEFAULT", **properties):
+    def run(self, name, label="", how="INVOKE_DEFAULT", **properties):
         def act():
             with in_viewport():
                 getattr(bpy.ops.shape_style, name)(how, True, **properties)
 
         yield from self.settle()
-        yield from self.time(
-            label or name, act, lambda: not self.module("scene.jobs.job").Job.running
-        )
+        job = self.module("scene.jobs.job").Job
+        label = name if label == "" else label
+        return (yield from self.time(label, act, lambda: not job.running))
 
     def settle(self):
         yield
@@ -114,7 +122,7 @@ class Meter:
             driver.region("UI").tag_redraw()
             yield
             yield
-        self.table[label][self.pair] = f"{max(median(self.calls[n]) for n in PANELS):.2f}"
+        self.table[label][self.pair] = f"{max(median(self.calls[n] or [0]) for n in PANELS):.2f}"
 
     def heatmap(self):
         """The slowest of several elements: find it under the pointer, recolor and draw."""
@@ -150,10 +158,14 @@ def load(folder, pair):
         bpy.context.view_layer.objects.active = model = meshes[0]
         if meshes[1:]:
             bpy.ops.object.join()
-        while pair.endswith("+") and len(model.data.loop_triangles) < DENSE:
+        wanted = 1000 * int(pair.partition("@")[2] or 0)
+        while len(model.data.loop_triangles) < wanted:
             fine = model.modifiers.new("Fine", "SUBSURF")
             fine.subdivision_type = "SIMPLE"
             bpy.ops.object.modifier_apply(modifier=fine.name)
+        if wanted:
+            model.modifiers.new("Fewer", "DECIMATE").ratio = wanted / len(model.data.loop_triangles)
+            bpy.ops.object.modifier_apply(modifier="Fewer")
         model.location.x = -2 * place
         model.display_type = "BOUNDS"  # Xvfb draws on the CPU, which would swamp the times.
         models.append(model)
@@ -216,6 +228,9 @@ def session(meter, folder, pair):
     yield from meter.run("step_back")
     yield from meter.run("finish_steps")
     yield from meter.settle()
+    bench.hide()
+    bench.list_edits(None)
+    yield from workbench_rows.session(meter, in_viewport)
 
 
 def measure(folder, pairs):
@@ -245,12 +260,13 @@ def advance(steps):
 if "bpy" not in sys.modules:
     sys.exit(launch(sys.argv[1], sys.argv[2:] or PAIRS))
 
-sys.path.insert(0, str(ROOT / "tests" / "addon"))
+sys.path[:0] = str(ROOT / "tests" / "addon"), str(ROOT / "benchmarks")
 
 import bpy  # noqa: E402
 import numpy as np  # noqa: E402
 import window_driver as driver  # noqa: E402
 import window_workbench as workbench_tour  # noqa: E402
+import workbench_rows  # noqa: E402
 from mathutils import Vector  # noqa: E402
 
 bpy.context.preferences.view.use_save_prompt = False
