@@ -62,6 +62,7 @@ def test_the_installed_command_works(source, wheel, repository, tmp_path):
     assert run(scripts / "shape-style", "--version", cwd=tmp_path) == f"shape-style {VERSION}\n"
     run(scripts / "shape-style", "demo", "-o", "demo", "--hero", "cupboard", cwd=tmp_path)
     assert {".glb", ".png"} <= {each.suffix for each in (tmp_path / "demo").rglob("*")}
+    assert f"Shape Style {VERSION}".encode() in (tmp_path / "demo" / "bed.glb").read_bytes()
     shutil.rmtree(environment)
 
 

@@ -5,12 +5,13 @@ from pathlib import Path
 import numpy as np
 
 from ....algorithm import Mesh
+from ....version import VERSION
 from ..materials import Json
 from ..parts import Parts, about_own_centers
 from .attributes import attributes
 from .builder import Builder, printable
 
-GENERATOR = "Shape Style"
+GENERATOR = f"Shape Style {VERSION}"
 
 
 def encode(mesh: Mesh, path: Path, parts: Parts) -> dict[Path, bytes]:
