@@ -9,7 +9,7 @@ from PIL import Image
 from ..algorithm import Mesh, Transfer
 from .files.textures import png
 from .picture import Tile, beside, grid, render
-from .picture.sheet import CAPTION_HEIGHT, stacked
+from .picture.sheet import stacked
 
 
 def target_tiles(name: str, target: Mesh, result: Transfer, size: int) -> list[Tile]:
@@ -35,10 +35,3 @@ def by_target(name: str, exemplar: Mesh, rows: Sequence[bytes], size: int) -> by
     """A PNG with the exemplar before each of the targets' `row_png`."""
     first = Tile(render(exemplar, size), name, "Exemplar").draw()
     return png(stacked([beside([first, Image.open(BytesIO(row))]) for row in rows]))
-
-
-def as_set(name: str, exemplar: Mesh, rows: Sequence[Sequence[Tile]]) -> bytes:
-    """A PNG with the exemplar large, beside the targets over their best results."""
-    pairs = grid([[row[column] for row in rows] for column in (0, 1)])
-    size = (3 * rows[0][0].picture.width // 2, pairs.height - CAPTION_HEIGHT)
-    return png(beside([Tile(render(exemplar, size), name, "Exemplar").draw(), pairs]))
