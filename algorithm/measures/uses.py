@@ -30,9 +30,11 @@ def uses_of(target: Shape) -> list[Use]:
 
 
 def fixed_levels(target: Shape) -> list[float]:
-    """The heights that no edit may move: seats, tops and shelves."""
+    """The heights that no edit may move: seats, mattresses, tops and shelves."""
     tops = (each.box[1, 2] for each in target.with_job("shelf"))
-    return [target.work, *(top for top in tops if top > target.hip + OWN_FLOOR)]
+    beds = (each.box[1, 2] for each in target.with_job("mattress"))
+    bunks = (top for top in beds if top < target.work / 2)
+    return [target.work, *bunks, *(top for top in tops if top > target.hip + OWN_FLOOR)]
 
 
 def _facing(target: Shape, part: Element, direction: Floats) -> Samples:

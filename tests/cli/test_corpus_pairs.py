@@ -23,9 +23,6 @@ PLACES = {
     "lamp": ("floor_lamp", "table_lamp"),
 }
 WITHOUT_LEVELS = ("door or mirror", "lamp")
-KNOWN_FAULTS = {
-    ("models/polyhaven/sofa_02.glb", "models/kenney/bedBunk.glb"): "new feet lift the lower bunk",
-}
 
 
 def drawn(corpus, place):
@@ -42,10 +39,8 @@ def drawn(corpus, place):
 
 @pytest.mark.parametrize("number", range(PAIRS))
 @pytest.mark.parametrize("place", PLACES)
-def test_what_a_piece_is_for_survives(corpus, run, request, place, number):
+def test_what_a_piece_is_for_survives(corpus, run, place, number):
     pair = drawn(corpus, place)[number]
-    if pair in KNOWN_FAULTS:
-        request.applymarker(pytest.mark.xfail(reason=KNOWN_FAULTS[pair], strict=True))
     copies = dict(zip(("hero.glb", "target.glb"), (corpus / each for each in pair), strict=True))
     for copy, original in copies.items():
         shutil.copyfile(original, copy)
