@@ -104,6 +104,8 @@ def _legs(
         plan = stance.block if with_block else box_of(wide)
         # It grows inward, or it would stand out past a round seat.
         plan = np.where(np.outer((-1, 1), stance.place) > 0, stance.block, plan)
+        if with_block:  # Flush with the leg's own block, it would flicker, and be black in Cycles.
+            plan = plan + np.array([[5e-4], [-5e-4]])
         return piece.then(Block(np.c_[plan, (stance.hip, stance.top + OVERLAP)]))
 
     return map(placed, find_stances(site, half, height))
