@@ -111,7 +111,7 @@ class TransferJob(ExemplarJob):
             if reply.reason:
                 self.notices.append(Notice(f"{piece.model.name}: {reply.reason}", False))
         else:
-            self.notices.append(Notice(f"{piece.model.name} is unchanged. {reply.reason}", False))
+            self.notices.append(Notice(f"{piece.model.name} is unchanged: {reply.reason}", False))
 
     def _add(self, piece: Piece, reply: Transfer) -> Steps[None]:
         """The scene changes only in the last step, for all of the piece's duplicates or none."""

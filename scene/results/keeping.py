@@ -20,7 +20,6 @@ def keep(changes: Changes, result: ShapeStyleResult, rank: int) -> None:
         remake_stand_ins(changes, result)
     collection = result.alternatives[rank - 1].collection
     empty(changes, collection)
-    changes.set(collection.shape_style_steps, text="")
     _exchange_marks(changes, result)
     set_kept(changes, result, rank)
 

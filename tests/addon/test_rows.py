@@ -197,3 +197,12 @@ def test_the_heatmap_lies_on_the_result_and_stays_after_a_swap(bpy, addon, ops, 
     for number, step in enumerate(draft().steps, start=1):
         ops.change_step(step=number, on=step.kind == "finish")
     assert surface() != turned and bench.is_live
+
+
+def test_a_restored_alternative_has_its_steps_again(ops, restyled, draft):
+    steps = draft().steps
+    ops.keep()
+    assert draft() is None
+    ops.restore()
+    ops.show_alternative(rank=1)
+    assert draft().steps == steps and ops.change_step(step=1, on=False) == {"FINISHED"}
