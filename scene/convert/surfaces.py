@@ -81,20 +81,25 @@ class Surface:
 
 
 def comparing(
-    one: Surface, other: Surface, among: Surface, tolerance: float, cuts: Surface | None = None
+    one: Surface,
+    other: Surface,
+    among: Surface,
+    tolerance: float,
+    cuts: Surface | None = None,
+    strays: float = 0.0,
 ) -> Steps[bool]:
     """Whether each lies within `tolerance` of the other, wherever `among` does not bury it.
-    The rims of the `cuts` may have been eased."""
+    Points by the `cuts`, and a share of `strays` anywhere, need only be within `EASED` of those."""
     for own, theirs in ((one, other), (other, one)):
         points, normals = _doubtful(own.mesh, theirs.mesh, tolerance / 8)
+        spare = strays * (len(own.mesh.vertices) + own.mesh.triangle_count)
         for some in _batches(len(points)):
             yield BUSY
             far = some[~theirs.is_near(points[some], tolerance)]
-            if cuts:
-                eased = (each.is_near(points[far], EASED * tolerance) for each in (cuts, theirs))
-                far = far[~np.logical_and(*eased)]
             above = points[far] + tolerance / 8 * normals[far]
-            if not among.shows_its_back(above, normals[far]).all():
+            shown = points[far[~among.shows_its_back(above, normals[far])]]
+            spare -= (~cuts.is_near(shown, EASED * tolerance)).sum() if cuts else len(shown)
+            if spare < 0 or not theirs.is_near(shown, EASED * tolerance).all():
                 return False
     return True
 

@@ -33,10 +33,13 @@ class Fidelity:
         self.triangles += more
         self._rendered += more_in_renders
 
-    def comparing(self, made: Mesh, wanted: Surface, caps: Mesh | None = None) -> Steps[bool]:
+    def comparing(
+        self, made: Mesh, wanted: Surface, caps: Mesh | None = None, strays: float = 0.0
+    ) -> Steps[bool]:
         """All are in the model's coordinates."""
         cuts = Surface(caps) if caps and caps.face_count else None
-        return comparing(Surface(made), wanted, self._whole, TOLERANCE * self._split.size, cuts)
+        tolerance = TOLERANCE * self._split.size
+        return comparing(Surface(made), wanted, self._whole, tolerance, cuts, strays)
 
 
 def spokesmen(cage: Mesh, fine: Mesh, owners: Ints) -> Ints | None:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from statistics import mode
 
-import bpy
 import numpy as np
 from bpy.types import Object
 
@@ -11,51 +10,23 @@ from ...algorithm import Mesh
 from ...algorithm.assembly.game.linking import size_of
 from ...algorithm.geometry.arrays import Bools, Floats, Ints, dots, marked, norms, rows, runs
 from ...algorithm.geometry.origins import Loan
-from ..convert.cages import followed, probing
-from ..convert.layers import Layer, attribute_values, write_layer
-from ..convert.meshes import read_data, sound, write_faces
+from ..convert.cages import followed
+from ..convert.meshes import sound
 from ..convert.surfaces import Surface, least_of_each, look_up, matches
 from ..convert.unsubdividing import Coarse, opposites, unsubdivided
 from ..datablocks import Scratch
 from ..jobs.job import BUSY, Steps
 from .fidelity import Fidelity, spokesmen
-from .filling import CREASE, FLAT
-from .lenders import EXACT, VERTEX_CREASE, Lender, neighbors_of
+from .fitting import Marks, fitting
+from .lenders import EXACT, Lender, neighbors_of
 from .repainting import SAME_UVS, continued
 from .splitting import Patch
 from .twins import Twins
 
-SHARP = Layer("sharp_edge", "BOOLEAN", "EDGE")
+KINKED = 0.15
+"""Of a part's points. A stretch leaves kinks in a fine surface, which a cage evens out."""
 SMOOTH = np.cos(np.radians(5))
 """Shading normals that are nearer than this are one."""
-ROUNDS, STRIDE = 8, 1.3
-"""A vertex of a cage pulls the surface only part of its way, so it is moved by more than it
-misses, and several times."""
-
-
-@dataclass(frozen=True, eq=False)
-class Marks:
-    """A cage's `creases` and `is_sharp` are (n,) for the edges between `ends` (n, 2)."""
-
-    ends: Ints
-    creases: Floats
-    is_sharp: Bools
-    vertex_creases: Floats
-    is_flat: Bools
-
-    def write(self, data: bpy.types.Mesh) -> None:
-        weights = [len(data.vertices), 1]
-        edges = attribute_values(data.attributes[".edge_verts"]).astype(int)
-        found = look_up(edges @ weights, self.ends @ weights)
-        on_edges = {CREASE: self.creases, SHARP: self.is_sharp}
-        layers = {layer: np.append(values, 0)[found] for layer, values in on_edges.items()}
-        for layer, values in {
-            **layers,
-            VERTEX_CREASE: self.vertex_creases,
-            FLAT: self.is_flat,
-        }.items():
-            if values.any() or layer.name in data.attributes:
-                write_layer(data, layer, values)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,35 +43,33 @@ def lending(
 ) -> Steps[LentCage | None]:
     """The `loan` is the first twin's, and together they `had` so many triangles. None if they
     are not mostly subdivided, or no cage will do."""
-    assert loan.surface and loan.starts is not None
+    assert loan.surface
     fine, tags = loan.surface, np.asarray(loan.surface.face_tags)
     cage_faces = np.where(tags >= 0, lender.owners[tags], -1)
     if (cage_faces >= 0).mean() < 0.5:
         return None
-    yield BUSY
-    traced = np.flatnonzero(cage_faces[fine.corner_faces] >= 0)
-    found = matches(rows(loan.starts, traced).astype(float), lender.limits, lender.tolerance)
-    controls = np.full(len(fine.vertices), -1)
-    controls[fine.corners[traced[found >= 0]]] = found[found >= 0]
-    coarse = unsubdivided(fine, cage_faces, controls >= 0)
-    patch = yield from _dressing(fine, coarse, twins.patch)
-    if patch is None:
-        return None
-    vertices = np.unique(fine.corners[coarse.corners])
-    faces = fine.corner_faces[coarse.corners[patch.mesh.face_starts]]
     smoother = mode(lender.smoothers[cage_faces[cage_faces >= 0]].tolist())
-    counts = _triangles(scratch.object(smoother), patch.mesh)
-    more = [len(twins.parts) * each - had for each in counts]
+    yield BUSY
+    controls, starts = _warped_controls(lender, loan, cage_faces)
+    coarse = unsubdivided(fine, cage_faces, controls >= 0)
+    if not (patch := (yield from _dressing(fine, coarse, twins.patch))):
+        return None
+    more = [len(twins.parts) * e - had for e in _triangles(scratch.object(smoother), patch.mesh)]
     if not fidelity.has_room(max(more)):
         return None
-    marks = _marks(lender, patch.mesh, cage_faces[faces], controls[vertices])
-    yield BUSY
-    start = _warped_controls(lender, loan, traced, controls)[vertices]
-    cage, made = _fitted(scratch.object(smoother), patch.mesh, start, marks)
-    if not (yield from fidelity.comparing(made, Surface(fine))):
-        return None
-    fidelity.add(more[0], max(more))
-    return LentCage(replace(patch, mesh=cage), marks, smoother)
+    vertices = np.unique(fine.corners[coarse.corners])
+    faces, wanted = fine.corner_faces[coarse.corners[patch.mesh.face_starts]], Surface(fine)
+    start, marks = (
+        starts[vertices],
+        _marks(lender, patch.mesh, cage_faces[faces], controls[vertices]),
+    )
+    # To slide the artist's loops along the surface is the second best.
+    for sliding in (marks.is_creased, np.ones(len(vertices), dtype=bool)):
+        cage, made = yield from fitting(scratch, smoother, patch.mesh, start, marks, sliding)
+        if (yield from fidelity.comparing(made, wanted, strays=KINKED)):
+            fidelity.add(more[0], max(more))
+            return LentCage(replace(patch, mesh=cage), marks, smoother)
+    return None
 
 
 def _dressing(fine: Mesh, coarse: Coarse, part: Patch) -> Steps[Patch | None]:
@@ -167,54 +136,21 @@ def _marks(lender: Lender, cage: Mesh, cage_faces: Ints, controls: Ints) -> Mark
     )
 
 
-def _warped_controls(lender: Lender, loan: Loan, traced: Ints, controls: Ints) -> Floats:
-    """(V, 3) for each fine vertex, its control as the faces round it were warped, or itself."""
+def _warped_controls(lender: Lender, loan: Loan, cage_faces: Ints) -> tuple[Ints, Floats]:
+    """For each fine vertex, the vertex of the lender's cage that it is (V,), or -1; and where that
+    is (V, 3) when it is warped as the faces round it were. Any other stays where it is."""
     assert loan.surface and loan.starts is not None
     fine = loan.surface
-    own = traced[controls[fine.corners[traced]] >= 0]
-    if not len(own):
-        return fine.vertices
+    traced = np.flatnonzero(cage_faces[fine.corner_faces] >= 0)
+    found = matches(rows(loan.starts, traced).astype(float), lender.limits, lender.tolerance)
+    own, controls = traced[found >= 0], np.full(len(fine.vertices), -1)
+    controls[fine.corners[own]] = found[found >= 0]
     faces = fine.corner_faces[own]
     around = runs(fine.face_starts[faces], fine.face_sizes[faces])
     labels = fine.corners[own].repeat(fine.face_sizes[faces])
     starts = rows(loan.starts, around).astype(float)
     warped = followed(lender.controls[controls], labels, starts, rows(fine.points, around))
-    return np.where(controls[:, None] >= 0, warped, fine.vertices)
-
-
-def _fitted(smoother: Object, goal: Mesh, start: Floats, marks: Marks) -> tuple[Mesh, Mesh]:
-    """A cage, begun at the vertices `start`, whose corners end up with the places and UVs of the
-    `goal`'s. And what it makes."""
-    cage, data = replace(goal, vertices=start, normals=None), bpy.data.meshes.new("Cage")
-    try:
-        data.vertices.add(len(start))
-        write_faces(data, cage)
-        marks.write(data)
-        with probing(smoother, data) as (depsgraph, probe):
-            for turn in range(ROUNDS + 1):
-                data.vertices.foreach_set("co", cage.vertices.astype("f4").ravel())
-                for name, uvs in cage.uvs.items():
-                    write_layer(data, Layer(name, "FLOAT2", "CORNER"), uvs)
-                data.update()
-                depsgraph.update()
-                made = read_data(probe.evaluated_get(depsgraph).data)
-                if turn < ROUNDS:
-                    cage = _nearer(cage, made, goal)
-        return cage, made.bare()
-    finally:
-        bpy.data.meshes.remove(data)
-
-
-def _nearer(cage: Mesh, made: Mesh, goal: Mesh) -> Mesh:
-    """Subdivision lists the cage's vertices first, and its faces in the cage's order."""
-    count = len(cage.vertices)
-    kept, base = np.flatnonzero(made.corners < count), cage.corner_faces * count
-    kept = kept[look_up(base + cage.corners, base + made.corners[kept])]
-    return replace(
-        cage,
-        vertices=cage.vertices + STRIDE * (goal.vertices - made.vertices[:count]),
-        uvs={n: uvs + goal.uvs[n] - made.uvs[n][kept] for n, uvs in cage.uvs.items()},
-    )
+    return controls, np.where(controls[:, None] >= 0, warped, fine.vertices)
 
 
 def _triangles(smoother: Object, cage: Mesh) -> list[int]:

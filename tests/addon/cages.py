@@ -80,13 +80,13 @@ def block_out(name="Table", boxes=(TOP, LEG), levels=(2, 2), bevel=0.006):
     return table
 
 
-def subdivided(name="Exemplar", levels=(2, 2)):
+def subdivided(name="Exemplar", levels=(2, 2), **leg):
     """A side table on turned legs, under Mirror and Subdivision."""
     mesh = new_bmesh()
     for face in add_box(mesh, (0, 0, 0.7), (0.35, 0.3, 0.74)):
         for edge in face.edges:
             edge[mesh.edges.layers.float["crease_edge"]], edge.smooth = not edge.is_boundary, False
-    add_turned(mesh, 0.27, 0.22)
+    add_turned(mesh, 0.27, 0.22, **leg)
     table = as_object(name, mesh, (0.25, 0.1, 0.04, 1))
     smooth = table.modifiers.new("Subdivision", "SUBSURF")
     smooth.levels, smooth.render_levels = levels

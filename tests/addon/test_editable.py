@@ -406,3 +406,16 @@ def test_a_dense_mesh_has_sharp_edges_where_its_normals_part(addon, monkeypatch)
     data = meshes.new_mesh("Drum", meshes.read_data(bpy.context.object.data), writer)
     level = [len({data.vertices[n].co.z for n in each.vertices}) == 1 for each in data.edges]
     assert [each.use_edge_sharp for each in data.edges] == level
+
+
+def test_a_curved_leg_of_few_loops_lends_its_cage(furniture, restyle, shown):
+    profile = (0, 0.022), (0.05, 0.028), (0.13, 0.013), (0.37, 0.02), (0.6, 0.04), (0.7, 0.03)
+    exemplar, table = cages.subdivided(profile=profile, sides=4), cages.block_out(levels=None)
+    table.data.transform(Matrix.Diagonal((1, 1, 0.7, 1)))
+    for each in (each for each in exemplar.data.vertices if each.co.z < 0.69):
+        each.co.y += 0.03 * np.cos(9 * each.co.z)
+    computed = restyle(table, exemplar)
+    assert all(
+        live(each) == ["SUBSURF"] and len(each.data.polygons) < 30 for each in legs_of(table)
+    )
+    assert_alike(shown(table), computed, near=0.009)
