@@ -44,10 +44,11 @@ class Maker:
     def making(self) -> Steps[list[Made]]:
         """Under live modifiers there is no place for a finished part, so that stands apart."""
         split, stock = self._split, self._stock
-        if len(split.read) > 1 or self._as_parts or stock.block_outs or split.is_only_refinished:
+        block_outs = set() if split.is_just_a_mesh else set(stock.block_outs)
+        if len(split.read) > 1 or self._as_parts or block_outs or split.is_only_refinished:
             yield from split.sorting_out()
-        cages = yield from self._recaging()
-        live = {each.tag for each in cages} | (split.intact & set(stock.block_outs))
+        cages = yield from self._recaging(block_outs - split.intact)
+        live = {each.tag for each in cages} | (split.intact & block_outs)
         parts, done = yield from self._making_parts(live)
         made = [*cages, *parts]
         for tag in sorted(set(split.read) - {each.tag for each in cages}):
@@ -72,9 +73,9 @@ class Maker:
                     done.update(twins.parts)
         return made, done
 
-    def _recaging(self) -> Steps[list[Made]]:
+    def _recaging(self, tags: set[int]) -> Steps[list[Made]]:
         split, made = self._split, []
-        for tag in sorted(set(self._stock.block_outs) - split.intact):
+        for tag in sorted(tags):
             if (split.tags == tag).any():
                 uid = yield from recaging(self._stock, split, tag, self.fidelity)
                 made += [Made(tag, uid, cage=True)] if uid else []

@@ -86,6 +86,11 @@ class Split:
         faces = self.alternative.refinished
         return len(self.alternative.changes) == 1 and faces is not None and bool(faces.any())
 
+    @property
+    def is_just_a_mesh(self) -> bool:
+        """No transfer has made it, as with a baked one, and so it is to be worn as it is."""
+        return not self.alternative.changes and self.alternative.face_parts is None
+
     def sorting_out(self) -> Steps[None]:
         """Until then, no object is intact and the first is the host of all."""
         before, whole, boxes = self.model.mesh, self.whole.mesh, {}

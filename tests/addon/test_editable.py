@@ -419,3 +419,14 @@ def test_a_curved_leg_of_few_loops_lends_its_cage(furniture, restyle, shown):
         live(each) == ["SUBSURF"] and len(each.data.polygons) < 30 for each in legs_of(table)
     )
     assert_alike(shown(table), computed, near=0.009)
+
+
+def test_a_result_with_cages_can_be_baked(restyle, shown, select):
+    table = cages.block_out(levels=(1, 1))
+    restyle(table, cages.subdivided(levels=(1, 1)))
+    before = shown(table)
+    select(table)
+    assert len(live(table)) == 3 and operators.bake(size=64) == {"FINISHED"}
+    after = shown(table)
+    assert np.allclose(after.points, before.points, atol=1e-5)
+    assert len({each.data for each in legs_of(table)}) == 1
