@@ -3,19 +3,19 @@
 import sys
 
 import numpy as np
-from shape_style.algorithm.pipeline.sliders import find_sliders, moved
+from shape_style.algorithm import SliderSettings
+from shape_style.algorithm.pipeline.sliders import dragged, find_sliders
 from shape_style.cli.files import read_mesh
 from shape_style.cli.picture import Tile, grid, render
 
-SIZE = (190, 210)
+SIZE = (160, 190)
 
 
 def row(path: str) -> list[Tile]:
     mesh = read_mesh(path)
-    sliders = find_sliders(mesh)
+    sliders = find_sliders(mesh, SliderSettings(loops=True))
     poses = {"Original": mesh}
-    poses |= {name: moved(mesh, sliders.offsets({name: 1})) for name in sliders.meanings}
-    poses["sturdy -1"] = moved(mesh, sliders.offsets({"sturdy": -1}))
+    poses |= {name: dragged(mesh, sliders, {name: 1}) for name in sliders.meanings}
     frame = np.concatenate([each.vertices for each in poses.values()])
     return [Tile(render(each, SIZE, frame=frame), title) for title, each in poses.items()]
 

@@ -19,6 +19,7 @@ from shape_style.algorithm.measures.soundness import body_count, footing
 from shape_style.algorithm.parts.symmetry import SYMMETRIC, asymmetry
 from shape_style.algorithm.pipeline.slider_results import SliderSettings
 from shape_style.algorithm.pipeline.sliders import find_sliders
+from shape_style.algorithm.sliders.loops import looped
 from shape_style.algorithm.sliders.names import HANGING
 from shape_style.algorithm.sliders.placing import Placing, place_points, shape_as
 from shape_style.algorithm.sliders.teacher import Teacher
@@ -34,7 +35,7 @@ LEVEL = 1e-3
 
 
 def harms(teacher: Teacher, moves: np.ndarray) -> dict[str, bool]:
-    """Which checks hold at both ends of every slider; `moves` is (5, W, 3)."""
+    """Which checks hold at both ends of every slider; `moves` is (k, W, 3)."""
     mesh, surface = teacher.mesh, teacher.anatomy.survey.surface
     ends = [replace(mesh, vertices=mesh.vertices + each) for each in (*moves, *-moves)]
     spots = [sample(each, len(surface.samples)) for each in ends]
@@ -73,12 +74,15 @@ def responses(teacher: Teacher, moves: np.ndarray) -> dict[str, str]:
 
 
 def quality(corpus: Path, method: str, verbose: bool) -> None:
-    checks, scores = defaultdict(list), defaultdict(list)
+    checks, scores, growth = defaultdict(list), defaultdict(list), []
     for row, model in zip(catalogue(corpus, True), real_models(corpus, True), strict=True):
         category = "lamp" if model.name == HANGING else model.name
         teacher = model.teacher()
         if method == "teacher":
-            moves = teacher.moves
+            if found := looped(teacher):
+                teacher = Teacher.over(teacher.shape, found[0], found[1].faces)
+            growth.append(teacher.mesh.triangle_count / model.mesh.triangle_count)
+            moves = np.concatenate([teacher.moves, teacher.size_moves])
         elif category == "furniture":
             settings = SliderSettings(category, method, Overrides("+Z", "-Y"))
             moves = find_sliders(teacher.mesh, settings).moves
@@ -101,6 +105,8 @@ def quality(corpus: Path, method: str, verbose: bool) -> None:
         print(f"| {category} | {name} | {counts} |")
     for name, passed in checks.items():
         print(f"Furniture, {name}: {sum(passed)} of {len(passed)} ({np.mean(passed):.1%})")
+    if growth:
+        print(f"Triangles with loops, times: {np.quantile(growth, [0.5, 0.9, 1]).round(2)}")
 
 
 def recognition(corpus: Path) -> None:
@@ -148,7 +154,7 @@ def cost() -> None:
     mesh = dense_table().bare()
     for title, model in (("mesh", mesh), ("points", sample(mesh, 100_000).points)):
         start = time.process_time()
-        count = find_sliders(model).moves.shape[1]
+        count = find_sliders(model, SliderSettings(loops=True)).moves.shape[1]
         seconds = time.process_time() - start
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(f"{title}, {count:,} vertices: {seconds:.2f} s of CPU, {peak:.0f} MB at most")

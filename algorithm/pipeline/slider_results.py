@@ -1,7 +1,7 @@
 """What goes into the sliders and what comes out. Blender's own process imports this."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -9,7 +9,8 @@ from ..analysis.orientation.overrides import Overrides
 from ..geometry.arrays import Floats
 from ..geometry.errors import InputError
 from ..geometry.mesh import Mesh
-from ..sliders.names import CATEGORIES
+from ..geometry.origins import Origins
+from ..sliders.names import BENDING, CATEGORIES
 from .portable import portable
 
 METHODS = ("teacher", "network")
@@ -21,26 +22,44 @@ IDLE = 0.002
 @dataclass(frozen=True)
 class SliderSettings:
     """None leaves the `category` to be inferred, and the `method` to suit the input: the teacher
-    for a mesh, and the network for points."""
+    for a mesh, and the network for points.
+
+    `loops` says whether a mesh gets the edge loops that `curvy` needs. With None, it does only
+    where `deform` is asked to move that slider.
+    """
 
     category: str | None = None
     method: str | None = None
     overrides: Overrides = field(default_factory=Overrides)
+    loops: bool | None = None
 
     def __post_init__(self) -> None:
         for name, known in (("category", CATEGORIES), ("method", METHODS)):
             if getattr(self, name) not in (None, *known):
                 raise InputError(f"{name} must be one of {', '.join(known)}")
 
+    def for_moving(self, values: Mapping[str, float]) -> "SliderSettings":
+        """With `loops` decided, if it was left open, by whether these values bend the model."""
+        return replace(self, loops=bool(values.get(BENDING))) if self.loops is None else self
+
+
+@portable
+@dataclass(frozen=True, eq=False)
+class Loops:
+    """The model as a `mesh` with more edge loops, whose first vertices are the model's own."""
+
+    mesh: Mesh
+    origins: Origins
+
 
 @portable
 @dataclass(frozen=True, eq=False)
 class Sliders:
-    """A model's five sliders, each from -1 to 1.
+    """A model's sliders, each from -1 to 1: its category's five, and for a mesh its three sizes.
 
-    `meanings` says by name what each does at 1, and `moves` (5, V, 3) is that for every vertex, in
+    `meanings` says by name what each does at 1, and `moves` (k, V, 3) is that for every vertex, in
     the model's coordinates. `idle` names those that move next to nothing. `kind` is what the model
-    was taken for: "mesh", "points" or "scan".
+    was taken for: "mesh", "points" or "scan". With `loops`, the vertices are those of their mesh.
     """
 
     category: str
@@ -49,6 +68,7 @@ class Sliders:
     meanings: Mapping[str, str]
     moves: Floats
     idle: tuple[str, ...]
+    loops: Loops | None = None
 
     def offsets(self, values: Mapping[str, float]) -> Floats:
         """(V, 3) with these sliders set together, and the others at 0. Raises `InputError`."""

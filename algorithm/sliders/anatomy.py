@@ -8,11 +8,13 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats
-from ..parts.shape import Shape
 from .members import Rods
 from .survey import Pose, Survey
 
 ATTRIBUTES = 5
+
+Bend = tuple[int, float, float]
+"""An axis, and from where to where along it a flow is curved."""
 
 
 @dataclass(frozen=True)
@@ -25,9 +27,18 @@ class Attribute:
     score: Callable[[Any, Pose], float]
 
 
+@dataclass(frozen=True)
+class Build:
+    """What the part model tells of a shape: the values of `Shape` that have these names."""
+
+    hip: float
+    work: float
+    mirrors: tuple[int, ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Anatomy:
-    """A model's `shape`, a `survey` of it in the same frame, and the edits that know its parts.
+    """A model's `build`, a `survey` of it in the same frame, and the edits that know its parts.
 
     Each edit moves space rather than vertices, so parts that touch move together.
     """
@@ -35,16 +46,30 @@ class Anatomy:
     attributes: ClassVar[tuple[Attribute, ...]]
     grounded: ClassVar[bool] = True
     """Whether it rests on, or hangs from, the plane z = 0."""
-    shape: Shape
+    build: Build
     survey: Survey
 
     def flows(self, points: Floats) -> Floats:
         """(n, 5, 3) each attribute's move of `points` (n, 3)."""
         return np.stack([each.flow(self, points) for each in self.attributes], axis=1)
 
+    def flow_of(self, name: str, points: Floats) -> Floats:
+        """(n, 3) of one attribute."""
+        return next(each for each in self.attributes if each.name == name).flow(self, points)
+
     def scores(self, pose: Pose) -> Floats:
         """(5,) for comparing two poses, or two models of one category."""
         return np.array([each.score(self, pose) for each in self.attributes])
+
+    @property
+    def heights(self) -> tuple[float, float]:
+        """The two at which the flows change most, the lower first. The network learns them too."""
+        return 0.0, self.top
+
+    @property
+    def bends(self) -> list[Bend]:
+        """Those of `curvy`, if there is such an attribute."""
+        return []
 
     @property
     def if_stiff(self) -> dict[str, Literal["leans", "stays"]]:
@@ -70,7 +95,7 @@ class Anatomy:
 
     @property
     def mirrors(self) -> tuple[int, ...]:
-        return self.shape.mirrors
+        return self.build.mirrors
 
     @cached_property
     def rods(self) -> Rods:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats
-from .anatomy import Anatomy, Attribute
+from .anatomy import Anatomy, Attribute, Bend
 from .easing import along, arch, ease, level, ramp
 from .members import THIN, Boards
 from .survey import Pose
@@ -17,11 +17,15 @@ class Furniture(Anatomy):
 
     @cached_property
     def deck(self) -> float:
-        return max(self.shape.work, 0.2 * self.top)
+        return max(self.build.work, 0.2 * self.top)
 
     @cached_property
     def hip(self) -> float:
-        return min(self.shape.hip, 0.97 * self.deck)
+        return min(self.build.hip, 0.97 * self.deck)
+
+    @property
+    def heights(self) -> tuple[float, float]:
+        return self.hip, self.deck
 
     @cached_property
     def boxiness(self) -> float:
@@ -159,6 +163,10 @@ class Furniture(Anatomy):
         low, high = self.band(0, 0.3 * height), self.band(0.6 * height, 0.95 * height)
         both = low.any() and high.any()
         return (self.girth(pose, low) - self.girth(pose, high)) / (1.25 * height) if both else 0.0
+
+    @property
+    def bends(self) -> list[Bend]:
+        return [(2, 0, self.hip), (0, -self.half[0], self.half[0])]
 
     def curvy(self, points: Floats) -> Floats:
         x, y, z = points.T

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ..geometry.arrays import TINY, Bools, Floats
-from .anatomy import Anatomy, Attribute
+from .anatomy import Anatomy, Attribute, Bend
 from .easing import along, arch, ease, level, ramp
 from .survey import Pose
 
@@ -15,7 +15,11 @@ class Lamp(Anatomy):
 
     @cached_property
     def neck(self) -> float:
-        return float(np.clip(self.shape.work, 0.2 * self.top, 0.9 * self.top))
+        return float(np.clip(self.build.work, 0.2 * self.top, 0.9 * self.top))
+
+    @property
+    def heights(self) -> tuple[float, float]:
+        return 0.0, self.neck
 
     @cached_property
     def head(self) -> Bools:
@@ -78,6 +82,10 @@ class Lamp(Anatomy):
 
     def taper(self, pose: Pose) -> float:
         return pose.width(self._head_band(0, 0.5)) - pose.width(self._head_band(0.5, 1))
+
+    @property
+    def bends(self) -> list[Bend]:
+        return [(2, 0.25 * self.neck, self.neck), (2, self.neck, self.top)]
 
     def curvy(self, points: Floats) -> Floats:
         aside = np.linalg.norm((self.survey.middle(self.head) - self.survey.middle(self.foot))[:2])

@@ -61,7 +61,7 @@ def _fault(teacher: Teacher, moves: Floats, objection: Objection | None) -> str 
 
 def function_guard(teacher: Teacher, preset: Preset) -> Objection:
     """The guard of a transfer."""
-    shape = teacher.anatomy.shape
+    shape = teacher.shape
     kernel = preset.between(shape.frame, shape.frame)
     guard, tree = Guard(shape, kernel), cKDTree(teacher.mesh.vertices, balanced_tree=False)
 

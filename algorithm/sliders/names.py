@@ -7,3 +7,11 @@ HANGING = "ceiling lamp"
 UNKNOWN = "unknown"
 NAMES = (*CATEGORIES, HANGING, UNKNOWN)
 """What the recognizer of points tells apart."""
+BENDING = "curvy"
+"""The attribute that adds the edge loops that it needs."""
+SIZES = {
+    "width": "Wider, where it is plain",
+    "depth": "Deeper from front to back, where it is plain",
+    "height": "Taller, where it is plain",
+}
+"""The sliders that every mesh has after its category's five, in the order of the axes."""

@@ -21,14 +21,8 @@ CREASE = 0.002
 """How far a flat face may fold along a diagonal."""
 
 
-def settled(anatomy: Anatomy) -> list[Floats]:
-    """(V, 3) for each attribute, with the joints closed."""
-    survey = anatomy.survey
-    settling = _Settling(survey, Joints(survey.surface))
-    return [_settled(anatomy, attribute, settling) for attribute in anatomy.attributes]
-
-
-def _settled(anatomy: Anatomy, attribute: Attribute, settling: "_Settling") -> Floats:
+def settled(anatomy: Anatomy, attribute: Attribute, settling: "Settling") -> Floats:
+    """(V, 3) an attribute's moves, with the joints closed."""
     survey, flow = anatomy.survey, partial(attribute.flow, anatomy)
     own, wanted = flow(survey.mesh.vertices), flow(survey.surface.samples.points)
     if attribute.name not in anatomy.if_stiff:
@@ -45,7 +39,7 @@ def _settled(anatomy: Anatomy, attribute: Attribute, settling: "_Settling") -> F
 
 
 @dataclass(frozen=True, eq=False)
-class _Settling:
+class Settling:
     """A part that has too few edge loops to bend is *stiff*. Moves are (V, 3)."""
 
     survey: Survey

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats
-from .anatomy import Anatomy, Attribute
+from .anatomy import Anatomy, Attribute, Bend
 from .easing import along, ease, ramp
 from .survey import Pose
 
@@ -68,6 +68,10 @@ class Shoe(Anatomy):
 
     def tallness(self, pose: Pose) -> float:
         return self.reach(pose, self.everywhere, 2) / self.half[1]
+
+    @property
+    def bends(self) -> list[Bend]:
+        return [(1, -self.half[1], -0.2 * self.half[1])]
 
     def curvy(self, points: Floats) -> Floats:
         """The toe only ever rises from the floor, so less of it flattens the toe box instead."""

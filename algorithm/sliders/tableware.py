@@ -6,7 +6,7 @@ import numpy as np
 
 from ..curves.bodies import Body, find_body
 from ..geometry.arrays import TINY, Floats
-from .anatomy import Anatomy, Attribute
+from .anatomy import Anatomy, Attribute, Bend
 from .easing import along, arch, ease, level, ramp
 from .survey import Pose
 
@@ -54,6 +54,10 @@ class Vessel(Anatomy):
     def taper(self, pose: Pose) -> float:
         return self._width(pose, 0.5, 1) - self._width(pose, 0, 0.5)
 
+    @property
+    def bends(self) -> list[Bend]:
+        return [(2, 0, self.top)]
+
     def curvy(self, points: Floats) -> Floats:
         return self._widened(points, 0.34 * arch(points[:, 2], 0, self.top) - 0.14)
 
@@ -87,7 +91,11 @@ class Cutlery(Anatomy):
 
     @cached_property
     def neck(self) -> float:
-        return float(np.clip(self.shape.work, 0.3 * self.top, 0.8 * self.top))
+        return float(np.clip(self.build.work, 0.3 * self.top, 0.8 * self.top))
+
+    @property
+    def heights(self) -> tuple[float, float]:
+        return 0.0, self.neck
 
     @cached_property
     def _spine(self) -> Floats:
@@ -126,6 +134,10 @@ class Cutlery(Anatomy):
 
     def taper(self, pose: Pose) -> float:
         return self._width(pose, 0, 0.3) - self._width(pose, 0.55, 0.85)
+
+    @property
+    def bends(self) -> list[Bend]:
+        return [(2, 0, self.neck)]
 
     def curvy(self, points: Floats) -> Floats:
         return along(y=-0.07 * self.neck * arch(points[:, 2], 0, self.neck))

@@ -12,14 +12,16 @@ from ..geometry.mesh import Mesh
 from ..geometry.topology import WELD, grid_cells
 from ..measures.soundness import footing
 from ..parts.shape import Shape
-from .anatomy import Anatomy
+from .anatomy import Anatomy, Build
 from .folds import Folds
 from .furniture import Furniture
+from .joints import Joints
 from .lamps import Lamp
 from .names import CATEGORIES
 from .placing import Placing
-from .settling import settled
+from .settling import Settling, settled
 from .shoes import Shoe
+from .sizes import resizing
 from .survey import Survey
 from .tableware import Cutlery, Vessel
 from .vehicles import Airplane, Car
@@ -36,6 +38,7 @@ TRAVELS = (1.0, 0.75, 0.5)
 class Teacher:
     """`merged` (V,) is each of the source's vertices in the anatomy's welded copy of it."""
 
+    shape: Shape
     placing: Placing
     anatomy: Anatomy
     merged: Ints
@@ -43,15 +46,21 @@ class Teacher:
     @classmethod
     def of(cls, shape: Shape) -> "Teacher":
         """Coinciding vertices move as one, so no seam opens. Raises `InputError`."""
-        placing, source = Placing.of(shape), shape.source
+        return cls.over(shape, shape.source, np.arange(shape.source.face_count))
+
+    @classmethod
+    def over(cls, shape: Shape, source: Mesh, parents: Ints) -> "Teacher":
+        """Of a `source` whose faces are cut from the faces `parents` (F,) of the shape's own."""
+        placing = Placing.of(shape)
         vertices = np.nan_to_num(placing.into(source.vertices))
         cells = grid_cells(vertices.clip(-2, 2), WELD)
         _, firsts, merged = np.unique(cells, return_index=True, return_inverse=True)
-        solid = ~np.isin(source.triangle_faces, shape.shadows)
+        solid = ~np.isin(parents[source.triangle_faces], shape.shadows)
         corners = merged[source.triangles[solid]].ravel()
         sizes = np.full(len(corners) // 3, 3)
         survey = Survey(Surface(Mesh(vertices[firsts], corners, sizes, 0 * sizes)))
-        return cls(placing, ANATOMIES[placing.category](shape, survey), merged)
+        build = Build(shape.hip, shape.work, shape.mirrors)
+        return cls(shape, placing, ANATOMIES[placing.category](build, survey), merged)
 
     @property
     def mesh(self) -> Mesh:
@@ -64,7 +73,20 @@ class Teacher:
     @cached_property
     def moves(self) -> Floats:
         """(5, W, 3) of the welded vertices with each slider at 1. Other values scale them."""
-        return np.stack([self._harmless(each) for each in settled(self.anatomy)])
+        wanted = (settled(self.anatomy, each, self._settling) for each in self.anatomy.attributes)
+        return np.stack([self._harmless(each) for each in wanted])
+
+    @cached_property
+    def size_moves(self) -> Floats:
+        """(3, W, 3) the same for width, depth and height, which always go all the way."""
+        places = self.mesh.vertices, self.anatomy.survey.surface.samples.points
+        flows = zip(*(resizing(self.shape, each) for each in places), strict=True)
+        wanted = (self._settling.joined(*each) for each in flows)
+        return np.stack([self.folds.unfolded(each, self._restrained)[0] for each in wanted])
+
+    @cached_property
+    def _settling(self) -> Settling:
+        return Settling(self.anatomy.survey, Joints(self.anatomy.survey.surface))
 
     def scores(self, values: Floats | None = None) -> Floats:
         """(5,) measured on the mesh as it is, or with its sliders at `values` (5,)."""

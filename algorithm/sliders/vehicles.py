@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ..geometry.arrays import Bools, Floats, grid
-from .anatomy import Anatomy, Attribute
+from .anatomy import Anatomy, Attribute, Bend
 from .easing import along, arch, ease, ramp
 from .survey import Pose
 
@@ -65,6 +65,10 @@ class Car(Anatomy):
 
     def taper(self, pose: Pose) -> float:
         return pose.width(~self.nose, (0,)) - pose.width(self.nose, (0,))
+
+    @property
+    def bends(self) -> list[Bend]:
+        return [(1, -self.half[1], self.half[1]), (0, -self.half[0], self.half[0])]
 
     def curvy(self, points: Floats) -> Floats:
         x, y, z = points.T

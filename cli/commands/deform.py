@@ -1,20 +1,25 @@
-"""Make a mesh or a point cloud sturdier, more tapered and so on."""
+"""Make a mesh or a point cloud sturdier, wider, more tapered and so on."""
 
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ...algorithm import InputError, Mesh
+from ...algorithm import Alternative, InputError, Mesh
+from ...algorithm.geometry.origins import Origins
 from ...algorithm.pipeline.slider_results import METHODS, Sliders, SliderSettings
-from ...algorithm.sliders.names import CATEGORIES
+from ...algorithm.sliders.names import BENDING, CATEGORIES
 from ..batch.ledger import Ledger
 from ..console import about, complain, say
 from ..files import Saver, format_of
 from ..files.formats import read_model
 from ..options import Hints, add_hints, exemplar_hints, hints_of
+
+if TYPE_CHECKING:
+    from ...algorithm.sliders.placing import Analyzer
 
 INPUTS = {"mesh": "a mesh", "points": "a point set", "scan": "a depth scan"}
 
@@ -33,6 +38,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add("--like", type=Path, metavar="EXEMPLAR", help="set the others to this model's scores")
     add("--in-turn", action="store_true", help="apply one after the other, not together")
+    add(
+        "--no-loops", action="store_true", help="keep the faces, though curvy needs more edge loops"
+    )
     add("-o", "--output", type=Path, metavar="OUT", help="the file to write")
     add("--category", type=str.lower, choices=CATEGORIES, help="(default: judged from the shape)")
     add("--method", choices=METHODS, help="(default: the teacher for meshes, else the network)")
@@ -40,7 +48,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    from ...algorithm.pipeline.sliders import find_sliders, moved
+    from ...algorithm.pipeline.api import analyze
+    from ...algorithm.pipeline.sliders import find_sliders
 
     path, output, hints = arguments.model, arguments.output, hints_of(arguments)
     _check(arguments)
@@ -48,24 +57,42 @@ def run(arguments: Namespace) -> int:
     if output:
         saver.check(output)
     model, settings, encode = _read(arguments, hints, saver)
+    shape_of = cache(analyze)
     matched: dict[str, float] = {}
     if arguments.like:
-        sliders, matched = _match(arguments, model, settings, saver)
+        sliders, matched = _match(arguments, model, settings, saver, shape_of)
     else:
         with about(path):
-            sliders = find_sliders(model, settings)
+            sliders = find_sliders(model, settings, shape_of)
     values = matched | dict(arguments.set)
     turns = [dict([each]) for each in arguments.set] if arguments.in_turn else [values]
     if output:
         with about(path):
-            offsets = [sliders.offsets(turn) for turn in turns]  # Any bad value is refused first.
-            model = moved(model, offsets[0])
-            for turn in turns[1:]:
-                again = find_sliders(model, replace(settings, category=sliders.category))
-                model = moved(model, again.offsets(turn))
-        Ledger().save(saver, encode(model), [output])
+            result, origins = _deformed(model, sliders, turns, settings, shape_of)
+        Ledger().save(saver, encode(result, origins), [output])
     _report(arguments, sliders, values)
     return 0
+
+
+def _deformed(
+    model: Any,
+    sliders: Sliders,
+    turns: list[dict[str, float]],
+    settings: SliderSettings,
+    shape_of: "Analyzer",
+) -> tuple[Any, Origins | None]:
+    """With origins if it has got edge loops, which it keeps only if it is to bend."""
+    from ...algorithm.pipeline.sliders import deform, dragged, find_sliders
+
+    for turn in turns:  # Any bad value is refused first.
+        sliders.offsets(turn)
+    settings = replace(settings, loops=False)
+    if sliders.loops and not any(turn.get(BENDING) for turn in turns):
+        sliders = find_sliders(model, settings, shape_of)
+    model = dragged(model, sliders, turns[0])
+    for turn in turns[1:]:
+        model = deform(model, turn, replace(settings, category=sliders.category))
+    return model, sliders.loops.origins if sliders.loops else None
 
 
 def _setting(text: str) -> tuple[str, float]:
@@ -87,31 +114,36 @@ def _check(arguments: Namespace) -> None:
 
 def _read(
     arguments: Namespace, hints: Hints, saver: Saver
-) -> tuple[Any, SliderSettings, Callable[[Any], dict[Path, bytes]]]:
+) -> tuple[Any, SliderSettings, Callable[[Any, Any], dict[Path, bytes]]]:
     """A mesh or points, how to take them, and what turns them into the output's files."""
     from ..clouds import ENDINGS, read_cloud
-    from ..files.results import encode_moved
+    from ..files.results import encode_moved, encode_result
 
     path, output = arguments.model, arguments.output
     cloud = read_cloud(path, hints.up, saver.inputs)
     overrides = (replace(hints, up=hints.up or "z") if cloud else hints).overrides(path)
-    settings = SliderSettings(arguments.category, arguments.method, overrides)
+    settings = SliderSettings(
+        arguments.category, arguments.method, overrides, not arguments.no_loops
+    )
     if cloud:
         if output and output.suffix.lower() not in ENDINGS:
             raise InputError(f"{output}: points are written to {' or '.join(ENDINGS)} files")
-        return cloud.points, settings, lambda points: {output: cloud.encode(points, output)}
+        return cloud.points, settings, lambda points, _: {output: cloud.encode(points, output)}
     if output:
         format_of(output)
     file = read_model(path, hints.up, saver.inputs, output)
 
-    def encode(mesh: Mesh) -> dict[Path, bytes]:
-        return encode_moved(file, mesh, output, hints.up_of(output, [path]))
+    def encode(mesh: Mesh, origins: Origins | None) -> dict[Path, bytes]:
+        up = hints.up_of(output, [path])
+        if origins is None:
+            return encode_moved(file, mesh, output, up)
+        return encode_result(file, Alternative(mesh, 0, (), origins=origins), output, up)
 
     return file.mesh, settings, encode
 
 
 def _match(
-    arguments: Namespace, model: Any, settings: SliderSettings, saver: Saver
+    arguments: Namespace, model: Any, settings: SliderSettings, saver: Saver, shape_of: "Analyzer"
 ) -> tuple[Sliders, dict[str, float]]:
     from ...algorithm.pipeline.sliders import match_exemplar
 
@@ -123,7 +155,7 @@ def _match(
     exemplar = hints.read(arguments.like, saver.inputs)
     theirs = SliderSettings(arguments.category, overrides=hints.overrides(arguments.like))
     with about(arguments.model):
-        match = match_exemplar(exemplar, model, settings, theirs)
+        match = match_exemplar(exemplar, model, settings, theirs, shape_of)
     for name, reason in match.held_back.items():
         complain(f"{name} is held back, or the model would {reason}")
     return match.sliders, dict(match.values)

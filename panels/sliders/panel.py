@@ -2,6 +2,7 @@
 
 from bpy.types import Context, Object, Panel, UILayout
 
+from ...algorithm.sliders.names import SIZES
 from ...scene.jobs.job import Job
 from ...scene.models.selection import exemplar_of, what_is_missing
 from ...scene.sliders.jobs import AddSlidersJob, MatchJob
@@ -18,8 +19,10 @@ class SHAPE_STYLE_PT_sliders(SidebarPanel, Panel):
         layout, keyed = self.layout, _keyed(context)
         if keyed:
             _draw_sliders(layout, context, keyed)
-        form(layout).prop(context.window_manager, "shape_style_category")
-        hint = "Add again to go on from this shape" if keyed else "Five shape keys to drag"
+        settings = form(layout)
+        settings.prop(context.window_manager, "shape_style_category")
+        settings.prop(context.window_manager, "shape_style_loops")
+        hint = "Add again to go on from this shape" if keyed else "Shape keys to drag"
         job_button(layout, context, AddSlidersJob, "shape_style.add_sliders", "SHAPEKEY_DATA", hint)
         notices(layout, context, AddSlidersJob)
         exemplar = None if Job.running or what_is_missing(context) else exemplar_of(context)
@@ -41,5 +44,7 @@ def _draw_sliders(layout: UILayout, context: Context, keyed: Object) -> None:
         record, column = keyed.data[RECORD][name], layout.column(align=True)
         column.active = not record["idle"]
         column.prop(key, "value", text=name.capitalize(), slider=True)
-        idle = "No effect: too few edge loops, or no such part"
-        paragraph(column, context, idle if record["idle"] else record["meaning"], "NONE")
+        if record["idle"]:
+            paragraph(column, context, "No effect: too few edge loops, or no such part", "NONE")
+        elif name not in SIZES:
+            paragraph(column, context, record["meaning"], "NONE")

@@ -1,5 +1,6 @@
 """One run of Add Sliders, or of Match Exemplar."""
 
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import bpy
@@ -7,6 +8,7 @@ from bpy.types import Context, Object
 
 from ...algorithm import InputError
 from ...algorithm.pipeline.slider_results import Match, Sliders, SliderSettings, SlidersRequest
+from ...algorithm.sliders.names import SIZES
 from ...algorithm.worker.messages import Failure
 from ..datablocks import by_uid
 from ..jobs.job import WAITING, Job, Notice, Steps
@@ -25,9 +27,9 @@ class SliderJob(Job):
 
     as_dragged: ClassVar[bool]
 
-    def __init__(self, context: Context, models: list[Object], category: str | None) -> None:
+    def __init__(self, context: Context, models: list[Object], asked: SliderSettings) -> None:
         super().__init__()
-        self._scene_uid, self._category = context.scene.session_uid, category
+        self._scene_uid, self._asked = context.scene.session_uid, asked
         self._models = [(each.session_uid, each.name) for each in models]
         self._finished: list[tuple[str, Subject, Any]] = []
 
@@ -51,7 +53,9 @@ class SliderJob(Job):
                 if root is None:
                     raise InputError("the model has been deleted")
                 subject = read_subject(root, self.as_dragged)
-                reply = yield from self._ask(self._request(subject, self._settings(root)))
+                loops = self._asked.loops and not subject.is_cage
+                settings = replace(self._settings(root), loops=loops)
+                reply = yield from self._ask(self._request(subject, settings))
                 if isinstance(reply, Failure):
                     raise InputError(reply.message)
                 self._finished.append((name, subject, reply))
@@ -60,7 +64,7 @@ class SliderJob(Job):
             yield WAITING
 
     def _settings(self, root: Object) -> SliderSettings:
-        return SliderSettings(self._category, overrides=overrides_of(root, bpy.context.scene))
+        return replace(self._asked, overrides=overrides_of(root, bpy.context.scene))
 
     def _request(self, subject: Subject, settings: SliderSettings) -> SlidersRequest:
         return SlidersRequest(subject.geometry, settings)
@@ -86,8 +90,8 @@ class AddSlidersJob(SliderJob):
     title = "Add Sliders"
     as_dragged = True
 
-    def __init__(self, context: Context, category: str | None) -> None:
-        super().__init__(context, selected_models(context), category)
+    def __init__(self, context: Context, asked: SliderSettings) -> None:
+        super().__init__(context, selected_models(context), asked)
 
     def _apply(self, context: Context, name: str, subject: Subject, reply: Sliders) -> None:
         select([self._add(context, name, subject, reply)])
@@ -99,8 +103,8 @@ class MatchJob(SliderJob):
     title = "Match Exemplar"
     as_dragged = False
 
-    def __init__(self, context: Context, category: str | None) -> None:
-        super().__init__(context, targets_of(context), category)
+    def __init__(self, context: Context, asked: SliderSettings) -> None:
+        super().__init__(context, targets_of(context), asked)
         exemplar = exemplar_of(context)
         assert exemplar, "the operator's poll checks the selection"
         try:
@@ -109,13 +113,15 @@ class MatchJob(SliderJob):
             raise InputError(f"{exemplar.name}: {error}") from error
 
     def _request(self, subject: Subject, settings: SliderSettings) -> SlidersRequest:
+        if slider_keys(by_uid(bpy.data.objects, subject.members[0].uid)):
+            settings = replace(settings, loops=False)  # Its keys are for the vertices that it has.
         return SlidersRequest(subject.geometry, settings, *self._exemplar)
 
     def _apply(self, context: Context, name: str, subject: Subject, reply: Match) -> None:
         keyed = by_uid(bpy.data.objects, subject.members[0].uid)
         if not slider_keys(keyed):
             keyed = self._add(context, name, subject, reply.sliders)
-        keys = controls(keyed)
+        keys = {each: key for each, key in controls(keyed).items() if each not in SIZES}
         if not keys.keys() <= reply.values.keys():
             raise InputError(f"its sliders are not those of the category {reply.sliders.category}")
         for attribute, key in keys.items():

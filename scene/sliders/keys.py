@@ -54,7 +54,7 @@ def bake(model: Object, offsets: Floats | float) -> None:
 
 
 def add_keys(model: Object, sliders: Sliders, moves: Floats) -> None:
-    """`moves` is (5, V, 3), in the object's own coordinates."""
+    """`moves` is (k, V, 3), in the object's own coordinates."""
     if model.data.shape_keys is None:
         model.shape_key_add(name="Basis", from_mix=False)
     basis, record = positions(model.data.shape_keys.reference_key.data), {}

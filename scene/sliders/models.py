@@ -10,7 +10,7 @@ from ...algorithm import Mesh
 from ...algorithm.geometry.arrays import Floats
 from ...algorithm.geometry.mesh import join
 from ..convert.materials import MaterialReader
-from ..convert.meshes import positions, read_data
+from ..convert.meshes import positions, read_data, sound
 from ..convert.transforms import moved, upright, world_matrix
 from ..datablocks import by_uid
 from ..models.reading import read_model
@@ -18,6 +18,8 @@ from . import keys as slider_keys
 
 LIVE = {"SUBSURF", "MULTIRES", "BEVEL", "WEIGHTED_NORMAL", "EDGE_SPLIT", "TRIANGULATE", "ARMATURE"}
 """Modifiers that only refine or pose a mesh, so that shape keys can act before them."""
+SMOOTHING = {"SUBSURF", "MULTIRES"}
+"""Under these, more edge loops would change the model's look, or lose what is sculpted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +37,15 @@ class Member:
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """Holds none of Blender's data. `uids` are all its objects', the root first."""
+    """Holds none of Blender's data. `uids` are all its objects', the root first.
+
+    It `is_cage` if a live modifier smooths it.
+    """
 
     uids: tuple[int, ...]
     members: tuple[Member, ...]
     left_out: tuple[str, ...] = ()
+    is_cage: bool = False
 
     @property
     def geometry(self) -> Mesh | Floats:
@@ -48,13 +54,18 @@ class Subject:
         return join(placed) if placed[0].face_count else placed[0].vertices
 
     def objects(self) -> list[Object] | None:
-        """None once any has been deleted, or a live mesh has gained or lost vertices."""
+        """None once any has been deleted, or a live mesh has gained or lost elements."""
         found = {uid: by_uid(bpy.data.objects, uid) for uid in self.uids}
         live = [(found[each.uid], each.mesh) for each in self.members if each.live]
         if not all(found.values()):
             return None
-        same = all(own and len(own.data.vertices) == len(mesh.vertices) for own, mesh in live)
+        same = all(own and _is_as_large(own.data, mesh) for own, mesh in live)
         return list(found.values()) if same else None
+
+
+def _is_as_large(data: bpy.types.Mesh, mesh: Mesh) -> bool:
+    own = len(data.vertices), len(data.polygons), len(data.loops)
+    return own == (len(mesh.vertices), mesh.face_count, len(mesh.corners))
 
 
 def read_subject(root: Object, as_dragged: bool) -> Subject:
@@ -63,16 +74,17 @@ def read_subject(root: Object, as_dragged: bool) -> Subject:
         member = _live(root, upright(world_matrix(root)), as_dragged)
         return Subject((root.session_uid,), (member,))
     model = read_model(root, MaterialReader())
-    tags, members = np.asarray(model.mesh.face_tags), []
+    tags, members, is_cage = np.asarray(model.mesh.face_tags), [], False
     for tag, source in enumerate(model.objects() or ()):
         if (faces := tags == tag).any():
             matrix = model.upright @ model.matrices[tag]
             if _stays_live(source):
                 members.append(_live(source, matrix, as_dragged))
+                is_cage |= any(each.type in SMOOTHING for each in source.modifiers)
             else:
-                made = moved(model.mesh.select(faces), np.linalg.inv(matrix))
+                made = sound(moved(model.mesh.select(faces), np.linalg.inv(matrix)))
                 members.append(Member(source.session_uid, made, matrix, live=False))
-    return Subject(model.uids, tuple(members), model.left_out)
+    return Subject(model.uids, tuple(members), model.left_out, is_cage)
 
 
 def _stays_live(source: Object) -> bool:

@@ -1,6 +1,6 @@
 """A model wears meshes with sliders as it wears an alternative's, and so stays what it was."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from uuid import uuid4
 
@@ -23,6 +23,7 @@ from ..results.records import ShapeStyleResult
 from ..results.showing import empty, exchange, list_bearers, show
 from ..results.transaction import Changes, transaction
 from . import keys
+from .loops import Cuts, cut, cuts_of
 from .models import Member, Subject
 
 
@@ -35,8 +36,6 @@ def with_sliders(scene: Scene, subject: Subject, sliders: Sliders) -> Object:
     if sources is None:
         raise InputError("the model has been deleted or edited meanwhile")
     found, materials = {each.session_uid: each for each in sources}, MaterialWriter()
-    ends = np.cumsum([len(each.mesh.vertices) for each in subject.members])
-    shares = np.split(sliders.moves, ends[:-1], axis=1)
     # Once the first object has its new keys, the others' follow those.
     dragged = {each.uid: keys.dragged(found[each.uid]) for each in subject.members}
     with closing(Scratch()) as scratch, transaction() as changes:
@@ -44,17 +43,28 @@ def with_sliders(scene: Scene, subject: Subject, sliders: Sliders) -> Object:
         is_new = any(found[each.uid] in plain for each in subject.members)
         own = _empty_result(changes, scene, plain, subject) if is_new else None
         keyed = []
-        for member, moves in zip(subject.members, shares, strict=True):
+        for member, moves, cuts in _shares(subject, sliders):
             source = found[member.uid]
             data = _mesh_for(source, member, materials)
             scratch.add(data)
             make_normals_turn(data)
-            keyed.append(_wear(changes, scratch, source, member, data, dragged[member.uid]))
+            keyed.append(_wear(changes, scratch, source, member, data, dragged[member.uid], cuts))
             keys.add_keys(keyed[-1], sliders, moves @ np.linalg.inv(member.matrix[:3, :3]).T)
         keys.chain(keyed)
         if own and not rivals(own):  # Keep would delete those.
             keep(changes, own, rank=1)
     return keyed[0]
+
+
+def _shares(subject: Subject, sliders: Sliders) -> Iterator[tuple[Member, Floats, Cuts | None]]:
+    """Each member with its moves (k, V, 3), and the loops to cut first."""
+    if sliders.loops:
+        for member, cuts in zip(subject.members, cuts_of(subject, sliders.loops), strict=True):
+            yield member, sliders.moves[:, cuts.vertices], cuts
+        return
+    ends = np.cumsum([len(each.mesh.vertices) for each in subject.members])
+    for member, moves in zip(subject.members, np.split(sliders.moves, ends, axis=1), strict=False):
+        yield member, moves, None
 
 
 def _empty_result(
@@ -88,6 +98,7 @@ def _wear(
     member: Member,
     data: bpy.types.Mesh,
     dragged: Floats | float,
+    cuts: Cuts | None,
 ) -> Object:
     """Returns what has the mesh now: the source, or the mesh object that takes its place."""
     result = worn_by(source)
@@ -97,6 +108,8 @@ def _wear(
     holder = add_version(changes, result, rank, source, data, _stack(source, member.live)).holder
     if keys.slider_keys(holder):
         keys.bake(holder, dragged)
+    if cuts:
+        cut(data, cuts)
     if rest := rest_of_instance(changes, source):
         add_part(changes, result, rank, source, rest, as_seen(source))
     for absorbed in absorbed_by(source):

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-NAMES = ["sturdy", "slender", "tapered", "curvy", "splayed"]
+NAMES = ["sturdy", "slender", "tapered", "curvy", "splayed", "width", "depth", "height"]
 
 
 @pytest.fixture
@@ -34,12 +34,17 @@ def keys(model):
     return model.data.shape_keys.key_blocks
 
 
+def seam_length(data):
+    seams = ([data.vertices[at].co for at in each.vertices] for each in data.edges if each.use_seam)
+    return sum((one - other).length for one, other in seams)
+
+
 def test_the_model_gets_a_key_for_each_attribute(furniture, add_sliders, shown):
     desk = furniture("Desk")
     desk.location, desk.rotation_euler.z, desk.scale = (3, 1, 0), 0.7, (2, -2, 1.5)
     desk.vertex_groups.new(name="Mine").add([0], 0.5, "REPLACE")
     before, original = shown(desk), desk.data
-    assert add_sliders(desk) == desk and original.shape_keys is None
+    assert add_sliders(desk, loops=False) == desk and original.shape_keys is None
     assert [(each.name, each.slider_min) for each in keys(desk)[1:]] == [(n, -1) for n in NAMES]
     assert shown(desk) == pytest.approx(before)
     assert desk.data.uv_layers.keys() == ["UVMap"] and desk.data.vertices[0].groups[0].weight == 0.5
@@ -48,6 +53,62 @@ def test_the_model_gets_a_key_for_each_attribute(furniture, add_sliders, shown):
     feet, moves = before[:, 2] < 1e-4, shown(desk) - before
     assert (((before - (3, 1, 0)) * moves).sum(axis=1)[feet] > 0.03).all()
     assert moves[:, 2] == pytest.approx(0, abs=2e-3)
+
+
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_loops_keep_the_look_and_every_layer(bpy, furniture, add_sliders, shown, mirror, tmp_path):
+    desk = furniture("Desk")
+    desk.scale.x, old = mirror, desk.data
+    heights, group = shown(desk)[:, 2], desk.vertex_groups.new(name="Height")
+    for index, height in enumerate(heights):
+        group.add([index], height, "REPLACE")
+    for loop, uv in zip(old.loops, old.uv_layers[0].uv, strict=True):
+        uv.vector = old.vertices[loop.vertex_index].co.xz
+    old.materials.append(bpy.data.materials.new("Sides"))
+    for face in old.polygons:
+        face.material_index = (len(old.materials) - 1) * (abs(face.normal.x) > 0.9)
+    for edge in old.edges:
+        edge.use_seam = edge.index % 3 == 0
+    old.normals_split_custom_set([old.polygons[0].normal] * len(old.loops))
+    desk.shape_key_add(name="Basis")
+    for point in desk.shape_key_add(name="Tall").data:
+        point.co.z *= 2
+    keys(desk)["Tall"].value = 0
+    before = shown(desk)
+    area, slots = sum(each.area for each in old.polygons), len(old.materials)
+
+    new = add_sliders(desk).data
+    points = np.array([each.co for each in new.vertices])
+    assert len(new.polygons) > len(old.polygons) and not new.validate()
+    assert {each.loop_total for each in new.polygons if abs(each.normal.z) < 0.99} == {4}
+    assert sum(each.area for each in new.polygons) == pytest.approx(area, rel=1e-4)
+    assert shown(desk)[: len(before)] == pytest.approx(before, abs=1e-6)
+    assert [each.groups[0].weight for each in new.vertices] == pytest.approx(points[:, 2], abs=1e-5)
+    assert [e.co.z for e in keys(desk)["Tall"].data] == pytest.approx(2 * points[:, 2], abs=1e-5)
+    uvs = np.array([each.vector for each in new.uv_layers[0].uv])
+    assert uvs == pytest.approx(points[[e.vertex_index for e in new.loops], ::2], abs=1e-5)
+    assert all(e.material_index == (slots - 1) * (abs(e.normal.x) > 0.9) for e in new.polygons)
+    assert seam_length(new) == pytest.approx(seam_length(old)) and seam_length(old) > 1
+    assert min(each.vector.dot(old.polygons[0].normal) for each in new.corner_normals) > 0.99
+    assert set(new.attributes.keys()) >= set(old.attributes.keys())
+
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "desk.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "desk.blend"))
+    desk = bpy.data.objects["Desk"]
+    keys(desk)["curvy"].value = keys(desk)["width"].value = 1
+    after, shins = shown(desk), np.abs(points[:, 2] - 0.35) < 0.05
+    assert after[shins, 0].max() < after[points[:, 2] < 0.01, 0].max() - 0.04
+    assert np.ptp(after[:, 0]) == pytest.approx(1.3 * np.ptp(before[:, 0]), rel=0.01)
+    bpy.ops.shape_style.restore(result=0)
+    assert shown(desk) == pytest.approx(before)
+
+
+@pytest.mark.parametrize(("kind", "looped"), [("SUBSURF", False), ("MIRROR", True)])
+def test_a_cage_gets_no_loops_and_an_applied_modifier_does(furniture, add_sliders, kind, looped):
+    desk = furniture("Desk")
+    desk.modifiers.new("Mine", kind)
+    count = len(desk.data.polygons) * (1 + looped)
+    assert (len(add_sliders(desk, category="FURNITURE").data.polygons) > count) == looped
 
 
 def test_adding_again_goes_on_from_the_dragged_shape(furniture, add_sliders, shown):
@@ -82,7 +143,7 @@ def test_modifiers_stay_live_or_are_applied(furniture, add_sliders, shown, notic
     desk = furniture("Desk")
     desk.modifiers.new("Mine", kind)
     before = shown(desk)
-    add_sliders(desk, category="FURNITURE")
+    add_sliders(desk, category="FURNITURE", loops=False)
     assert desk.modifiers[0].show_render == live != bool(notices())
     assert shown(desk) == pytest.approx(before, abs=1e-5)
 
@@ -96,11 +157,11 @@ def test_a_transfer_result_gets_sliders_in_its_place(
     bpy.ops.shape_style.transfer()
     monkeypatch.undo()
     desk = add_sliders(bpy.data.objects["Desk"])
-    assert desk.name == "Desk" and len(keys(desk)) == 6 and len(scene.objects) == 2
+    assert desk.name == "Desk" and len(keys(desk)) == 9 and len(scene.objects) == 2
     bpy.ops.shape_style.show_alternative(rank=0)
     assert desk.data.shape_keys is None
     bpy.ops.shape_style.keep(rank=1)
-    assert len(keys(desk)) == 6
+    assert len(keys(desk)) == 9
 
 
 def test_points_get_the_networks_sliders(bpy, furniture, add_sliders, shown):
@@ -133,6 +194,8 @@ def test_matching_adds_sliders_once_and_then_sets_them(bpy, furniture, add_slide
         select(desk, exemplar)
         assert bpy.ops.shape_style.match_exemplar() == {"FINISHED"}
         assert keys(desk)["sturdy"].value == pytest.approx(value, abs=0.25)
+        assert keys(desk)["width"].value == 0.5 * (value < 0)
+        keys(desk)["width"].value = 0.5
     assert len(bpy.context.scene.objects) == len(bpy.context.scene.shape_style.results) == 2
 
 

@@ -90,7 +90,7 @@ def test_the_shipped_networks_follow_the_teacher(kind, bench, random):
     assert (sliders.category, sliders.kind) == ("furniture", kind)
     points = bench.vertices if kind == "mesh" else given
     wanted = Model(bench, "furniture").teacher().anatomy.flows(points).swapaxes(0, 1)
-    missed, whole = (np.linalg.norm(e, axis=2).mean() for e in (sliders.moves - wanted, wanted))
+    missed, whole = (np.linalg.norm(e, axis=2).mean() for e in (sliders.moves[:5] - wanted, wanted))
     assert missed < 0.45 * whole
     if kind == "mesh":
         assert sliders.moves[..., 0].sum(axis=1) == pytest.approx(0, abs=1e-3)

@@ -44,7 +44,24 @@ def test_like_matches_another_model(run, stool):
 
 def test_without_values_the_attributes_are_listed(run, stool):
     out = run("deform", "stool.obj").out
-    assert "furniture, as a mesh" in out and "splayed" in out and "(no effect here)" in out
+    assert "furniture, as a mesh" in out and "splayed" in out and "width" in out
+    assert "(no effect here)" not in out
+    assert "(no effect here)" in run("deform", "stool.obj", "--no-loops").out
+
+
+@pytest.mark.parametrize("ending", ["obj", "glb"])
+def test_curvy_adds_loops_unless_told_not_to(run, ending):
+    write_mesh(plain.table(), name := f"table.{ending}")
+    run("deform", name, "--set", "width=1", "curvy=1", "--in-turn", "-o", f"bent.{ending}")
+    done = run("deform", name, "--set", "curvy=1", "--no-loops", "-o", f"same.{ending}")
+    before, bent, same = (read_mesh(f"{each}.{ending}") for each in ("table", "bent", "same"))
+    assert "curvy has no effect" in done.errors[0] and same.face_count == before.face_count
+    shins = bent.points[np.abs(bent.points[:, 2] - 0.3) < 0.05, 0]
+    assert shins.max() < bent.points[bent.points[:, 2] < 0.01, 0].max() - 0.04
+    assert np.ptp(bent.bounds[:, 0]) == pytest.approx(1.3 * np.ptp(before.bounds[:, 0]), rel=0.02)
+    assert np.ptp(bent.main_uvs, axis=0) == pytest.approx(np.ptp(before.main_uvs, axis=0))
+    assert [each.name for each in bent.materials] == [each.name for each in before.materials]
+    assert ending == "glb" or 3 not in bent.face_sizes
 
 
 def test_a_cloud_keeps_its_colors_and_its_normals_turn(run):
