@@ -9,7 +9,7 @@ from ..algorithm import Mesh
 from ..cli.files.digests import digest_of
 from ..cli.files.layout import Layout
 from ..scene.convert.images import UDIM_TOKEN, tile_name
-from ..scene.game.baking.material import split_orm
+from ..scene.game.baking.material import split_channels
 from .objects import build
 from .units import Unit, in_own_unit
 
@@ -40,7 +40,7 @@ def export(layout: Layout, path: Path) -> list[Path]:
     _name_materials(layout.mesh)
     if spelled.suffix in (".fbx", ".obj"):
         for each in bpy.data.materials:
-            split_orm(each)
+            split_channels(each)
     _place_images(path.parent / IMAGES)
     _write(spelled)
     spelled.rename(path)

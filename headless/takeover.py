@@ -1,10 +1,13 @@
 """Makes this Blender serve the command line alone."""
 
 from importlib.util import find_spec
+from typing import Any
 
 import addon_utils
 import bpy
 
+from ..algorithm import Mesh
+from ..cli import baking
 from ..cli.batch import members
 from ..cli.files.formats import BLENDER_FORMATS, FORMATS, use_codec
 from ..scene.jobs.client import FileReader
@@ -32,7 +35,13 @@ def take_over() -> None:
     for ending in missing_formats():
         del FORMATS[ending]
         BLENDER_FORMATS.pop(ending, None)
-    members.new_process = BlenderProcess
+    members.new_process, baking.baker = BlenderProcess, _bake
+
+
+def _bake(*arguments: Any) -> Mesh:
+    from .baking import bake  # SciPy, which only a run's workers wait for.
+
+    return bake(*arguments)
 
 
 def missing_formats() -> list[str]:

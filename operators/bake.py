@@ -3,7 +3,7 @@
 from bpy.props import IntProperty
 from bpy.types import Context, Operator
 
-from ..scene.game.baking.messages import LEAST_SIZE, MOST_SIZE
+from ..algorithm.assembly.game.baked import LEAST_SIZE, MOST_SIZE
 from ..scene.game.properties import AUTOMATIC
 from ..scene.jobs.bake import BakeJob
 from ..scene.models.selection import selected_models

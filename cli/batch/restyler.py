@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ... import algorithm
-from ...algorithm import Exemplar, InputError, Marks, Mesh, Progress, Transfer
+from ...algorithm import Alternative, Exemplar, InputError, Marks, Mesh, Progress, Transfer
+from ...algorithm.assembly.game.baked import unchanged
 from ...algorithm.pipeline.validation import validate
+from ..baking import baked
 from ..console import CRASHED, about
 from ..files import encode_mesh
 from ..files.digests import digests
@@ -108,7 +110,10 @@ def _restyle(
         else:
             result = algorithm.transfer(*shapes, settings, progress)
     lenders = [each.file for each in exemplars.values()]
-    files = result_files(target.file, result, paths, task.up, task.as_parts, lenders)
+    if task.atlas_size:
+        files = _baked_files(task, target.file, result, lenders)
+    else:
+        files = result_files(target.file, result, paths, task.up, task.as_parts, lenders)
     return Delivery(
         outcome_of(task.target.path, result, task.outputs),
         {str(path): np.frombuffer(data, np.uint8) for path, data in files.items()},
@@ -116,6 +121,22 @@ def _restyle(
         _picture(task.drawing, target.mesh, result) if task.drawing else None,
         result.alternatives[0].motifs if result.alternatives else (),
     )
+
+
+def _baked_files(
+    task: Task, target: ModelFile, result: Transfer, exemplars: Sequence[ModelFile]
+) -> dict[Path, bytes]:
+    """A target that has not changed is baked too, since it is part of the kit."""
+    same = Alternative(target.mesh, 0, (), ("Body",), origins=unchanged(target.mesh))
+    files: dict[Path, bytes] = {}
+    for each, path in zip(result.alternatives or [same], task.outputs, strict=False):
+        with about(task.target.path):
+            made = baked(target, each, task.atlas_size)
+        lenders = exemplars if result.alternatives else ()
+        files |= encode_result(
+            target, made, Path(path), task.up, task.as_parts, *lenders, baked=True
+        )
+    return files
 
 
 def _locks(task: Task, target: "Shape") -> Marks:

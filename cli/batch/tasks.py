@@ -45,6 +45,7 @@ class Task:
     `finishes` are as `--finish` gave them: a file's material does not travel.
     The target's parts with the roles in `keep_finish` and `keep_shape` are locked so.
     `mixed` are further exemplars, each with the role that it is given, or "".
+    With an `atlas_size`, the results are baked.
     """
 
     exemplar: Model
@@ -58,6 +59,7 @@ class Task:
     keep_finish: tuple[str, ...] = ()
     keep_shape: tuple[str, ...] = ()
     mixed: tuple[tuple[Model, str], ...] = ()
+    atlas_size: int = 0
 
     @property
     def exemplars(self) -> list[Model]:

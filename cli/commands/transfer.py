@@ -12,6 +12,7 @@ from ...algorithm.measures.parameters import find_preset
 from ...algorithm.pipeline.exemplars import MOST_EXEMPLARS
 from ...algorithm.worker.client import core_count
 from ...algorithm.worker.pool import Member
+from ..baking import add_baking, atlas_size_of
 from ..batch import members
 from ..batch.journal import Journal
 from ..batch.ledger import Ledger
@@ -46,6 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--format", type=str.lower, choices=FORMATS, help="in a folder (default: each target's)")
     add("--parts", action="store_true", help="write named parts, not one object")
     add("--room", action="store_true", help="make the targets match each other")
+    add_baking(parser)
     add("--sheet", type=Path, metavar="PNG", help="draw the exemplar, targets and results")
     add("-j", "--jobs", type=int, metavar="N", help="processes to start (default: one per core)")
     add_settings(parser)
@@ -114,6 +116,7 @@ def _tasks(arguments: Namespace, plan: Plan) -> list[Task]:
             arguments.keep_finish,
             arguments.keep_shape,
             mixed,
+            atlas_size_of(arguments),
         )
         for target, paths in zip(targets, outputs, strict=True)
     ]

@@ -17,11 +17,16 @@ from ..results.transaction import Changes
 
 
 def put_by(
-    changes: Changes, home: Collection, detail: Mesh, upright: Floats, materials: MaterialWriter
+    changes: Changes,
+    home: Collection,
+    detail: Mesh | None,
+    upright: Floats,
+    materials: MaterialWriter,
 ) -> None:
     """In an alternative's collection, and in the coordinates of its model's root."""
-    own = detail.transformed(np.linalg.inv(upright))
-    data = changes.made(new_mesh(f"{home.name} Detail", own, materials))
+    own = detail and detail.transformed(np.linalg.inv(upright))
+    data = own and changes.made(new_mesh(f"{home.name} Detail", own, materials))
+    changes.delete(home.shape_style_detail)
     changes.set(home, shape_style_detail=data)
 
 

@@ -8,9 +8,10 @@ import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
-from ...algorithm import InputError
-from ...algorithm.assembly.game.baked import on_atlas, unchanged
+from ...algorithm import InputError, Mesh
+from ...algorithm.assembly.game.baked import bakeable, on_atlas, picked, unchanged
 from ...algorithm.geometry.arrays import Floats
+from ...algorithm.geometry.origins import Origins
 from ..convert.materials import EMPTY_SLOT
 from ..convert.meshes import read_data, triangle_count, write_layers
 from ..datablocks import Scratch, objects_by_uid
@@ -32,19 +33,27 @@ BAKED = "Bake to one material"
 
 @dataclass(frozen=True, eq=False)
 class Subject:
-    """An object that was `read_alone`. Its `wearers` are it and its linked duplicates, each with
-    the number of the model that it belongs to."""
+    """An object that was `read_alone`, as a `bakeable` mesh in its own coordinates, with `origins`
+    in its model's. Its `wearers` are it and its linked duplicates, each with the number of the
+    model that it belongs to."""
 
     model: Model
+    mesh: Mesh
+    origins: Origins
     wearers: list[tuple[int, Model]]
+
+    @classmethod
+    def of(cls, model: Model) -> "Subject":
+        mesh, faces, corners = bakeable(model.mesh)
+        own = mesh.transformed(np.linalg.inv(model.upright))
+        return cls(model, own, picked(unchanged(model.mesh), faces, corners), [])
 
 
 def dressed(scratch: Scratch, subject: Subject, uvs: Floats) -> Steps[int]:
     """The `session_uid` of its new mesh, whose material is yet to come."""
-    model, back = subject.model, np.linalg.inv(subject.model.upright)
-    old = model.mesh.transformed(back)  # As it was baked: a mirror image has its corners reversed.
+    old, model = subject.mesh, subject.model
     mesh = on_atlas(old, uvs, EMPTY_SLOT).transformed(model.upright)
-    uid = yield from making(scratch, model, mesh, unchanged(mesh))
+    uid = yield from making(scratch, model, mesh, subject.origins)
     data = scratch.mesh(uid)
     for name in (old.uvs.keys() - mesh.uvs.keys()) | (old.colors.keys() - mesh.colors.keys()):
         if name in data.attributes:

@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import EnumProperty, PointerProperty
 
-from .baking.messages import PIECE_SIZE, ROOM_SIZE
+from ...algorithm.assembly.game.baked import PIECE_SIZE, ROOM_SIZE
 
 AUTOMATIC = "AUTO"
 SIZES = (

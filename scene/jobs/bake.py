@@ -11,12 +11,13 @@ import numpy as np
 from bpy.types import Context, Object
 
 from ...algorithm import InputError, Material, Mesh
+from ...algorithm.assembly.game.baked import PIECE_SIZE, ROOM_SIZE
 from ...algorithm.geometry.arrays import Floats
 from ...algorithm.worker.messages import Failure, Status
 from ..convert.materials import EMPTY_SLOT, MaterialReader
 from ..convert.transforms import world_matrix
 from ..datablocks import Scratch, by_uid, objects_by_uid
-from ..game.baking.messages import PIECE_SIZE, ROOM_SIZE, Atlas, BakeRequest, Order, Piece
+from ..game.baking.messages import Atlas, BakeRequest, Order, Piece
 from ..game.detail import detail_of
 from ..game.dressing import Subject, dress, dressed
 from ..game.remeshing import read_alone
@@ -92,10 +93,10 @@ class BakeJob(Job):
                 model = read_alone(source, self._materials)
                 twins = known.setdefault(source.data.session_uid if source.data else 0, [])
                 if not (same := [each for each in twins if each.model.looks_like(model)]):
-                    same = [Subject(model, [])]
+                    same = [Subject.of(model)]
                     twins += same
                     self._subjects += same
-                    pieces.append(_piece(source, model.mesh, model.upright, number))
+                    pieces.append(_piece(source, same[0].mesh, number))
                 same[0].wearers.append((number, model))
             if detail := detail_of(members, self._materials):
                 details[number] = _light(detail)
@@ -112,12 +113,11 @@ class BakeJob(Job):
         return [each for each, own in zip(members, placed, strict=True) if own]
 
 
-def _piece(source: Object, mesh: Mesh, upright: Floats, number: int) -> Piece:
+def _piece(source: Object, mesh: Mesh, number: int) -> Piece:
     data, space = source.data, None
     if hasattr(data, "texspace_size"):
         space = np.array([data.texspace_location, data.texspace_size])
-    own = _light(mesh.transformed(np.linalg.inv(upright)))
-    return Piece(own, world_matrix(source), number, space, source.color[:])
+    return Piece(_light(mesh), world_matrix(source), number, space, source.color[:])
 
 
 def _light(mesh: Mesh) -> Mesh:

@@ -239,3 +239,64 @@ def test_artists_original_files_come_through(command, bpy, cube, save, opened):
         before, after = opened(each["target"]), opened(each["output"])
         assert sorted(after.face_sizes) == sorted(before.face_sizes), each
         assert after.bounds == pytest.approx(before.bounds, abs=1e-4), each
+
+
+def test_a_folder_becomes_a_kit_with_its_pivots_lods_and_hulls(
+    command, bpy, addon, furniture, cube, save, opened
+):
+    paint(bpy, furniture("Ornate", style=1), "Oak", "oak.png", RED)
+    save("ornate.blend")
+    for ending in ("fbx", "gltf"):
+        desk = furniture("Desk", width=0.8)
+        lod, hull = furniture("Desk_LOD1", width=0.8), cube("UCX_Desk", scale=(0.48, 0.28, 0.32))
+        lod.modifiers.new("Fewer", "DECIMATE").ratio = 0.5
+        lod.data = bpy.data.meshes.new_from_object(
+            lod.evaluated_get(bpy.context.evaluated_depsgraph_get())
+        )
+        lod.modifiers.clear()
+        lod.parent = hull.parent = desk
+        desk.location, hull.location.z = (3, 2, 0), 0.32
+        save(f"in/desk.{ending}")
+
+    options = "--bake", "--atlas-size", 128, "--max-triangles", 600, "-j", 1
+    done = command("transfer", "ornate.blend", "in", "-o", "out", *options)
+    assert (done.status, done.errors) == (0, [])
+    read = addon("scene.convert.meshes").read_data
+    for ending in ("fbx", "gltf"):
+        look, objects = opened(f"out/desk.{ending}"), bpy.data.objects
+        (material,) = look.materials
+        assert {"color", "normal", "roughness", "metallic"} <= material.maps.keys()
+        assert np.median(material.texture, axis=(0, 1)) == pytest.approx(RED, abs=0.02)
+        assert 500 < look.triangle_count <= 600
+        assert objects["Desk"].matrix_world.translation[:] == pytest.approx((3, 2, 0), abs=1e-5)
+        assert {each.name for each in objects["Desk"].children} == {"Desk_LOD1", "UCX_Desk"}
+        coarse = objects["Desk_LOD1"].data
+        assert read(coarse).triangle_count / look.triangle_count == pytest.approx(0.5, abs=0.03)
+        assert coarse.materials[:] == objects["Desk"].data.materials[:]
+        box = read(objects["UCX_Desk"].data).transformed(np.array(objects["UCX_Desk"].matrix_world))
+        assert box.bounds == pytest.approx(look.bounds, abs=1e-4)
+
+
+def test_an_unchanged_target_is_baked_too(command, bpy, cube, save, opened):
+    cube("Exemplar")
+    save("cube.blend")
+    paint(bpy, cube("Red"), "Oak", "oak.png", RED)
+    paint(bpy, cube("Green", location=(2, 0, 0)), "Ash", "ash.png", GREEN)
+    save("pair.gltf")
+    command(
+        "transfer",
+        "cube.blend",
+        "pair.gltf",
+        "-o",
+        "new.glb",
+        "--bake",
+        "--atlas-size",
+        64,
+        *NO_CHANGE,
+    )
+    mesh = opened("new.glb")
+    (material,) = mesh.materials
+    columns, rows = (mesh.face_means(mesh.main_uvs) * 64).astype(int).T
+    wanted = np.where(mesh.face_centers[:, :1] > 1.001, GREEN, RED)
+    clear = np.abs(mesh.face_centers[:, 0] - 1) > 0.01
+    assert material.texture[rows, columns][clear] == pytest.approx(wanted[clear], abs=0.02)

@@ -1,16 +1,20 @@
 """A glTF target's LODs and collision hulls are not restyled, but remade for the result."""
 
+import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 from shape_style.algorithm import Material
+from shape_style.algorithm.assembly.game.baked import on_atlas
 from shape_style.algorithm.assembly.game.hulls import is_convex, outside, refitted
 from shape_style.algorithm.demo.modelling import turned
 from shape_style.cli.files import Saver, read_mesh
 from shape_style.cli.files.results import encode_result
+from shape_style.cli.main import main
 
-from .gltf_tables import FEET, cuboid
+from .gltf_tables import FEET, VARIANTS, cuboid, variants
 from .test_gltf_results import exchanged, reread, saved
 
 
@@ -88,3 +92,23 @@ def test_a_refitted_hull_is_convex_closed_and_holds_all_its_points(seed):
     assert is_convex(hull) and outside(hull, points).max() < 1e-6 and hull.triangle_count < 255
     assert np.abs(hull.face_vectors.sum(axis=0)).max() < 1e-6
     assert hull.bounds == pytest.approx(np.array([points.min(axis=0), points.max(axis=0)]))
+
+
+@pytest.mark.parametrize(
+    ("option", "advice"), [("--bake", "blender --command"), ("--atlas-size=256", "needs --bake")]
+)
+def test_baking_without_blender_says_what_to_do(capsys, option, advice):
+    saved()
+    assert main(["transfer", "table.gltf", "table.gltf", "-o", "new.glb", option]) == 2
+    assert advice in capsys.readouterr().err and not Path("new.glb").exists()
+
+
+def test_a_baked_result_has_one_primitive_for_each_node_and_no_variants():
+    target = saved(variants)
+    result = exchanged(target)
+    mesh = on_atlas(result.mesh, result.mesh.main_uvs, Material("Atlas"))
+    Saver().save(encode_result(target, replace(result, mesh=mesh), Path("out.gltf"), baked=True))
+    tables = json.loads(Path("out.gltf").read_text())
+    assert [each["name"] for each in tables["materials"]] == ["Atlas"]
+    assert all(len(each["primitives"]) == 1 for each in tables["meshes"])
+    assert VARIANTS not in json.dumps(tables)

@@ -1,5 +1,7 @@
 """Which corners and faces hang together, in NumPy alone."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...geometry.arrays import Bools, Floats, Ints, rows
@@ -48,3 +50,14 @@ def islands(mesh: Mesh, spots: Ints) -> Ints:
     owners = np.zeros(spots.max() + 1, dtype=int)
     owners[spots] = mesh.corner_faces
     return linked(mesh.face_count, mesh.corner_faces, owners[spots])
+
+
+def fans_of(mesh: Mesh, joins: Callable[[Ints, Ints], Bools]) -> Ints:
+    """(C,) labels, equal for corners at one vertex whose faces are connected round it. That is by
+    edges with just two faces, as far as `joins` says so of those (n,) and (n,)."""
+    starts, ends = mesh.corners, mesh.corners[mesh.next_corners]
+    edges = alike(np.column_stack([np.minimum(starts, ends), np.maximum(starts, ends)]), 1)
+    second = np.flatnonzero((np.bincount(edges)[edges] == 2) & (starts[edges] != starts))
+    second = second[joins(mesh.corner_faces[edges[second]], mesh.corner_faces[second])]
+    first, following = edges[second], mesh.next_corners
+    return linked(len(starts), np.append(first, second), following[np.append(second, first)])

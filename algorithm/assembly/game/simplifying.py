@@ -7,7 +7,7 @@ import numpy as np
 from ...geometry.arrays import Bools, Floats, Ints, dots, marked, rows, runs, sum_by, unit
 from ...geometry.mesh import Mesh
 from .collapsing import Triangles, collapsed
-from .linking import SAME_PLACE, alike, linked, size_of
+from .linking import SAME_PLACE, alike, fans_of, size_of
 
 CREASE = np.cos(np.radians(55))
 """New faces that meet at more than this are shaded apart."""
@@ -94,16 +94,12 @@ def _is_flat(mesh: Mesh) -> Bools:
 def _normals(mesh: Mesh, changed: Bools, flat: Bools) -> Floats:
     """(C, 3) anew round the `changed` faces, or a face would be shaded like the bevel that it has
     swallowed. A fan of faces that all were `flat` stays so."""
-    count, faces, following = len(mesh.vertices), mesh.corner_faces, mesh.next_corners
-    starts, ends = mesh.corners, mesh.corners[following]
-    order = np.argsort(starts * count + ends)
-    twins = order.take(
-        np.searchsorted((starts * count + ends)[order], ends * count + starts), mode="clip"
-    )
-    own = rows(mesh.face_normals, faces)
-    smooth = (starts[twins] == ends) & (ends[twins] == starts) & (dots(own, own[twins]) > CREASE)
-    smooth &= ~(flat[faces] & flat[faces[twins]])
-    fans = linked(len(faces), np.flatnonzero(smooth), following[twins[smooth]])
+    faces, normals = mesh.corner_faces, mesh.face_normals
+
+    def is_smooth(one: Ints, other: Ints) -> Bools:
+        return (dots(normals[one], normals[other]) > CREASE) & ~(flat[one] & flat[other])
+
+    fans = fans_of(mesh, is_smooth)
     means = unit(sum_by(fans, rows(mesh.face_vectors, faces), fans.max() + 1))[fans]
     renewed = (np.bincount(fans, changed[faces]) > 0)[fans] & means.any(axis=1)
     return np.where(renewed[:, None], means, mesh.corner_normals)

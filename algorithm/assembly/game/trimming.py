@@ -4,18 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Ints, rows, runs
+from ...geometry.arrays import Bools, Ints, runs
 from ...geometry.mesh import Mesh
-from ...geometry.origins import Origins
 from ...parts.shape import Shape
 from ..finishing.finish import Finished
 from ..finishing.locks import Locks, within
+from .baked import picked
 
 
 def with_faces(made: Finished, mesh: Mesh, faces: Ints, corners: Ints) -> Finished:
     """The `mesh` comes from these old `faces` (F,) and `corners` (C,)."""
-    old = made.origins
-    origins = Origins(old.faces[faces], rows(old.corners, corners), rows(old.weights, corners))
+    origins = picked(made.origins, faces, corners)
     parts, refinished = made.parts[faces], made.refinished[faces]
     return replace(made, mesh=mesh, parts=parts, origins=origins, refinished=refinished)
 

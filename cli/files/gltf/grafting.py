@@ -41,10 +41,7 @@ class Change:
 
 
 def graft(source: Source, change: Change, path: Path, turn: Floats | None) -> dict[Path, bytes]:
-    document = Document(source)
-    if change.baked:
-        drop_variants(document.tables)
-    work = _Graft(document, change, turn)
+    work = _Graft(Document(source), change, turn)
     work.run()
     work.builder.tables.setdefault("asset", {"version": "2.0"})["generator"] = GENERATOR
     return work.builder.file(path)
@@ -54,6 +51,8 @@ class _Graft:
     def __init__(self, document: Document, change: Change, turn: Floats | None) -> None:
         self._tables, self._change = document.tables, change
         self.builder = reopened(document, turn)
+        for each in (self._tables, self.builder.tables) if change.baked else ():
+            drop_variants(each)
         self._rehousing = Rehousing(self.builder)
         self._meshes = list(self.builder.tables["meshes"])
         self._placements = placements(document)
@@ -69,12 +68,12 @@ class _Graft:
         self._pieces = owners(
             mesh, own[origins.faces], places, change.face_parts, bool(change.part_names)
         )
-        if change.baked:
-            self._pieces = self._firsts[places[self._pieces]]
         self._kept = untouched(mesh, origins, self._pieces, target, own)
         self._kept &= [
             not (change.part_names or lacks_tangents(self._tables, it)) for it in self._surfaces
         ]
+        if change.baked:
+            self._pieces, self._kept[:] = self._firsts[places[self._pieces]], False
         triangles = np.flatnonzero(~self._kept[self._pieces[mesh.triangle_faces]])
         self._triangles = dict(
             _grouped(triangles, places[self._pieces[mesh.triangle_faces[triangles]]])

@@ -49,21 +49,25 @@ def atlas_material(name: str, atlas: Atlas) -> Material:
     return made
 
 
-def split_orm(material: Material) -> None:
-    """Gives an atlas's roughness and metalness an image each, as FBX and OBJ need them."""
+def split_channels(material: Material) -> None:
+    """If it is an atlas's, each input gets an image to itself, as FBX and OBJ need them."""
     shader = surface_of(material)
-    texture = shader and material.node_tree.nodes.get(ORM_NODE)
-    if not (shader and texture):
+    if not (shader and (texture := material.node_tree.nodes.get(ORM_NODE))):
         return
     from PIL import Image as Picture  # Slow to load.
 
-    bands = Picture.open(BytesIO(texture.image.packed_file.data)).split()
-    for name, band in zip(("Roughness", "Metallic"), bands[1:], strict=True):
-        file, own = BytesIO(), _add(material.node_tree, "TexImage", -950, 0)
-        band.save(file, "PNG", compress_level=3)
-        own.image = _packed(f"{material.name} {name}", file.getvalue(), is_data=True)
-        material.node_tree.links.new(own.outputs["Color"], shader.node.inputs[name])
-    texture.name = "Occlusion"
+    tree, inputs, texture.name = material.node_tree, shader.node.inputs, "Occlusion"
+    orm, color = (
+        Picture.open(BytesIO(each.image.packed_file.data))
+        for each in (texture, inputs["Base Color"].links[0].from_node)
+    )
+    pictures = {"Roughness": orm.getchannel("G"), "Metallic": orm.getchannel("B")}
+    pictures |= {"Base Color": color.convert("RGB")} if inputs["Alpha"].is_linked else {}
+    for name, picture in pictures.items():
+        file, own = BytesIO(), _add(tree, "TexImage", -950, 0)
+        picture.save(file, "PNG", compress_level=3)
+        own.image = _packed(f"{material.name} {name}", file.getvalue(), name != "Base Color")
+        tree.links.new(own.outputs["Color"], inputs[name])
 
 
 def _packed(name: str, png: bytes, is_data: bool) -> Image:

@@ -10,10 +10,6 @@ from ....algorithm import Mesh
 from ....algorithm.geometry.arrays import Floats
 from ....algorithm.pipeline.portable import portable
 
-LEAST_SIZE, MOST_SIZE = 64, 8192
-PIECE_SIZE, ROOM_SIZE = 1024, 2048
-"""An atlas's side in pixels, unless the user chooses."""
-
 
 @portable
 @dataclass(frozen=True, eq=False)

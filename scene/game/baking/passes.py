@@ -10,6 +10,7 @@ from PIL import Image
 from scipy import ndimage
 
 from ....algorithm import Mesh, Progress
+from ....algorithm.assembly.game.baked import untangled
 from ....algorithm.assembly.game.linking import size_of
 from ....algorithm.geometry.arrays import Bools, Floats
 from ....algorithm.geometry.srgb import to_srgb
@@ -57,11 +58,13 @@ def _add_detail(normal: Floats, stage: Stage, piece: Piece, uvs: Floats, detail:
     if not coarse.any():
         return
     mesh, reach = piece.mesh, 2 * size_of(detail) * np.percentile(gaps[coarse], 98)
-    low = stage.add(replace(piece, mesh=mesh.select(coarse)), uvs[coarse[mesh.corner_faces]])
+    low = stage.add(
+        replace(piece, mesh=untangled(mesh.select(coarse))), uvs[coarse[mesh.corner_faces]]
+    )
     # The cage is measured in the object's own units.
     lift = reach / np.abs(np.linalg.det(piece.matrix)) ** (1 / 3)
     rays = {"use_selected_to_active": True, "cage_extrusion": lift, "max_ray_distance": 2 * reach}
-    found = stage.baked("NORMAL", [stage.add(Piece(detail, np.eye(4))), low], **rays)
+    found = stage.baked("NORMAL", [stage.add(Piece(untangled(detail), np.eye(4))), low], **rays)
     met = (found[..., 3] > 0) & (found[..., 2] > LEAST_FACING)
     normal[met] = found[met]
 

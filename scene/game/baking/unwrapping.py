@@ -7,9 +7,10 @@ import bpy
 import numpy as np
 
 from ....algorithm import Material, Mesh
+from ....algorithm.assembly.game.baked import untangled
 from ....algorithm.assembly.game.linking import alike, islands, welded
 from ....algorithm.assembly.game.overlap import overlapping
-from ....algorithm.geometry.arrays import Bools, Floats, marked
+from ....algorithm.geometry.arrays import Floats
 from ....algorithm.geometry.mesh import join
 from ...convert.meshes import read_data, write_faces
 
@@ -23,9 +24,9 @@ def unwrapped(meshes: Sequence[Mesh], size: int) -> list[Floats]:
     """(C, 2) for each, at one scale and without overlap."""
     whole = join([_closed(each) for each in meshes])
     every = np.ones(whole.face_count, dtype=bool)
-    apart = _unsound(whole)
+    apart = ~every
     for _ in range(MOST_TRIES):
-        uvs = _projected(_detached(whole, apart), size)
+        uvs = _projected(untangled(whole, apart), size)
         # An island that winds, as a screw does, lies on itself.
         if not (clashing := overlapping(whole, uvs, every) & ~apart).any():
             break
@@ -37,21 +38,6 @@ def _closed(mesh: Mesh) -> Mesh:
     """Files part the vertices at each crease, which would make an island of each face."""
     corners = welded(mesh)[mesh.corners]
     return Mesh(mesh.vertices, corners, mesh.face_sizes, 0 * mesh.face_sizes, (Material(),))
-
-
-def _unsound(mesh: Mesh) -> Bools:
-    """(F,) faces that visit a vertex twice or repeat another, which Edit Mode cannot have."""
-    visits = np.column_stack([mesh.corners, mesh.corner_faces])
-    twice = mesh.any_corner(alike(visits, 1) != np.arange(len(visits)))
-    tokens = np.random.default_rng(0).integers(1 << 40, size=len(mesh.vertices))
-    signatures = np.add.reduceat(tokens[mesh.corners], mesh.face_starts)
-    return twice | ~marked(np.unique(signatures, return_index=True)[1], mesh.face_count)
-
-
-def _detached(mesh: Mesh, faces: Bools) -> Mesh:
-    own = faces[mesh.corner_faces]
-    corners = np.where(own, len(mesh.vertices) + np.cumsum(own) - 1, mesh.corners)
-    return replace(mesh, vertices=np.vstack([mesh.vertices, mesh.points[own]]), corners=corners)
 
 
 def _projected(mesh: Mesh, size: int) -> Floats:
