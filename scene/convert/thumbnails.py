@@ -101,7 +101,7 @@ def _weights() -> Floats:
 
 def _without_pinholes(shown: Ints, depths: Floats) -> Ints:
     """`shown` is each pixel's point, or -1. One that lies behind three neighbors takes one's."""
-    depths = np.append(depths, -np.inf)
+    depths = np.append(depths, np.float32(-np.inf))
     around = np.array([np.roll(shown, step, axis) for axis in (0, 1) for step in (1, -1)])
     holes = (depths[around] > depths[shown] + 2).sum(axis=0) >= 3
     around, mended = around[:, holes], shown.copy()

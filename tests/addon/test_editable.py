@@ -392,7 +392,9 @@ def test_a_cancel_at_any_moment_leaves_nothing_behind(addon, select, see, settin
         yield from building(self, alternatives, as_parts)
 
     monkeypatch.setattr(builder, "building", cancelled_at_each_step)
-    select(cages.block_out(levels=(1, 1)), cages.subdivided(levels=(1, 1)))
+    models = cages.block_out(levels=(1, 1)), cages.subdivided(levels=(1, 1))
+    bpy.context.view_layer.update()
+    select(*models)
     assert operators.transfer() == {"FINISHED"} and len(steps) > 10
 
 

@@ -77,7 +77,7 @@ def nearest_places(
         yield target.source_faces[faces[nearest]][alike][piece.corners], piece.points
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=4)
 def _spots(mesh: Mesh, proxy: Proxy, elements: tuple[Element, ...]) -> tuple[Ints, cKDTree]:
     """Points on the elements, and their faces. One part after another is tried in their place."""
     within = np.zeros(mesh.face_count, dtype=bool)
