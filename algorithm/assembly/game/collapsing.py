@@ -41,6 +41,8 @@ def collapsed(
     boxes, powers = boxes_by(shells, points)[:, shells], powers_of(points)
     quadrics = quadrics_of(points, triangles.vertices, triangles.wedges, shells)
     share, level = SHARE, -np.inf
+    # Counted within each loose part, so that copies of one draw the same lots.
+    lots = (np.arange(len(points)) - np.unique(shells, return_index=True)[1][shells]) * 0.618034 % 1
     while (excess := len(triangles.numbers) - wanted) > 0:
         fans = _Fans(triangles.vertices, len(points))
         starts, ends = fans.edges
@@ -48,7 +50,7 @@ def collapsed(
         costs += dots(quadrics, powers)[ends]
         lengths = norms(rows(points, starts) - rows(points, ends))
         # Rounded, so that copies of a part and mirror twins come out alike.
-        costs = np.round(np.log(np.abs(costs) + 1e-8 * lengths**4 + 1e-16), 2)
+        costs = np.round(np.log(np.abs(costs) + 1e-8 * lengths**4 + 1e-30), 2)
         allowed = np.flatnonzero(~fixed[starts] & (costs <= 2 * np.log(tolerance)))
         cheap = _cheapest(allowed, costs, share * min(len(allowed), 6 * excess))
         # Or the rings of a chain, which cannot close, would outlast the lamp that hangs on it.
@@ -57,7 +59,10 @@ def collapsed(
         if not len(sound) and len(cheap) == len(allowed):
             break
         share = 2 * share if 8 * len(sound) < len(cheap) else max(share / 2, SHARE)
-        chosen = _cheapest(fans.apart(sound, costs[sound]), costs, excess / 2)
+        # Like costs are shuffled, or only the lowest of a smooth slope would have its turn.
+        order = np.floor(costs) + lots[starts] + 1e-9 * costs
+        chosen = fans.apart(sound, order[sound])
+        chosen = chosen[np.argsort(costs[chosen], kind="stable")[: (excess + 1) // 2]]
         level = costs[chosen].max(initial=level)
         quadrics[ends[chosen]] += quadrics[starts[chosen]]
         triangles = _merged(triangles, starts[chosen], ends[chosen], len(points))
@@ -130,9 +135,7 @@ class _Fans:
 
     def apart(self, edges: Ints, costs: Floats) -> Ints:
         """Cheap ones of these, of which none ends beside another's start."""
-        # Like costs are shuffled, or only the lowest of a smooth slope would have its turn.
-        shuffled = np.round(costs * 100) * 0.618034 % 1
-        edges = edges[np.argsort(np.floor(costs) + shuffled, kind="stable")]
+        edges = edges[np.argsort(costs, kind="stable")]
         chosen = [edges[:0]]
         for _ in range(TURNS):
             starts, ends = (each[edges] for each in self.edges)
