@@ -43,6 +43,10 @@ class Pair:
     )
 
     @cached_property
+    def preset_text(self) -> str:
+        return preset_text(self.preset)
+
+    @cached_property
     def measures(self) -> dict[Shape, StyleMeasure]:
         """By exemplar."""
         own, parameters = StyleFeatures(self.target), self.preset.style
@@ -195,7 +199,7 @@ def pair_of(mix: Mix, target: Shape, preset: Preset) -> Pair:
     """The latest pair is kept, so that other settings for it make few trials anew."""
     for pair in _latest:
         same = pair.mix == mix and pair.target is target
-        if same and preset_text(pair.preset) == preset_text(preset):
+        if same and pair.preset_text == preset_text(preset):
             return pair
     pair = Pair(mix, target, preset)
     _latest[:] = [pair]

@@ -59,6 +59,9 @@ def _obey(stepper: Stepper, order: Order) -> object:
             return stepper.compatibility(order.index)
         case "candidates":
             return Offered(order.aspect, tuple(stepper.candidates(order.aspect)))
+        case "prepare":
+            stepper.swap(order.aspect, steps)
+            return bool(stepper.result())
         case "apply" if step := next(iter(steps), None) or stepper.best():
             stepper.apply(step)
         case "change":

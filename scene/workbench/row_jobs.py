@@ -1,13 +1,14 @@
 """The jobs that fill the rows, which run unasked."""
 
 from dataclasses import replace
+from typing import cast
 
 import bpy
 from bpy.types import Context
 
 from ...algorithm import Candidate, Material
 from ...algorithm.geometry.arrays import Floats
-from ...algorithm.pipeline.workbench.requests import Order
+from ...algorithm.pipeline.workbench.requests import KEPT_TRIANGLES, Order
 from ..convert.thumbnails import thumbnail
 from ..jobs.job import BUSY, Steps
 from .asking import BenchJob
@@ -79,3 +80,33 @@ class ShelfJob(BenchJob):
         rows.stock(shelf, self._pictures)
         bench.touch()
         return f"Found {len(self._candidates) - 1} to choose from"
+
+
+def ahead_stamp(context: Context, draft: Draft) -> object:
+    """False once the open row's candidates are all built, or if they are too dense to keep."""
+    result = context.scene.shape_style.results[draft.result]
+    count = KEPT_TRIANGLES // max(result.alternatives[draft.rank - 1].triangles, 1) - 2
+    others = [each for each in draft.steps if each.aspect != rows.aspect]
+    basis = rows.shelf and rows.shelf.stamp, others
+    done = rows.ahead[1] if rows.ahead and rows.ahead[0] == basis else 0
+    return done < min(len(rows.candidates_for(draft)), count) and (basis, done + 1)
+
+
+class AheadJob(BenchJob):
+    """Has the worker build one candidate while the artist looks, so that a click waits for one
+    at most."""
+
+    title = "Step"
+
+    def __init__(self, draft: Draft) -> None:
+        super().__init__()
+        self._draft, self._stamp = draft, cast(tuple, ahead_stamp(bpy.context, draft))
+        steps = rows.candidates_for(draft)[self._stamp[1] - 1].steps
+        self._asked = Order("prepare", steps, rows.aspect)
+
+    def _work(self) -> Steps[None]:
+        yield from self._order(self._draft, self._asked)
+
+    def _deliver(self, context: Context) -> str:
+        rows.ahead = self._stamp
+        return "Built ahead"

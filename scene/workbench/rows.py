@@ -52,13 +52,15 @@ class Rows:
 
     `aspect` is the open row, and `held` the index of its step that has the gizmo. `dragged` is
     that step's adjustment during a drag. `clicked` is a point (3,) in the coordinates of a
-    target's root, whose row opens once it is known.
+    target's root, whose row opens once it is known. `ahead` has a stamp, and how many of the
+    candidates have been built for it.
     """
 
     is_seen: bool = False
     draft: Draft | None = None
     laid: Laid | None = None
     shelf: Shelf | None = None
+    ahead: tuple[object, int] | None = None
     aspect: str = ""
     held: int = NONE
     dragged: Adjustment | None = None

@@ -14,13 +14,13 @@ from . import asking
 from .asking import BenchJob
 from .bench import Shown, bench, redraw
 from .overlay_jobs import CompatibilityJob, SegmentJob, heatmap_basis
-from .row_jobs import LayoutJob, ShelfJob, layout_stamp, shelf_stamp
+from .row_jobs import AheadJob, LayoutJob, ShelfJob, ahead_stamp, layout_stamp, shelf_stamp
 from .rows import draft_in_hand, rows
 from .snapshots import checksums, kept_on, stamp_of
 from .step_jobs import ListJob, listing_stamp
 from .storage import marks_of
 
-WATCHED = ("layout", "overlay", "shelf", "listing")
+WATCHED = ("layout", "overlay", "shelf", "listing", "ahead")
 """The most urgent first."""
 TICK_SECONDS = 0.01
 CALM_SECONDS = 0.15
@@ -93,10 +93,12 @@ def _renewal(what: str) -> BenchJob:
     if what == "listing":
         assert bench.stepping
         return ListJob(bench.stepping)
-    if what in ("layout", "shelf"):
+    if what != "overlay":
         draft = draft_in_hand(bpy.context)
         assert draft
-        return LayoutJob(draft) if what == "layout" else ShelfJob(draft, rows.aspect)
+        if what == "shelf":
+            return ShelfJob(draft, rows.aspect)
+        return LayoutJob(draft) if what == "layout" else AheadJob(draft)
     if bench.compared:
         return CompatibilityJob(bench.compared)
     return SegmentJob([each.handle for each in bench.shown])
@@ -115,6 +117,8 @@ def _stamp(context: Context, what: str) -> object:
             return None
         if what == "layout":
             return layout_stamp(context, draft)
+        if what == "ahead":
+            return ahead_stamp(context, draft)
         return rows.aspect and shelf_stamp(context, draft, rows.aspect)
     except InputError as error:
         return str(error)
@@ -125,7 +129,7 @@ def _recorded(what: str) -> object:
         return bench.listing and (bench.listing.roles, bench.listing.stamp)
     if what == "overlay":
         return bench.compared and bench.basis, [(each.stamp, True) for each in bench.shown]
-    known = rows.laid if what == "layout" else rows.shelf
+    known = {"layout": rows.laid, "shelf": rows.shelf}.get(what)
     return known and known.stamp
 
 

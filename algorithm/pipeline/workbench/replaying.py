@@ -134,7 +134,7 @@ def _insisted(trials: Trials, seed: Solution, edit: Edit) -> Solution:
         return trials.made(seed, Squeeze(edit))
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=16)
 def _adjusted(
     trials: Trials, fitted: Solution, wishes: Wishes
 ) -> tuple[Solution, dict[int, Adjusted]]:

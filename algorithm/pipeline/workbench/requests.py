@@ -10,8 +10,21 @@ from ..results import Alternative, Settings
 from .marks import Marks, Step
 from .views import Candidate, Choices
 
+KEPT_TRIANGLES = 500_000
+"""In all the results that the worker keeps built."""
+
 Action = Literal[
-    "list", "layout", "candidates", "compare", "show", "apply", "finish", "change", "swap", "follow"
+    "list",
+    "layout",
+    "candidates",
+    "prepare",
+    "compare",
+    "show",
+    "apply",
+    "finish",
+    "change",
+    "swap",
+    "follow",
 ]
 
 
@@ -49,7 +62,8 @@ class Order:
     """What to do after a history of steps, and what that needs.
 
     "list" is answered by `Listed`, "layout" by a `Layout`, "candidates" by an `Offered` for the
-    `aspect`, and "compare" by a `Compatibility` with the exemplar at `index`.
+    `aspect`, and "compare" by a `Compatibility` with the exemplar at `index`. "prepare" is a
+    "swap" that is only built, so that the real one is quick, and is answered by True.
     The others are by `Stepped`. "apply" makes the one of `steps`, or with none the best; with no
     step left to make, `Listed` says why. "change" puts it at `index`. "swap" puts them in for the
     `aspect`, and "follow" their like, which may be refused unless that is `insisted` on.

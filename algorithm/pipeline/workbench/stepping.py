@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 from ...assembly.refusal import Refusal
@@ -20,12 +19,22 @@ from .layout import as_it_stands, layout_of
 from .marked import Exemplars, MarkedPair, analyzed
 from .marks import FINISH_STEP, Marks, Step
 from .replaying import Replay, edit_of
+from .requests import KEPT_TRIANGLES
 from .segmenting import compatibility_of
 from .swapping import candidates, most_like, swapped
 from .views import Candidate, Choice, Choices, Compatibility, Layout
 
-_built = lru_cache(maxsize=3)(built)
-"""So that stepping back, or on to what was built ahead, costs nothing."""
+_kept: dict[tuple[Any, ...], Alternative] = {}
+
+
+def _built(*arguments: Any) -> Alternative:
+    """The latest are kept, so that stepping back, or on to what was built ahead, costs nothing."""
+    if any(key[1] is not arguments[1] for key in _kept):  # Of another pair.
+        _kept.clear()
+    made = _kept[arguments] = _kept.pop(arguments) if arguments in _kept else built(*arguments)
+    while len(_kept) > 2 and sum(e.mesh.triangle_count for e in _kept.values()) > KEPT_TRIANGLES:
+        del _kept[next(iter(_kept))]
+    return made
 
 
 class Stepper:
