@@ -45,6 +45,23 @@ class Support:
 
 
 @dataclass(frozen=True, eq=False)
+class Depth:
+    """At least `least` of the `points` (n, 3), in lines from front to back, can be sat on."""
+
+    points: Floats
+    least: float
+    loss: str = "get a seat that is too shallow to sit on"
+
+    @staticmethod
+    def count(caster: Caster, points: Floats) -> int:
+        drops = caster.cast(points + 3 * LEVEL_SLACK * UP, -UP)[0]
+        return int((np.abs(drops - 3 * LEVEL_SLACK) < 2 * LEVEL_SLACK).sum())
+
+    def is_kept(self, assembly: Assembly) -> bool:
+        return self.count(assembly.caster, assembly.lift.move(self.points)) >= self.least
+
+
+@dataclass(frozen=True, eq=False)
 class Clearance:
     """Segments (n,) that run through empty space, as knees or tea do, and mostly still must."""
 

@@ -13,11 +13,25 @@ from ..parts.element import Element
 from ..parts.shape import Shape
 from ..parts.table import SEATING, row
 from .load import Load
-from .probes import BACKWARD, UP, Backrest, Clearance, Grips, Kept, Near, Support, Use, see_through
+from .probes import (
+    BACKWARD,
+    UP,
+    Backrest,
+    Clearance,
+    Depth,
+    Grips,
+    Kept,
+    Near,
+    Support,
+    Use,
+    see_through,
+)
 
 TALL = 1.25
 """In meters. Nothing is put on top of what is taller, so a crest there is not in the way."""
 HEADROOM = 0.15
+THIGHS = 0.35
+"""In meters."""
 RAYS = 160
 OWN_FLOOR = 0.06
 """A shelf this near the underside is the body's own floor, and rises with it."""
@@ -65,6 +79,15 @@ def _surface(target: Shape, part: Element) -> Iterator[Use]:
         starts[:, 1] = -target.surface.size[1]
         lengths = np.full(len(starts), low[1] + 0.3 * (high - low)[1] + target.surface.size[1])
         yield from _free(target, starts, BACKWARD, lengths, "have a seat or a shelf blocked", 0.97)
+
+
+def _depth(target: Shape, part: Element) -> Iterator[Use]:
+    """A thick back, or legs that splay within the outline, leave enough of a seat for thighs."""
+    along = target.surface.size[1] * grid(-0.7, 0.7, 56)
+    lines = [(x, y, target.work) for x in grid(part.box[0, 0], part.box[1, 0], 3) for y in along]
+    points, step = np.array(lines), (along[1] - along[0]) / 3
+    had = Depth.count(target.surface.caster, points)
+    yield Depth(points, min(0.75 * had, THIGHS * target.meter / step))
 
 
 def _holes(target: Shape, part: Element) -> Iterator[Use]:
@@ -183,6 +206,7 @@ def _grips(target: Shape, part: Element) -> Iterator[Use]:
 
 CHECKS: dict[str, Callable[[Shape, Element], Iterator[Use]]] = {
     "surface": _surface,
+    "depth": _depth,
     "holes": _holes,
     "knees": _knees,
     "access": _access,

@@ -7,7 +7,9 @@ import numpy as np
 
 from ..analysis.segmentation.cells import Cells
 from ..geometry.arrays import Bools, Floats, Ints, sum_by
+from ..geometry.contact import clusters, touch_cells
 from ..geometry.sampling import thin
+from ..geometry.topology import renumbered
 from .labeller import Chances
 from .roles import ASSEMBLIES, ROLES, among, roles_of
 
@@ -40,6 +42,7 @@ class Labelling:
         roles, assemblies = table[:, : len(ROLES)], table[:, len(ROLES) : -1].argmax(axis=1)
         if kind == "cutlery":
             roles = _parted_at_the_neck(cells, roles)
+        roles = _one_job_for_each_deck(cells, roles)
         assemblies *= kind in ("chair", "sofa", "bed")
         return cls(cells, roles, assemblies, table[:, -1], found.meters)
 
@@ -65,6 +68,21 @@ class Labelling:
             else np.where(mask, role in ("cushion", "mattress"), self.soft)
         )
         return replace(self, chances=chances, soft=soft)
+
+
+def _one_job_for_each_deck(cells: Cells, chances: Floats) -> Floats:
+    """`chances` (n, roles), where one level of one loose part is not partly seat and partly top."""
+    pair, surface = [ROLES.index("seat"), ROLES.index("top")], cells.surface
+    decks = np.flatnonzero(among(chances.argmax(axis=1), "seat", "top"))
+    if len(np.unique(chances[decks].argmax(axis=1))) < 2:
+        return chances
+    heights = surface.samples.points[decks] * (0, 0, 1)
+    bodies = surface.parts[surface.samples.faces[decks]]
+    levels = renumbered(clusters(touch_cells(heights)) * (bodies.max() + 1) + bodies)
+    winners = sum_by(levels, chances[decks][:, pair], levels.max() + 1).argmax(axis=1)[levels]
+    pooled = chances.copy()
+    pooled[decks[:, None], pair] = np.eye(2)[winners] * chances[decks][:, pair].sum(axis=1)[:, None]
+    return pooled
 
 
 def _parted_at_the_neck(cells: Cells, chances: Floats) -> Floats:

@@ -47,7 +47,7 @@ TABLE: dict[str, Row] = {
     "stretcher": Row(survives=("footrest",)),
     "top": Row(_BOARDS, ("surface", "holes", "knees"), adorns=_MOULDINGS),
     "shelf": Row(survives=("surface", "holes")),
-    "seat": Row(_BOARDS, ("surface", "holes", "comfort"), adorns=_MOULDINGS),
+    "seat": Row(_BOARDS, ("surface", "depth", "holes", "comfort"), adorns=_MOULDINGS),
     "mattress": Row(survives=("surface",)),
     "front": Row(survives=("access",), adorns=("panel", "side panel")),
     "back": Row({"back": "back"}, ("backrest", "comfort"), adorns=_BACKS),

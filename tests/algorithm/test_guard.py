@@ -2,10 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from shape_style.algorithm import Material
+from shape_style.algorithm import Material, Settings, transfer
 from shape_style.algorithm.assembly.assembly import Assembly, Change, Piece
+from shape_style.algorithm.demo.heroes import heroes
 from shape_style.algorithm.demo.modelling import board
+from shape_style.algorithm.demo.room import furniture
 from shape_style.algorithm.geometry.mesh import join
+from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.measures.compatibility import shape_distance
 from shape_style.algorithm.measures.guard import Guard
 from shape_style.algorithm.measures.parameters import find_preset
@@ -85,3 +88,14 @@ def test_equation_8_objects_to_a_part_that_changes_its_job(shapes):
     guard = guard_of(table, shape_threshold=1.5 * noise)
     assert guard.objection(same) is None
     assert guard.objection(narrower) == "change what one of its parts does"
+
+
+def test_a_seat_stays_deep_enough_under_a_thick_leaning_back():
+    bench = furniture()["Bench"]
+    result = transfer(heroes()["Armchair"], bench, Settings(1)).alternatives[0].mesh
+
+    def depth(mesh):
+        heights = Caster(mesh).depths(2, -1, np.array([0.2]), np.linspace(-0.5, 0.5, 100))
+        return (np.abs(heights - 0.45) < 0.05).sum()
+
+    assert depth(result) > 0.75 * depth(bench) > 20

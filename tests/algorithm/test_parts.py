@@ -172,3 +172,7 @@ def test_a_scrap_of_another_role_joins_the_part_that_it_lies_on():
         return (z < 42, "leg"), (z >= 42, "seat"), (z > 46, "panel"), (scrap, "shelf")
 
     assert not labelled(chair(), "chair", rules).has("shelf").any()
+
+
+def test_one_board_is_not_partly_seat_and_partly_top(shapes):
+    assert [each.job for each in shapes["Stool"].with_job("seat", "top")] == ["seat"]

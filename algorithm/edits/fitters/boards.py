@@ -13,7 +13,7 @@ from ...parts.element import Element
 from ...parts.grouping import LEAST_SAMPLES
 from ...parts.heights import SNAP
 from ...parts.shape import Shape
-from .alignment import OPEN_JOINT
+from .alignment import OPEN_JOINT, OVERLAP
 from .site import Fitted, Site, joints
 from .stretched import fit, limits, size_of, symmetrized
 
@@ -40,6 +40,10 @@ def board(site: Site, exemplar: Shape, new: Element, thickness: float) -> Fitted
     was, now = site.covered_by(Piece.of(site.element)), site.covered_by(piece)
     if (was & now).sum() < 0.9 * was.sum():
         raise Refusal(OUTLINE)
+    is_light = not (target.is_heavy or target.with_job("shelf", "front"))
+    if new.softness > 0.3 and is_light and 0 < box[0, 2] < site.box[0, 2] - OVERLAP:
+        # A cushion lies on a board, which is lower than the old seat was: legs would show over it.
+        site = site.lifted([0, *site.box[:, 2]], [0, box[0, 2] + OVERLAP, box[1, 2]])
     return Fitted(site, (piece,))
 
 
