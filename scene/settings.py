@@ -108,8 +108,16 @@ class TransferSettings:
         name="Output",
         description="What an alternative is made of",
         items=(
-            ("OBJECT", "One Object", "One object for each of the target's"),
-            ("PARTS", "Named Parts", "Each borrowed part is a child object, named for what it is"),
+            (
+                "OBJECT",
+                "One Object",
+                "One object for each of the target's, unless modifiers stay live",
+            ),
+            (
+                "PARTS",
+                "Named Parts",
+                "Each borrowed part is a child object, named for what it is. Twins share one mesh",
+            ),
         ),
     )
     preset: EnumProperty(

@@ -66,9 +66,13 @@ def step_of(mix: Mix, target: Shape, edit: Edit, words: str) -> Step:
     incoming = None if edit.incoming is None else locator(edit.exemplar).part(edit.incoming)
     plain = edit.swap if isinstance(edit, Squeeze) else edit
     thickness = plain.thickness if isinstance(plain, Substitution) else 1.0
-    made = Step(outgoing, incoming, edit.kind, edit.variant, thickness, words)
-    return replace(
-        made, exemplar=mix.exemplars.index(edit.exemplar), aspects=aspects_of(edit, target)
+    old = target.elements[edit.outgoing[0]].job if edit.outgoing else ""
+    new = "" if edit.incoming is None else edit.exemplar.elements[edit.incoming].job
+    return Step(
+        *(outgoing, incoming, edit.kind, edit.variant, thickness, words),
+        exemplar=mix.exemplars.index(edit.exemplar),
+        jobs=(old, new),
+        aspects=aspects_of(edit, target),
     )
 
 

@@ -136,3 +136,12 @@ def test_unknown_roles_and_too_many_exemplars_are_refused(shapes):
         Exemplar(shapes["Chair"], "wings")
     with pytest.raises(InputError, match="1 to 8 exemplars"):
         transfer([shapes["Chair"]] * 9, shapes["Table"])
+
+
+def test_a_step_knows_a_pedestal_from_the_base_with_the_same_faces(shapes):
+    stepper = Stepper(solids.pedestal_table(8), shapes["Table"])
+    found = stepper.candidates("legs")[1:]
+    assert {each.steps[0].jobs[1] for each in found} >= {"pedestal", "underframe"}
+    for each in found:
+        stepper.swap("legs", parse_steps(steps_text(each.steps)))
+        assert stepper.steps[0].words == each.steps[0].words

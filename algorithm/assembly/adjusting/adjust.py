@@ -12,7 +12,7 @@ from ..assembly import Assembly, Piece
 from ..warps.basic import Place, PointWarp
 from .adjustment import Adjustment
 from .axes import Thicken, leading_first, middle_of, own_axes
-from .joints import End, Follow, Pinned, covered_ends, followers, is_held
+from .joints import End, Follow, Pinned, covered_ends, followers, is_held, reaching_up
 from .repeats import repeated
 
 SHARES = np.linspace(1, 0, 17)
@@ -69,6 +69,8 @@ def mounts_of(assembly: Assembly, place: int, repeats: int | None = None) -> tup
     """The leading piece's comes first."""
     change, rest = assembly.changes[place], _with_pieces(assembly, place, ())
     pieces = leading_first(repeated(change.pieces, repeats))
+    if repeats and rest.sketch.face_count:
+        pieces = [reaching_up(each, rest.caster) for each in pieces]
     # A seat or a top is carried: whatever it lies on, that is what follows.
     is_deck = any(assembly.target.elements[index].job in DECKS for index in change.removed)
     is_free = is_deck or not rest.sketch.face_count

@@ -12,9 +12,10 @@ from scipy.spatial import cKDTree
 from ...geometry.arrays import Bools, Floats, marked, norms
 from ...geometry.mesh import Mesh
 from ...geometry.rays import Caster
+from ...parts.roles import SUPPORTS
 from ...parts.slots import MOUNT_BAND
 from ..assembly import Piece
-from ..warps.basic import Place, PointWarp
+from ..warps.basic import Place, PointWarp, Stretch
 
 DIRECTIONS = np.vstack([np.eye(3), -np.eye(3)])
 DOWN = DIRECTIONS[5]
@@ -46,6 +47,20 @@ def covered_ends(piece: Piece, rest: Caster) -> Iterator[End]:
             yield End(points, direction, (low, high), on_floor=True)
         elif faces.any() and areas @ (held := _covered(points, direction, rest)) > areas.sum() / 2:
             yield End(points[held], direction, (low, high), on_floor=False)
+
+
+def reaching_up(piece: Piece, rest: Caster) -> Piece:
+    """A further leg grows where the underside is higher than at the corners."""
+    low, high = piece.sketch.bounds
+    top = np.append((low + high)[:2] / 2, high[2])[None]
+    if (
+        low[2] > MOUNT_BAND
+        or piece.element.job not in (*SUPPORTS, "upright")
+        or _covered(top, -DOWN, rest)[0]
+    ):
+        return piece
+    gap = rest.cast(top, -DOWN)[0][0]
+    return piece.then(Stretch.upright([0, high[2]], [0, high[2] + gap])) if gap < np.inf else piece
 
 
 def _covered(points: Floats, direction: Floats, cover: Caster) -> Bools:

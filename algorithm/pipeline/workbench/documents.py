@@ -57,7 +57,8 @@ def _step(saved: dict[str, Any]) -> Step:
     incoming = saved["incoming"] and _part(saved["incoming"])
     read = {**saved, "outgoing": _parts(saved["outgoing"]), "incoming": incoming}
     read["adjustment"] = Adjustment(**saved.get("adjustment", {}))  # Not in formats 1 and 2.
-    return Step(**{**read, "aspects": tuple(saved.get("aspects", ()))})
+    read.update((name, tuple(saved[name])) for name in ("aspects", "jobs") if name in saved)
+    return Step(**read)
 
 
 def _parts(saved: list[dict[str, Any]]) -> tuple[Part, ...]:

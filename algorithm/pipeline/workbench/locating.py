@@ -24,7 +24,7 @@ class Locator:
     shape: Shape
     _parts: dict[int, Part] = field(default_factory=dict)
     _elements: dict[Part, Element] = field(default_factory=dict)
-    _indices: dict[Part, int | None] = field(default_factory=dict)
+    _alike: dict[Part, list[int]] = field(default_factory=dict)
 
     def part(self, index: int) -> Part:
         """An element, as faces of the mesh that was analysed."""
@@ -51,18 +51,23 @@ class Locator:
             self._elements[part] = self.shape.anatomy.element(region)
         return self._elements[part]
 
-    def index(self, part: Part) -> int | None:
-        """The element that is this part, if there is one."""
-        if part not in self._indices:
+    def index(self, part: Part, job: str = "") -> int | None:
+        """The element that is this part, if there is one. The same faces may have several jobs,
+        as a pedestal is also a whole base."""
+        if part not in self._alike:
             likeness = self.likeness(self.element(part).mask)
-            alike = [int(n) for n in np.argsort(-likeness, kind="stable") if likeness[n] >= SAME]
-            # A loose part is also its whole model, which is never lent.
-            self._indices[part] = min(
-                alike,
-                key=lambda n: (self.part(n) != part, self.shape.elements[n].job == "whole"),
-                default=None,
-            )
-        return self._indices[part]
+            order = np.argsort(-likeness, kind="stable")
+            self._alike[part] = [int(each) for each in order if likeness[each] >= SAME]
+        elements = self.shape.elements
+        return min(
+            self._alike[part],
+            key=lambda n: (
+                self.part(n) != part,
+                elements[n].job != job,
+                elements[n].job == "whole",
+            ),
+            default=None,
+        )
 
     def likeness(self, mask: Bools) -> Floats:
         """(n,) the share of their joint area that each element and `mask` have in common."""

@@ -86,6 +86,7 @@ class Step:
     Among several exemplars, `exemplar` is the place of the one that it takes from.
     A step that is not `on` is kept but not made. Its `adjustment` is laid over the whole result.
     `aspects` are those that it decides, with the one that it is listed under first.
+    `jobs` are those of the outgoing and the incoming parts, if they are known.
     """
 
     outgoing: tuple[Part, ...]
@@ -98,6 +99,7 @@ class Step:
     exemplar: int = 0
     on: bool = True
     adjustment: Adjustment = AS_FITTED
+    jobs: tuple[str, str] = ("", "")
     aspects: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
@@ -117,7 +119,14 @@ class Step:
     @property
     def edit(self) -> tuple[object, ...]:
         """Equal for steps that differ only in how they are adjusted, or in being on."""
-        return self.kind, self.variant, frozenset(self.outgoing), self.incoming, self.exemplar
+        return (
+            self.kind,
+            self.variant,
+            frozenset(self.outgoing),
+            self.incoming,
+            self.exemplar,
+            self.jobs,
+        )
 
 
 FINISH_STEP = Step((), None, "finish", words="Refinish")

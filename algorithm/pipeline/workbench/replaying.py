@@ -101,8 +101,8 @@ class Replay:
 def edit_of(pair: Pair, step: Step) -> Edit:
     """A substitution need not be one that the search would try. Raises `Refusal`."""
     exemplar = pair.mix.exemplars[step.exemplar]
-    outgoing = [locator(pair.target).index(part) for part in step.outgoing]
-    incoming = locator(exemplar).index(step.incoming) if step.incoming else None
+    outgoing = [locator(pair.target).index(part, step.jobs[0]) for part in step.outgoing]
+    incoming = locator(exemplar).index(step.incoming, step.jobs[1]) if step.incoming else None
     if None in outgoing or (step.incoming and incoming is None):
         raise Refusal("need a part that has been corrected away")
     own = [each for each in pair.candidates if each.exemplar is exemplar or each.incoming is None]
@@ -129,7 +129,7 @@ def _insisted(trials: Trials, seed: Solution, edit: Edit) -> Solution:
     try:
         return trials.made(seed, edit)
     except Refusal:
-        if not (isinstance(edit, Substitution) and edit.outgoing):
+        if not (isinstance(edit, Substitution) and edit.kind == "substitute" and edit.outgoing):
             raise
         return trials.made(seed, Squeeze(edit))
 

@@ -78,7 +78,10 @@ def most_like(replay: Replay, step: Step, found: Sequence[Candidate]) -> Candida
     def shared(other: Step) -> float:
         if not (step.incoming and other.incoming):
             return float(step.kind == other.kind)
-        one, two = (locator(exemplar).index(each) for each in (step.incoming, other.incoming))
+        one, two = (
+            locator(exemplar).index(part, each.jobs[1])
+            for part, each in ((step.incoming, step), (other.incoming, other))
+        )
         if one is None or two is None:
             return 0.0
         twins = np.ix_(*(exemplar.members(exemplar.groups[index]) for index in (one, two)))
