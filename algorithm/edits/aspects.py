@@ -27,7 +27,6 @@ def aspects_of(edit: Edit, target: Shape) -> tuple[str, ...]:
     return tuple(dict.fromkeys((aspect_of(edit, target), *along)))
 
 
-@lru_cache(maxsize=64)
 def _replaced(target: Shape, outgoing: tuple[int, ...]) -> tuple[str, ...]:
     aspects, areas = sample_aspects(target), target.surface.samples.areas
     gone = np.any([areas < 0, *(target.elements[index].mask for index in outgoing)], axis=0)
@@ -35,7 +34,7 @@ def _replaced(target: Shape, outgoing: tuple[int, ...]) -> tuple[str, ...]:
     return tuple(NAMES[index] for index in np.flatnonzero(lost > had / 2))
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=1)
 def sample_aspects(target: Shape) -> Ints:
     """(n,) for each sample of the surface, an index into `NAMES`."""
     by_role = np.array([NAMES.index(aspect_for(role)) for role in ROLES])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -49,6 +50,8 @@ class Shape:
     groups: Ints
     shadows: Ints
     is_loose_part: bool = False
+    memo: dict[type, Any] = field(default_factory=dict, init=False, repr=False)
+    """What higher layers work out from it, by its type, and which should last just as long."""
     _remains: dict[frozenset[int], Mesh] = field(default_factory=dict, init=False, repr=False)
 
     @property
@@ -62,7 +65,8 @@ class Shape:
     @property
     def work(self) -> float:
         """The height of the seat, mattress or top, or where a head begins."""
-        return self.anatomy.work
+        is_loose_back = self.is_loose_part and self.with_job("back")  # It has no seat.
+        return 0.0 if is_loose_back else self.anatomy.work
 
     @property
     def meter(self) -> float:

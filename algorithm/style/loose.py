@@ -23,12 +23,11 @@ METERS |= {"front": (2, 0.6), "seat": (0, 0.45), "top": (1, 0.7)}
 MOST_BODIES = 6
 BAR, BOARD = 0.35, 0.25
 """Across a bar or a board, it is less than this share of what it is along."""
-LEG_LENGTHS, HANDLE_LENGTHS, HANDLE_DEPTH = (0.25, 1.1), (0.025, 0.3), 0.06
+LEG_LENGTHS, HANDLE_LENGTHS, HANDLE_DEPTH, WIDEST = (0.25, 1.1), (0.025, 0.3), 0.06, 0.15
 """In meters, beside the furniture that it was modelled for."""
 FURNITURE = ("table", "chair", "sofa", "cabinet", "bed")
 
 
-@lru_cache(maxsize=16)
 def loose_aspect(exemplar: Shape, target: Shape, given: str = "") -> str | None:
     """The aspect that the exemplar is all of, if it is a loose part. It may have been `given`."""
     if target.frame.category != "furniture" or (given and given not in JOBS):
@@ -39,11 +38,16 @@ def loose_aspect(exemplar: Shape, target: Shape, given: str = "") -> str | None:
     sure = exemplar.anatomy.labelling.chances.max(axis=1).mean() > 0.9
     is_piece = exemplar.frame.kind in FURNITURE and sure and not is_bar
     if given == HANDLES:
-        return None if is_piece else HANDLES
+        is_slight = exemplar.unit < BAR * target.unit or not exemplar.surface.parts.any()
+        has_some = exemplar.with_job("handle") and exemplar.with_job("front")
+        return HANDLES if is_slight and not (is_piece or has_some) else None
     if given:
-        alone = is_bar if given in (LEGS, "posts") else thickness < BOARD * width and not is_piece
+        is_board = thickness < BOARD * width and not (is_piece and exemplar.with_job("leg"))
+        alone = is_bar if given in (LEGS, "posts") else is_board
         return given if alone else None
-    length, _, thickness = extents * exemplar.unit / target.unit / target.meter
+    length, width, thickness = extents * exemplar.unit / target.unit / target.meter
+    if width > WIDEST:
+        return None
     stands = np.ptp(exemplar.source.bounds, axis=0).argmax() == 2
     if is_bar and stands and LEG_LENGTHS[0] < length < LEG_LENGTHS[1]:
         return LEGS

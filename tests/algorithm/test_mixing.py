@@ -1,5 +1,7 @@
 """Several exemplars as one style, loose parts, and a result's rows of candidates."""
 
+import gc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -10,11 +12,15 @@ from shape_style.algorithm import (
     Material,
     Settings,
     Stepper,
+    analyze,
     parse_steps,
     segment,
     steps_text,
     transfer,
 )
+from shape_style.algorithm.demo.heroes import heroes
+from shape_style.algorithm.demo.modelling import board as rounded_board
+from shape_style.algorithm.demo.room import furniture
 
 from . import solids
 
@@ -145,3 +151,33 @@ def test_a_step_knows_a_pedestal_from_the_base_with_the_same_faces(shapes):
     for each in found:
         stepper.swap("legs", parse_steps(steps_text(each.steps)))
         assert stepper.steps[0].words == each.steps[0].words
+
+
+@pytest.mark.parametrize(
+    ("role", "target"), [("back", "Bench"), ("seat", "Bench"), ("top", "Table")]
+)
+def test_a_loose_board_takes_the_role_that_it_is_given(shapes, role, target):
+    board = rounded_board((0, 0, 0), (45, 4, 50) if role == "back" else (70, 50, 4), BRASS, 0.8)
+    result = best([Exemplar(board, role)], shapes[target])
+    assert role in sources(result.steps) and "Brass" in materials(result)
+
+
+def test_a_loose_door_lends_its_panel():
+    cupboard = analyze(heroes()["Cupboard"])
+    door = cupboard.extract(cupboard.with_job("front")[:1], keep_inside=True)
+    assert "fronts" in sources(best([Exemplar(door, "fronts")], furniture()["Wardrobe"]).steps)
+
+
+def test_a_whole_model_is_not_taken_for_a_handle(shapes):
+    for name in ("Chair", "Plain Lamp"):
+        found = transfer([Exemplar(shapes[name], "handles")], shapes["Nightstand"], Settings(1))
+        assert all(len(each.loans) == 0 for each in found.alternatives)
+
+
+def test_earlier_targets_are_let_go(models, shapes):
+    targets = [analyze(models["Stool"]) for _ in range(6)]
+    first = weakref.ref(targets[0])
+    while targets:
+        best(shapes["Chair"], targets.pop(0))
+    gc.collect()
+    assert first() is None

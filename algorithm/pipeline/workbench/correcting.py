@@ -29,6 +29,8 @@ REACH = 0.004
 
 def corrected(shape: Shape, marks: Marks) -> Shape:
     """The same `Shape` for the same roles and corrections, so that what is known of it is kept."""
+    if not (marks.roles or marks.corrections):
+        return shape
     return _with_elements(_with_roles(shape, marks.roles), marks.corrections)
 
 

@@ -1,7 +1,7 @@
 """From the elements of an analysis to the parts that can be saved, and back."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -125,6 +125,5 @@ class Locator:
         return self.shape.source_faces[self.shape.proxy.standing_for]
 
 
-@lru_cache(maxsize=8)
 def locator(shape: Shape) -> Locator:
-    return Locator(shape)
+    return shape.memo.setdefault(Locator, Locator(shape))

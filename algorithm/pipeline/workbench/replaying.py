@@ -81,12 +81,17 @@ class Replay:
     @property
     def adjustments(self) -> dict[int, Adjusted]:
         """By the place of each change that is adjusted."""
-        return _adjusted(self.marked.pair.trials, self.fitted, self.wishes)[1]
+        return self._made[1]
 
     @property
     def solution(self) -> Solution:
         """With every adjustment made."""
-        return _adjusted(self.marked.pair.trials, self.fitted, self.wishes)[0]
+        return self._made[0]
+
+    @property
+    def _made(self) -> tuple[Solution, dict[int, Adjusted]]:
+        trials = self.marked.pair.trials
+        return _adjusted(trials, self.fitted, self.wishes) if self.wishes else (self.fitted, {})
 
     @cached_property
     def objection(self) -> str | None:
@@ -138,8 +143,6 @@ def _insisted(trials: Trials, seed: Solution, edit: Edit) -> Solution:
 def _adjusted(
     trials: Trials, fitted: Solution, wishes: Wishes
 ) -> tuple[Solution, dict[int, Adjusted]]:
-    if not wishes:
-        return fitted, {}
     assembly, found = fitted.assembly, {}
     for place, *wish in wishes:
         found[place] = adjusted(assembly, place, *wish)  # type: ignore[arg-type]
