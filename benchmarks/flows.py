@@ -1,121 +1,90 @@
-"""The supplement's three tables, on artists whom training never saw.
+"""The networks' errors on artists whom training never saw. Run `make train-flows` first.
 
-Run `make train-flows` first. The variants are trained on the first run, which needs PyTorch.
-Everything is kept in the work folder, so a second run only prints.
+`shipped` compares the product's networks with kNN. `designs` trains each of the supplement's
+networks briefly, on furniture meshes, and needs PyTorch.
 """
 
 import argparse
-import json
 from collections import defaultdict
-from functools import cache, partial
-from itertools import chain
+from functools import cache
 from pathlib import Path
 
 import numpy as np
-from flows_variants import VARIANTS, FlowVariant, Neighbors, flow_error
-from shape_style.algorithm.layers import load_layers
+from flows_variants import VARIANTS, Neighbors, flow_errors, network_errors
+from shape_style.algorithm.layers import Trained
 from shape_style.algorithm.sliders.names import CATEGORIES
 from shape_style.algorithm.sliders.network import FlowNetwork
-from shape_style.algorithm.sliders.prediction import STRETCHES, shipped
+from shape_style.algorithm.sliders.prediction import shipped
 from shape_style.algorithm.sliders.voxels import POINTS
 from shape_style.training.batches import FLOW_SHARES, Deck
-from shape_style.training.lessons import lessons_of, training_lessons
-from shape_style.training.models import GENERATED, catalogue, generated_models, real_models
+from shape_style.training.lessons import Lesson, lessons_of, training_lessons
+from shape_style.training.models import catalogue, real_models
 
-STEPS = 400
-"""Of training, for each of the variants alike."""
-ASKED = 300
-SCARCE = ("car", "shoe", "airplane")
-COLUMNS = ("None", "kNN", *VARIANTS, "F2-32 long", "Fine-tuned")
-
-
-def held_out_cases(corpus: Path, work: Path) -> list[tuple]:
-    """Each input's table rows, kind, category, points, flows, and the points that are scored."""
-    made = (each for each in generated_models(seed=1, share=0.1) if each.name in SCARCE)
-    lessons = lessons_of(chain(real_models(corpus, True), made), 1, work / "held-out.npz")
-    classes = chain((row["class"] for row in catalogue(corpus, True)), [None] * len(lessons))
-    random, cases = np.random.default_rng(1), []
-    for lesson, label in zip(lessons, classes, strict=False):
-        rows = [lesson.category + ", generated" * (lesson.author == GENERATED)]
-        rows += ["chairs among it"] * (label == "chair")
-        for kind in POINTS:
-            points, flows = lesson.seen_as(kind, random)
-            asked = random.permutation(len(points))[:ASKED]
-            cases.append((rows, kind, lesson.category, points, flows, asked))
-    return cases
+STEPS = 300
+"""Of training, for each of the designs alike."""
+ASKED = np.arange(300)
+"""The points that are scored. They are in no order."""
 
 
-def trained(name: str, lessons, work: Path):
-    if not (work / f"{name}.npz").exists():
-        from shape_style.training.courses import RATE
-        from shape_style.training.torch_layers import Learning, descend
+def compare_shipped(
+    lessons: list[Lesson], unseen: list[Lesson], classes: list[str], kinds: list[str]
+) -> None:
+    print("| Input | Of | Models | None | kNN | Network | kNN / network | By attribute |")
+    print("|---" * 8 + "|")
+    for kind in kinds:
 
-        layers = Learning(seed=0)
-        loss = VARIANTS[name].loss(layers, Deck.of(lessons(), FLOW_SHARES, seed=0))
-        descend(layers, loss, STEPS, RATE, name)
-        np.savez(work / f"{name}.npz", **layers.weights)
-    return load_layers(name, work)
+        @cache
+        def neighbors(category: str, kind: str = kind) -> Neighbors:
+            return Neighbors([e for e in lessons if e.category == category and e.is_original], kind)
 
-
-def errors_of(column: str, cases: list[tuple], lessons, work: Path) -> list[float]:
-    @cache
-    def neighbors(category: str, kind: str) -> Neighbors:
-        return Neighbors([each for each in lessons() if each.category == category], kind)
-
-    def error(kind, category, points, flows, asked) -> float:
-        if column in ("None", "kNN"):
-            found = 0 if column == "None" else neighbors(category, kind).flows(points, asked)
-            return flow_error(found, flows[asked], points)
-        if column in VARIANTS:
-            variant, layers = VARIANTS[column], trained(column, lessons, work)
-        elif column == "Fine-tuned":
-            variant, layers = (
-                FlowVariant(FlowNetwork, looks=len(STRETCHES)),
-                shipped(category, kind),
+        rows, random = defaultdict(list), np.random.default_rng(1)
+        for lesson, label in zip(unseen, classes, strict=True):
+            view, category = lesson.seen_as(kind, random), lesson.category
+            errors = (
+                flow_errors(0, view, ASKED),
+                flow_errors(neighbors(category).flows(view.points, ASKED), view, ASKED),
+                network_errors(FlowNetwork(shipped(category, kind)), view, ASKED, category),
             )
-        else:
-            variant, layers = FlowVariant(FlowNetwork), load_layers("base", work)
-        return variant.error(layers, points, flows, category, asked)
+            for row in (category, *["chairs"] * (label == "chair")):
+                rows[row].append(errors)
+        for row in filter(rows.get, ("chairs", *CATEGORIES)):
+            print(f"| {kind} | {row} | {_figures(np.array(rows[row]))} |", flush=True)
 
-    return [error(*case[1:]) for case in cases]
+
+def _figures(errors: np.ndarray) -> str:
+    """Of (models, 3, 5). The ratio's range holds nine in ten resamplings of the models."""
+    means = errors.mean(axis=2)
+    drawn = means[np.random.default_rng(0).integers(len(means), size=(2000, len(means)))].mean(1)
+    low, high = np.quantile(drawn[:, 1] / drawn[:, 2], [0.05, 0.95])
+    none, near, own = means.mean(axis=0)
+    each = ", ".join(f"{error:.2f}" for error in errors[:, 2].mean(axis=0))
+    ratio = f"{near / own:.2f} ({low:.1f} to {high:.1f})"
+    return f"{len(means)} | {none:.2f} | {near:.2f} | {own:.3f} | {ratio} | {each}"
 
 
-def print_tables(cases: list[tuple], errors: dict[str, list[float]]) -> None:
-    order = [
-        CATEGORIES[0],
-        "chairs among it",
-        *CATEGORIES[1:],
-        *(f"{c}, generated" for c in SCARCE),
-    ]
-    for kind in POINTS:
-        members = defaultdict(list)
-        for index, (rows, own, *_) in enumerate(cases):
-            for row in rows if own == kind else ():
-                members[row].append(index)
-        print(f"\n| {kind} | Models | {' | '.join(errors)} | kNN / last |")
-        print("|---" * (len(errors) + 3) + "|")
-        for row in filter(members.get, order):
-            means = {name: np.mean(np.take(each, members[row])) for name, each in errors.items()}
-            figures = " | ".join(f"{mean:.2f}" for mean in means.values())
-            ratio = means["kNN"] / list(means.values())[-1]
-            print(f"| {row} | {len(members[row])} | {figures} | {ratio:.2f} |")
+def compare_designs(lessons: list[Lesson], unseen: list[Lesson]) -> None:
+    lessons, unseen = ([e for e in each if e.name == "furniture"] for each in (lessons, unseen))
+    for name, variant in VARIANTS.items():
+        layers = Trained(variant.train(Deck.of(lessons, FLOW_SHARES, seed=0), STEPS))
+        errors = [variant.errors(layers, each.surface, ASKED) for each in unseen]
+        print(f"| {name} | {np.mean(errors):.2f} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=("shipped", "designs"))
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--work", type=Path, default=Path("out/flows"))
-    parser.add_argument("--only", nargs="+", choices=COLUMNS, default=COLUMNS, metavar="COLUMN")
+    parser.add_argument("--work", type=Path, default=Path("out/flows"), help="holds the lessons")
+    parser.add_argument("--inputs", nargs="+", choices=POINTS, default=list(POINTS))
     arguments = parser.parse_args()
-    work, cases = arguments.work, held_out_cases(arguments.corpus, arguments.work)
-    lessons = cache(partial(training_lessons, arguments.corpus, 0, work))
-    errors = {}
-    for column in (each for each in COLUMNS if each in ("kNN", *arguments.only)):
-        kept = work / f"{column}.json"
-        if not kept.exists():
-            kept.write_text(json.dumps(errors_of(column, cases, lessons, work)))
-        errors[column] = json.loads(kept.read_text())
-    print_tables(cases, errors)
+    corpus, work = arguments.corpus, arguments.work
+    lessons = training_lessons(corpus, 0, work)
+    unseen = lessons_of(real_models(corpus, True), 1, work / "held-out.pickle", varied=False)
+    if arguments.what == "designs":
+        compare_designs(lessons, unseen)
+    else:
+        classes = [row["class"] for row in catalogue(corpus, True)]
+        compare_shipped(lessons, unseen, classes, arguments.inputs)
 
 
 if __name__ == "__main__":

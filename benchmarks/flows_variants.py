@@ -1,90 +1,150 @@
-"""The supplement's other methods, which exist only to be compared with."""
+"""The supplement's methods, which exist only to be compared with."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import ndimage
 from scipy.spatial import cKDTree
+from shape_style.algorithm.layers import Layers
 from shape_style.algorithm.sliders.anatomy import ATTRIBUTES
-from shape_style.algorithm.sliders.network import FlowNetwork, doubled
-from shape_style.algorithm.sliders.prediction import STRETCHES, one_hot, predict
-from shape_style.algorithm.sliders.voxels import POINTS, SIDE, Cube, voxelize
-from shape_style.training.batches import STEPS, Deck
-from shape_style.training.lessons import Lesson
+from shape_style.algorithm.sliders.grids import WIDTHS, coded, doubled, encoded, refined
+from shape_style.algorithm.sliders.network import READER, FlowNetwork, by_category
+from shape_style.algorithm.sliders.prediction import predict
+from shape_style.algorithm.sliders.voxels import SIDE, Cube, voxelize
+from shape_style.training.batches import BATCH, Deck
+from shape_style.training.lessons import Lesson, View
+from shape_style.training.variations import STEPS
 
 NEIGHBORS = 15
 
 
-class WithoutSkips(FlowNetwork):
-    """F1: the decoder sees only the code."""
+@dataclass(frozen=True)
+class VoxelNetwork:
+    """An encoder, dense layers and a decoder. With `skips` each stage also feeds the decoder."""
 
-    def skip(self, decoded, encoded):
-        return decoded
+    layers: Layers
+    skips: bool
+
+    def decode(self, voxels, facts):
+        """The shape's code, and the decoder's grids, the coarsest first."""
+        layers = self.layers
+        stages = encoded(layers, layers.constant(voxels))
+        code, coarsest = coded(layers, stages[-1], layers.constant(facts)), stages[-1].shape
+        grid = layers.dense("spread", code, int(np.prod(coarsest[1:4])) * 16)
+        grid, grids = layers.dense("widen", grid.reshape(*coarsest[:4], 16), WIDTHS[-1]), []
+        for stage in reversed(range(len(WIDTHS))):
+            grids.append(refined(layers, f"decode{stage}", grid + self.skips * stages[stage]))
+            if stage:
+                grid = doubled(layers, f"up{stage}", grids[-1], WIDTHS[stage - 1])
+        return code, grids
+
+    def answers(self, sight):
+        layers, at = self.layers, 2 * sight.shares - (1, 1, 0)
+        code, grids = self.decode(sight.voxels, np.c_[sight.extents, sight.categories])
+        seen = [layers.read(grid, layers.constant(sight.places)) for grid in grids[1:]]
+        seen.append(layers.constant(np.dstack([at, np.abs(at), at * sight.extents[:, None]])))
+        hidden = layers.dense("read", layers.join(seen), READER)
+        hidden = layers.rectify(hidden + layers.dense("whole", code, READER)[:, None])
+        hidden = hidden + layers.rectify(layers.dense("think", hidden, READER))
+        return by_category(layers, hidden, sight.categories)
+
+
+def flow_errors(found, view: View, asked):
+    """(5,) the mean distance from where the teacher takes a point, in hundredths of the cube."""
+    misses = np.linalg.norm(found - view.flows[asked].astype(float), axis=-1)
+    return 100 * misses.mean(axis=0) / Cube.around(view.points).edge
+
+
+def network_errors(network, view: View, asked, category="furniture", side=SIDE):
+    """As the product moves points: through the lattice."""
+    lattice = predict(network, view.points, category, False, side)
+    return flow_errors(lattice.moves(view.points[asked]), view, asked)
+
+
+def _trained(loss_of, steps: int, title: str):
+    from shape_style.training.courses import RATE
+    from shape_style.training.torch_layers import Learning, descend
+
+    layers = Learning(seed=0)
+    descend(layers, lambda: loss_of(layers), steps, RATE, title, roughly=True)
+    return layers.weights
 
 
 @dataclass(frozen=True)
 class FlowVariant:
-    network: type[FlowNetwork]
+    """F1 and F2."""
+
+    skips: bool
     side: int = SIDE
-    looks: int = 2
-    """How many of `STRETCHES` it averages; the first two are the shape and its mirror image."""
 
-    def loss(self, layers, deck: Deck):
-        from shape_style.training.courses import flow_loss
+    def train(self, deck: Deck, steps: int):
+        from shape_style.training.courses import flow_miss
 
-        return flow_loss(self.network(layers), layers, deck, list(POINTS), self.side)
+        def loss(layers):
+            sight, _, wanted = deck.flow_batch(["mesh"], self.side)
+            return flow_miss(VoxelNetwork(layers, self.skips).answers(sight), wanted)
 
-    def error(self, layers, points, flows, category: str, asked) -> float:
-        lattice = predict(
-            self.network(layers), points, category, False, self.side, STRETCHES[: self.looks]
-        )
-        return flow_error(lattice.moves(points[asked]), flows[asked], points)
+        return _trained(loss, steps, str(self))
+
+    def errors(self, layers, view: View, asked):
+        return network_errors(VoxelNetwork(layers, self.skips), view, asked, side=self.side)
 
 
-def flow_error(found, wanted, points) -> float:
-    """The mean distance from where the teacher takes a point, in hundredths of the cube's edge."""
-    return 100 * float(np.linalg.norm(found - wanted, axis=-1).mean()) / Cube.around(points).edge
+class FineVariant:
+    """The product's design."""
+
+    def train(self, deck: Deck, steps: int):
+        from shape_style.training.courses import train_flows
+
+        return train_flows(deck, ["mesh"], 0, steps)
+
+    def errors(self, layers, view: View, asked):
+        return network_errors(FlowNetwork(layers), view, asked)
 
 
 @dataclass(frozen=True)
 class SynthesisVariant:
     """S1 and S2: the same layers, told the indicator, give the deformed shape's voxels."""
 
-    network: type[FlowNetwork]
+    skips: bool
 
     def odds(self, layers, voxels, facts):
-        _, grids = self.network(layers).decode(voxels, facts)
+        _, grids = VoxelNetwork(layers, self.skips).decode(voxels, facts)
         return doubled(layers, "out", grids[-1], 1)[..., 0] - 3
 
-    def loss(self, layers, deck: Deck):
-        from shape_style.training.courses import batch_of
+    def train(self, deck: Deck, steps: int):
         from torch.nn.functional import binary_cross_entropy_with_logits
 
+        originals = [each.surface for each in deck.lessons if each.is_original]
+
         def example():
-            lesson, _, points, flows = deck.deal(list(POINTS))
-            indicator = deck.random.choice(STEPS) * np.eye(ATTRIBUTES)[deck.random.integers(5)]
-            cube = Cube.around(points)
-            after = voxelize(cube.inside(points + np.einsum("k,nkd->nd", indicator, flows)))
-            facts = np.r_[cube.extent, one_hot(lesson.category), indicator]
-            return voxelize(cube.inside(points)), facts, after[..., 0]
+            view = originals[deck.random.integers(len(originals))]
+            step, index = deck.random.choice(STEPS), deck.random.integers(ATTRIBUTES)
+            cube = Cube.around(view.points)
+            after = voxelize(cube.inside(view.points + step * view.flows[:, index]))
+            facts = np.r_[cube.extent, step * np.eye(ATTRIBUTES)[index]]
+            return voxelize(cube.inside(view.points)), facts, after[..., 0]
 
-        def loss():
-            voxels, facts, after = batch_of(layers, example)
-            return binary_cross_entropy_with_logits(self.odds(layers, voxels, facts), after)
+        def loss(layers):
+            voxels, facts, after = map(
+                np.stack, zip(*(example() for _ in range(BATCH)), strict=True)
+            )
+            odds = self.odds(layers, voxels, facts)
+            return binary_cross_entropy_with_logits(odds, layers.constant(after))
 
-        return loss
+        return _trained(loss, steps, str(self))
 
-    def error(self, layers, points, flows, category: str, asked) -> float:
+    def errors(self, layers, view: View, asked):
         """A new surface has no corresponding points, so the nearest count, both ways."""
-        cube = Cube.around(points)
-        voxels = np.stack([voxelize(cube.inside(points))] * ATTRIBUTES)
-        facts = np.c_[np.tile(np.r_[cube.extent, one_hot(category)], (ATTRIBUTES, 1)), np.eye(5)]
-        errors = []
-        for index, odds in enumerate(self.odds(layers, voxels, facts.astype(np.float32))):
-            found, wanted = _surface(odds), cube.inside(points + flows[:, index])
-            errors.append(cKDTree(found).query(wanted[asked])[0].mean())
-            errors.append(cKDTree(wanted).query(found[:: len(found) // 300 + 1])[0].mean())
-        return 100 * float(np.mean(errors))
+        cube, errors = Cube.around(view.points), []
+        voxels = np.stack([voxelize(cube.inside(view.points))] * ATTRIBUTES)
+        facts = np.c_[np.tile(cube.extent, (ATTRIBUTES, 1)), np.eye(ATTRIBUTES)]
+        for index, odds in enumerate(self.odds(layers, voxels, facts)):
+            found, wanted = _surface(odds), cube.inside(view.points + view.flows[:, index])
+            there = cKDTree(found).query(wanted[asked])[0].mean()
+            back = cKDTree(wanted).query(found[:: len(found) // 300 + 1])[0].mean()
+            errors.append(50 * (there + back))
+        return np.array(errors)
 
 
 def _surface(odds):
@@ -100,12 +160,13 @@ def _surface(odds):
 
 
 VARIANTS = {
-    "S1-32": SynthesisVariant(WithoutSkips),
-    "S2-32": SynthesisVariant(FlowNetwork),
-    "F1-16": FlowVariant(WithoutSkips, 16),
-    "F2-16": FlowVariant(FlowNetwork, 16),
-    "F1-32": FlowVariant(WithoutSkips),
-    "F2-32": FlowVariant(FlowNetwork),
+    "S1-32": SynthesisVariant(skips=False),
+    "S2-32": SynthesisVariant(skips=True),
+    "F1-16": FlowVariant(False, 16),
+    "F2-16": FlowVariant(True, 16),
+    "F1-32": FlowVariant(False),
+    "F2-32": FlowVariant(True),
+    "With the fine stage": FineVariant(),
 }
 
 
@@ -115,7 +176,8 @@ class Neighbors:
     def __init__(self, lessons: list[Lesson], kind: str) -> None:
         random, self._shapes, fields = np.random.default_rng(0), [], []
         for lesson in lessons:
-            points, flows = lesson.seen_as(kind, random)
+            view = lesson.seen_as(kind, random)
+            points, flows = view.points, view.flows
             cube = Cube.around(points)
             inside = cube.inside(points)
             self._shapes.append((inside, (flows / cube.edge).astype(np.float16)))

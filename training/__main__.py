@@ -12,23 +12,22 @@ from ..algorithm.sliders.voxels import POINTS
 from .batches import FLOW_SHARES, NAME_SHARES, Deck
 from .courses import train_flows, train_names
 from .lessons import Lesson, training_lessons
-from .models import HELD_OUT, catalogue
+from .models import HELD_OUT, MAKERS, catalogue
 
-STEPS = {"base": 4000, "fine": 500, "names": 2000, "furniture": 1600}
+STEPS = {"base": 3800, "fine": 300, "names": 1600, "furniture": 1600}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path, help="a folder of models with a catalogue.csv")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--work", type=Path, default=Path("out/flows"), help="for the benchmark")
+    parser.add_argument("--work", type=Path, default=Path("out/flows"), help="keeps the lessons")
     arguments = parser.parse_args()
     seed = arguments.seed
     lessons = training_lessons(arguments.corpus, seed, arguments.work)
 
     deck = Deck.of(lessons, FLOW_SHARES, seed)
     base = train_flows(deck, list(POINTS), seed, STEPS["base"])
-    _save(arguments.work / "base.npz", base)
     for kind in POINTS:
         _save(WEIGHTS / f"{kind}.npz", train_flows(deck, [kind], seed, STEPS["fine"], base))
     deck = Deck.of(lessons, NAME_SHARES, seed)
@@ -39,7 +38,8 @@ def main() -> None:
     record = {
         "command": f"python -m shape_style.training CORPUS --seed {seed}",
         "steps": STEPS,
-        "models": {"real": len(rows), "generated": len(lessons) - len(rows)},
+        "models": {"real": len(rows), "generated": sum(count for *_, count in MAKERS)},
+        "lessons": len(lessons),
         "held_out": HELD_OUT,
         "credits": sorted({f"{row['author']} ({row['licence']})" for row in rows}),
     }

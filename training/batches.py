@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -10,69 +11,70 @@ from numpy.random import Generator
 from ..algorithm.analysis.orientation.heading import QUARTER, about_z
 from ..algorithm.geometry.arrays import Floats
 from ..algorithm.parts.frame import UPSIDE_DOWN
-from ..algorithm.sliders.anatomy import ATTRIBUTES
 from ..algorithm.sliders.names import HANGING, NAMES, UNKNOWN
-from ..algorithm.sliders.prediction import one_hot
+from ..algorithm.sliders.sight import Sight
 from ..algorithm.sliders.voxels import POINTS, SIDE, Cube, voxelize
 from .lessons import Lesson
-from .models import GENERATED
 
-STEPS = np.linspace(-1, 1, 5)
-"""The five steps at which each attribute is sampled (the supplement's section 1)."""
-ASKED = 256
-REAL_WORTH = 2.5
+BATCH = 16
+ASKED = 160
 FLOW_SHARES = {"furniture": 12.0, "lamp": 1.5, "vessel": 1.2, UNKNOWN: 0.0}
 NAME_SHARES = {"furniture": 6.0, "lamp": 2.0, "vessel": 1.5, UNKNOWN: 2.0}
 """How often each name is drawn; 1 for the rest."""
 LYING = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
 
 
+class Dealt(NamedTuple):
+    """`points` (n, 3) are the input. `flows` (ASKED, 5, 3) are those at the points `asked`."""
+
+    lesson: Lesson
+    kind: str
+    points: Floats
+    asked: Floats
+    flows: Floats
+    heights: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Deck:
-    """Deals lessons. A real model comes up more often than a generated one."""
+    """Deals lessons. `totals` are their chances, summed up."""
 
     lessons: Sequence[Lesson]
-    chances: Floats
+    totals: Floats
     random: Generator
 
     @classmethod
     def of(cls, lessons: Sequence[Lesson], shares: dict[str, float], seed: int) -> "Deck":
-        worth = [1 if each.author == GENERATED else REAL_WORTH for each in lessons]
-        totals: Counter[str] = Counter()
-        for lesson, amount in zip(lessons, worth, strict=True):
-            totals[lesson.name] += amount  # type: ignore[assignment]
-        chances = np.array([shares.get(e.name, 1) / totals[e.name] for e in lessons]) * worth
-        return cls(lessons, chances / chances.sum(), np.random.default_rng(seed))
+        counts = Counter(each.name for each in lessons)
+        chances = [shares.get(each.name, 1) / counts[each.name] for each in lessons]
+        return cls(lessons, np.cumsum(chances), np.random.default_rng(seed))
 
-    def deal(self, kinds: Sequence[str]) -> tuple[Lesson, str, Floats, Floats]:
-        """A lesson, a kind of input, and its points and flows.
-
-        Some attributes are moved to one of their five steps, from where the flow leads to the
-        other steps. The whole is also stretched a little, and mirrored.
-        """
+    def deal(self, kinds: Sequence[str]) -> Dealt:
+        """A lesson, a kind of input, and that input, stretched a little and perhaps mirrored."""
         random = self.random
-        lesson = self.lessons[random.choice(len(self.lessons), p=self.chances)]
+        lesson = self.lessons[np.searchsorted(self.totals, random.random() * self.totals[-1])]
         kind = kinds[random.integers(len(kinds))]
-        points, flows = lesson.seen_as(kind, random)
-        steps = random.choice(STEPS, ATTRIBUTES) * (random.random(ATTRIBUTES) < 0.3)
-        scales = np.exp(random.normal(0, 0.1) * np.array([1, 1, 0]) + random.normal(0, 0.06, 3))
-        scales = (scales * (random.choice([-1, 1]), 1, 1)).astype(np.float32)
-        moves = flows.reshape(len(flows), -1) @ np.kron(steps[:, None], np.eye(3)).astype(
-            np.float32
-        )
-        return lesson, kind, (points + moves) * scales, flows * scales
+        view = lesson.seen_as(kind, random)
+        scales = (np.exp(random.normal(0, 0.04, 3)) * (random.choice([-1, 1]), 1, 1)).astype("f4")
+        asked = random.integers(len(view.flows), size=ASKED)
+        points, heights = view.points * scales, lesson.heights * scales[2]
+        return Dealt(lesson, kind, points, points[asked], view.flows[asked] * scales, heights)
 
-    def flow_example(self, kinds: Sequence[str], side: int = SIDE) -> tuple[Floats, ...]:
-        """The arguments of `FlowNetwork.flows` for one shape, and the right answer."""
-        lesson, _, points, flows = self.deal(kinds)
-        cube = Cube.around(points)
-        inside, asked = cube.inside(points), self.random.integers(len(points), size=ASKED)
-        given = voxelize(inside, side), cube.extent, one_hot(lesson.category), inside[asked]
-        return *given, flows[asked] / cube.edge
+    def flow_batch(self, kinds: Sequence[str], side: int = SIDE) -> tuple[Sight, Floats, Floats]:
+        """What `FlowNetwork` is told, and the right heights and flows."""
+        sights, heights, flows = [], [], []
+        for _ in range(BATCH):
+            lesson, _, points, asked, wanted, levels = self.deal(kinds)
+            cube = Cube.around(points)
+            sights.append(Sight.of(cube, points, asked, lesson.category, side))
+            low, high = points[:, 2].min(), points[:, 2].max()
+            heights.append(((levels - low) / (high - low + 1e-9)).clip(0, 1))
+            flows.append(wanted / cube.edge)
+        return Sight.together(sights), np.array(heights), np.array(flows)
 
     def name_example(self) -> tuple[Floats, ...]:
         """Voxels and extent of a shape as it might stand in a room; its name; if it is a scan."""
-        lesson, kind, points, _ = self.deal(list(POINTS))
+        lesson, kind, points, *_ = self.deal(list(POINTS))
         random = self.random
         turn = UPSIDE_DOWN if lesson.name == HANGING else np.eye(3)
         turn = LYING if lesson.name == "cutlery" and random.random() < 0.8 else turn

@@ -1,8 +1,9 @@
-"""What the teacher makes of a model: points on it, depth scans of it, and their flows."""
+"""What the teacher makes of a model: points on it, a depth scan of it, and their flows."""
 
-from collections.abc import Iterable
+import pickle
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -15,54 +16,85 @@ from ..algorithm.sliders.anatomy import ATTRIBUTES
 from ..algorithm.sliders.names import HANGING, UNKNOWN
 from ..algorithm.sliders.voxels import POINTS
 from ..cli.picture.camera import Camera
-from .models import Model, generated_models, real_models
+from .models import GENERATED, Model, generated_models, real_models
+from .variations import variations
 
-VIEWS = 4
 PIXELS = 80
 NOISE = 0.002
 """Of a measured point, in diagonals."""
 LEAST_POINTS = 1024
+TAUGHT = 640
+"""A variation has flows at this many of its points, which is quicker to make."""
+VARIATIONS = {"furniture": (16, 4), UNKNOWN: (3, 3)}
+OTHER_VARIATIONS = (6, 1)
+"""Of a real model, and of a generated one."""
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """`points` (n, 3) in no order, and the `flows` (m, 5, 3) of the first of them."""
+
+    points: Floats
+    flows: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """`points` (n, 3) cover the surface, and each scan's follow. `flows` is (n, 5, 3)."""
+    """`heights` (2,) are the anatomy's."""
 
     name: str
     author: str
-    points: Floats
-    flows: Floats
+    surface: View
+    scan: View
+    heights: Floats
 
     @property
     def category(self) -> str:
         return "lamp" if self.name == HANGING else self.name
 
-    def seen_as(self, kind: str, random: Generator) -> tuple[Floats, Floats]:
-        """The points and flows of one input of this kind."""
-        if kind == "scan":
-            start = POINTS["mesh"] + random.integers(VIEWS) * POINTS["scan"]
-            which = np.arange(start, start + POINTS["scan"])
-        elif kind == "points":
-            count = LEAST_POINTS * (POINTS["points"] / LEAST_POINTS) ** random.random()
-            which = random.permutation(POINTS["mesh"])[: int(count)]
-        else:
-            which = np.arange(POINTS["mesh"])
-        points = self.points[which]
-        if kind != "mesh":
-            points = points + NOISE * random.standard_normal(points.shape, dtype=np.float32)
-        return points, self.flows[which].astype(np.float32)
+    @property
+    def is_original(self) -> bool:
+        return len(self.surface.flows) == len(self.surface.points)
+
+    def seen_as(self, kind: str, random: Generator) -> View:
+        """One input of this kind."""
+        view = self.scan if kind == "scan" else self.surface
+        if kind == "mesh":
+            return view
+        points = view.points
+        if kind == "points":
+            points = points[: int(LEAST_POINTS * (len(points) / LEAST_POINTS) ** random.random())]
+        noise = NOISE * random.standard_normal(points.shape, dtype=np.float32)
+        return View(points + noise, view.flows[: len(points)])
 
 
-def teach(model: Model, random: Generator) -> Lesson:
+def teach(model: Model, random: Generator) -> Iterator[Lesson]:
+    """The model as it stands, and then variations of it without end."""
     caster = Caster(model.mesh)
-    scans = [depth_scan(caster, random) for _ in range(VIEWS)]
-    points = np.concatenate([sample(model.mesh, POINTS["mesh"]).points, *scans])
-    flows = np.zeros((len(points), ATTRIBUTES, 3), dtype=np.float16)
-    lesson = Lesson(model.name, model.author, points.astype(np.float32), flows)
-    if model.name != UNKNOWN:
-        teacher = model.teacher()
-        flows[:] = teacher.placing.back(teacher.anatomy.flows(teacher.placing.into(points)))
-    return lesson
+    while model.name == UNKNOWN:
+        views = _views(caster, lambda points: np.zeros((len(points), ATTRIBUTES, 3)), 1, random)
+        yield Lesson(model.name, model.author, *views, np.zeros(2))
+    teacher = model.teacher()
+    placing, anatomy = teacher.placing, teacher.anatomy
+    views = _views(
+        caster, lambda each: placing.back(anatomy.flows(placing.into(each))), None, random
+    )
+    heights = (np.array(anatomy.heights) - placing.matrix[2, 3]) / placing.matrix[2, 2]
+    yield Lesson(model.name, model.author, *views, heights)
+    for varied in variations(teacher, random):
+        views = _views(varied.survey.surface.caster, varied.flows, TAUGHT, random)
+        yield Lesson(model.name, model.author, *views, np.array(varied.heights))
+
+
+def _views(
+    caster: Caster, flows_at: Callable[[Floats], Floats], most: int | None, random: Generator
+) -> tuple[View, View]:
+    """All of the surface and a scan, with flows at the `most` first points of each."""
+    spots = sample(caster.mesh, POINTS["mesh"]).points
+    surface, scan = spots[random.permutation(len(spots))], depth_scan(caster, random)
+    flows = flows_at(np.r_[surface[:most], scan[:most]]).astype(np.float16)
+    own, scanned = np.split(flows, [len(surface[:most])])
+    return View(surface.astype(np.float32), own), View(scan.astype(np.float32), scanned)
 
 
 def depth_scan(caster: Caster, random: Generator) -> Floats:
@@ -83,16 +115,18 @@ def depth_scan(caster: Caster, random: Generator) -> Floats:
 
 def training_lessons(corpus: Path, seed: int, work: Path) -> list[Lesson]:
     models = chain(real_models(corpus, held_out=False), generated_models(seed))
-    return lessons_of(models, seed, work / f"lessons-{seed}.npz")
+    return lessons_of(models, seed, work / f"lessons-{seed}.pickle", varied=True)
 
 
-def lessons_of(models: Iterable[Model], seed: int, cache: Path) -> list[Lesson]:
-    """Kept in `cache`, a .npz file; delete it after changing the teacher."""
-    if not cache.exists():
-        random = np.random.default_rng(seed)
-        made = [vars(teach(model, random)) for model in models]
-        cache.parent.mkdir(parents=True, exist_ok=True)
-        np.savez(cache, **{key: np.array([each[key] for each in made]) for key in made[0]})
-    with np.load(cache) as stored:
-        names = (stored[key].tolist() for key in ("name", "author"))
-        return list(map(Lesson, *names, stored["points"], stored["flows"]))
+def lessons_of(models: Iterable[Model], seed: int, cache: Path, varied: bool) -> list[Lesson]:
+    """Kept in the file `cache`; delete it after changing the teacher."""
+    if cache.exists():
+        return pickle.loads(cache.read_bytes())
+    random = np.random.default_rng(seed)
+    lessons: list[Lesson] = []
+    for model in models:
+        count = VARIATIONS.get(model.name, OTHER_VARIATIONS)[model.author == GENERATED]
+        lessons += islice(teach(model, random), 1 + varied * count)
+    cache.parent.mkdir(parents=True, exist_ok=True)
+    cache.write_bytes(pickle.dumps(lessons))
+    return lessons

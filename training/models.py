@@ -1,6 +1,5 @@
 """The models to learn from and to test on, each in its canonical frame."""
 
-import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +10,13 @@ from ..algorithm.analysis.orientation.heading import unit_sized
 from ..algorithm.analysis.orientation.overrides import Overrides
 from ..algorithm.geometry.mesh import Mesh, join
 from ..algorithm.parts.frame import UPSIDE_DOWN, find_frame
-from ..algorithm.sliders.names import HANGING, UNKNOWN
+from ..algorithm.sliders.names import HANGING, NAMES, UNKNOWN
 from ..algorithm.sliders.placing import shape_as
 from ..algorithm.sliders.teacher import Teacher
 from ..cli.files import read_mesh
 from . import cases, furniture, lamps, objects, seating, tableware
 from .shop import Maker
+from .tables import read_rows
 
 HELD_OUT = ("Quaternius", "Scopia", "Robo3dguy", "Martin Newell")
 """Artists of whom training sees nothing. Between them they made some of every category."""
@@ -55,8 +55,9 @@ class Model:
 
 
 def catalogue(corpus: Path, held_out: bool) -> list[dict[str, str]]:
-    with (corpus / "catalogue.csv").open(encoding="utf-8") as file:
-        return [row for row in csv.DictReader(file) if (row["author"] in HELD_OUT) == held_out]
+    """The rows of the models that belong to a category."""
+    rows = (row for row in read_rows(corpus / "catalogue.csv") if name_of(row) in NAMES)
+    return [row for row in rows if (row["author"] in HELD_OUT) == held_out]
 
 
 def name_of(row: dict[str, str]) -> str:

@@ -10,7 +10,6 @@ from torch.nn import functional
 
 from ..algorithm.geometry.arrays import Floats
 
-BATCH = 16
 MOMENTUM = 0.9
 DECAY = 0.02
 
@@ -71,9 +70,18 @@ class Learning:
 
 
 def descend(
-    layers: Learning, loss: Callable[[], Tensor], steps: int, rate: float, title: str
+    layers: Learning,
+    loss: Callable[[], Tensor],
+    steps: int,
+    rate: float,
+    title: str,
+    roughly: bool = False,
 ) -> None:
-    """Momentum whose singular values are all set to one (Muon), at a rate that falls to zero."""
+    """Momentum whose singular values are all set to one (Muon), at a rate that falls to zero.
+
+    To set them only `roughly` is quicker.
+    """
+    whitened = _roughly_whitened if roughly else _whitened
     torch.set_num_threads(1)  # The same sums in the same order, on any number of cores.
     torch.set_flush_denormal(True)
     momenta: dict[str, Tensor] = {}
@@ -85,7 +93,7 @@ def descend(
         with torch.no_grad():
             for (name, matrix), slope in zip(layers.matrices.items(), slopes, strict=True):
                 momenta[name] = MOMENTUM * momenta.get(name, 0) + slope
-                matrix -= pace * (_whitened(slope + MOMENTUM * momenta[name]) + DECAY * matrix)
+                matrix -= pace * (whitened(slope + MOMENTUM * momenta[name]) + DECAY * matrix)
         recent.append(value.item())
         if step % 100 == 0 or step == steps:
             spent = time.process_time() - start
@@ -102,3 +110,16 @@ def _whitened(matrix: Tensor) -> Tensor:
     values, vectors = torch.linalg.eigh(matrix.T @ matrix)
     floor = 1e-5 * values[-1] + 1e-30
     return matrix @ (vectors * (values.clamp(min=0) + floor).rsqrt() @ vectors.T)
+
+
+def _roughly_whitened(matrix: Tensor) -> Tensor:
+    """Five Newton-Schulz steps, with the coefficients usual for Muon."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return _roughly_whitened(matrix.T).T
+    rough = (matrix / (matrix.norm() + 1e-12)).bfloat16()
+    for _ in range(5):
+        square = rough @ rough.T
+        rough = rough.addmm(
+            square.addmm(square, square, beta=-4.775, alpha=2.0315), rough, beta=3.4445
+        )
+    return rough.float()

@@ -1,135 +1,163 @@
-"""The two convolutional networks: F2-32 for flows, and a smaller one that names a shape.
-
-Each is written once, over `Layers`, so that training and use cannot drift apart.
-"""
+"""The flow network: voxels for the whole, slices for thin members, and each place's neighbors."""
 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
+from ..geometry.arrays import Floats, grid
 from ..layers import Array, Layers
 from .anatomy import ATTRIBUTES
+from .grids import CODE, WIDTHS, doubled, encoded
+from .sight import SLICES, Sight
 
-WIDTHS = (16, 32, 48)
-CODE = 128
+LINE = 32
+TOKEN = 64
+HEADS = 2
+RUN = 8
+"""This many slices make one token."""
 READER = 96
-LINE = 12
 TYPICAL_MOVE = 0.02
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """What the network makes of a batch of shapes, before it is asked about any place.
+
+    code: (batch, CODE). grid: (batch, 8, 8, 8, d). lines: (batch, 3, SLICES, LINE).
+    odds: (batch, 2, SLICES) unnormalized logarithms of where each of `Anatomy.heights` is.
+    """
+
+    code: Array
+    grid: Array
+    lines: Array
+    odds: Array
+
+
+def likely_heights(odds: Floats) -> Floats:
+    """(..., 2) the medians, as shares of the shape's height."""
+    chances = special.softmax(odds, axis=-1)
+    before = np.cumsum(chances, axis=-1) - chances
+    return ((0.5 - before) / (chances + 1e-9)).clip(0, 1).mean(axis=-1)
 
 
 @dataclass(frozen=True)
 class FlowNetwork:
-    """An encoder, dense layers, and a decoder that each stage of the encoder also feeds."""
+    """Encoders of the voxels and of the slices, attention among them, and a decoder for each."""
 
     layers: Layers
 
-    def flows(self, voxels: Array, extents: Array, categories: Array, points: Array) -> Array:
-        """(batch, n, 5, 3) each attribute's flow at `points` (batch, n, 3), in the cube's edges.
+    def answers(self, looks: Sight) -> Floats:
+        """`flows` for several looks at one shape, which agree on its heights first."""
+        reading = self.read(looks)
+        odds = np.broadcast_to(reading.odds.mean(axis=0), reading.odds.shape)
+        return self.flows(looks, reading, likely_heights(odds))
 
-        `extents` (batch, 3) are the shapes' sizes, and `categories` (batch, c) is one-hot.
-        """
-        layers = self.layers
-        profiles = _profiles(layers, voxels, extents)
-        facts = layers.join([extents, categories, *(p.reshape(len(p), -1) for p in profiles)])
-        code, grids = self.decode(voxels, facts)
-        centered = points - layers.constant(np.array([0.5, 0.5, 0]))
-        seen = [layers.read(grid, points) for grid in grids[1:]]
-        seen += [self._line(axis, code, profiles[axis], points) for axis in range(3)]
-        places = [
-            2 * centered,
-            2 * centered / extents[:, None],
-            2 * abs(centered) / extents[:, None],
+    def read(self, sight: Sight) -> Reading:
+        layers, count = self.layers, len(sight.voxels)
+        facts = layers.constant(np.c_[sight.extents, np.log(sight.extents), sight.categories])
+        stages, lines = encoded(layers, layers.constant(sight.voxels)), self._lines(sight, facts)
+        runs = self._placed("runs", lines.reshape(count, 3, -1, RUN * LINE), TOKEN)
+        runs = runs + layers.rectify(self._along("run", layers.normalize(runs), 1))
+        kinds = layers.dense("facts", facts, TOKEN), runs, layers.dense("cells", stages[-1], TOKEN)
+        tokens = layers.join([each.reshape(count, -1) for each in kinds]).reshape(count, -1, TOKEN)
+        tokens = layers.normalize(self._attended("second", self._attended("first", tokens)))
+
+        summary = layers.join([tokens[:, 0], tokens.mean(1), facts])
+        code = layers.rectify(layers.dense("code", summary, CODE))
+        code = code + layers.rectify(layers.dense("mix", code, CODE))
+        end = 1 + 3 * SLICES // RUN
+        cells = tokens[:, end:].reshape(*stages[-1].shape[:4], TOKEN)
+        lines = self._decoded(lines, tokens[:, 1:end].reshape(runs.shape), code)
+        odds = layers.dense("heights", lines[:, 2], 2).swapaxes(1, 2)
+        return Reading(code, stages[1] + doubled(layers, "up", cells, WIDTHS[1]), lines, odds)
+
+    def flows(self, sight: Sight, reading: Reading, heights: Floats) -> Array:
+        """(batch, n, 5, 3) in the cube's edges, given the `heights` (batch, 2) as shares."""
+        layers, (count, asked) = self.layers, sight.places.shape[:2]
+        sizes = np.c_[heights, np.diff(heights)] * sight.extents[:, 2:]
+        told = layers.constant(np.c_[2 * heights, sizes * (2, 2, 4), sight.extents])
+        whole = layers.join([reading.code, layers.rectify(layers.dense("told", told, 32))])
+        on_lines = layers.constant(_hats(sight.shares.swapaxes(1, 2))) @ reading.lines
+        seen = [
+            on_lines.swapaxes(1, 2).reshape(count, asked, -1),
+            layers.read(reading.grid, layers.constant(sight.places)),
+            layers.constant(_whereabouts(sight, heights)),
         ]
-        hidden = layers.dense("read", layers.join(seen + places), READER)
-        hidden = layers.rectify(hidden + layers.dense("whole", code, READER)[:, None])
-        hidden = hidden + layers.rectify(layers.dense("think", hidden, READER))
-        heads = layers.dense("out", hidden, categories.shape[-1] * ATTRIBUTES * 3)
-        heads = heads.reshape(*points.shape[:2], categories.shape[-1], ATTRIBUTES, 3)
-        return TYPICAL_MOVE * (heads * categories[:, None, :, None, None]).sum(2)
+        hidden = layers.dense("read", layers.join(seen), READER)
+        hidden = layers.rectify(hidden + layers.dense("whole", whole, READER)[:, None])
+        for depth in range(2):  # Flows are products, such as of a height and a way outward.
+            gate = layers.dense(f"gate{depth}", hidden, READER)
+            gate = 0.5 + 0.3 * (gate + layers.dense(f"lean{depth}", whole, READER)[:, None])
+            hidden = hidden + gate * layers.rectify(layers.dense(f"think{depth}", hidden, READER))
+        return by_category(layers, hidden, sight.categories)
 
-    def decode(self, voxels: Array, facts: Array) -> tuple[Array, list[Array]]:
-        """The shape's code (batch, CODE), and the decoder's grids, the coarsest first."""
+    def _lines(self, sight: Sight, facts: Array) -> Array:
         layers = self.layers
-        stages = _encoded(layers, voxels)
-        code = _coded(layers, stages[-1], facts)
-        coarsest = stages[-1].shape
-        grid = layers.dense("spread", code, int(np.prod(coarsest[1:4])) * 16)
-        grid = layers.dense("widen", grid.reshape(*coarsest[:4], 16), WIDTHS[-1])
-        grids = []
-        for stage in reversed(range(len(WIDTHS))):
-            grids.append(_refined(layers, f"decode{stage}", self.skip(grid, stages[stage])))
-            if stage:
-                grid = doubled(layers, f"up{stage}", grids[-1], WIDTHS[stage - 1])
-        return code, grids
+        lines = self._placed("slices", _beside(layers, layers.constant(sight.slices), 1), LINE)
+        lines = layers.rectify(lines + layers.dense("size", facts, LINE)[:, None, None])
+        return lines + layers.rectify(self._along("line", lines, 2))
 
-    def _line(self, axis: int, code: Array, profile: Array, points: Array) -> Array:
-        """(batch, n, LINE) from a decoder along one axis, for what whole slices do together."""
-        layers, (count, side) = self.layers, profile.shape[:2]
-        line = layers.dense(f"line{axis}", code, side * LINE).reshape(count, side, LINE)
-        shifts = [layers.constant(np.eye(side, k=step)) @ profile for step in range(-2, 3)]
-        line = self.skip(line, layers.dense(f"profile{axis}", layers.join(shifts), LINE))
-        gaps = side * points[..., axis : axis + 1] - layers.constant(np.arange(side) + 0.5)
-        return layers.rectify(1 - abs(gaps)) @ layers.rectify(line)
+    def _decoded(self, lines: Array, runs: Array, code: Array) -> Array:
+        layers = self.layers
+        told = layers.dense("spread", code, TOKEN)[:, None, None]
+        runs = runs + layers.rectify(self._along("rerun", runs, 1) + told)
+        lines = lines + layers.dense("split", runs, RUN * LINE).reshape(lines.shape)
+        for step in (3, 1):
+            lines = lines + layers.rectify(self._along(f"reline{step}", lines, step))
+        return lines
 
-    def skip(self, decoded: Array, encoded: Array) -> Array:
-        return decoded + encoded
+    def _attended(self, name: str, tokens: Array) -> Array:
+        layers, (count, length) = self.layers, tokens.shape[:2]
+        mixed = layers.dense(f"{name}.ask", layers.normalize(tokens), 3 * TOKEN)
+        mixed = mixed.reshape(count, length, 3, HEADS, -1).swapaxes(1, 3)
+        even = layers.constant(np.zeros((length, length)))
+        heard = layers.attend(mixed[:, :, 0], mixed[:, :, 1], mixed[:, :, 2], even)
+        heard = heard.swapaxes(1, 2).reshape(tokens.shape)
+        tokens = tokens + layers.dense(f"{name}.hear", heard, TOKEN)
+        wide = layers.rectify(layers.dense(f"{name}.widen", layers.normalize(tokens), 2 * TOKEN))
+        return tokens + layers.dense(f"{name}.narrow", wide, TOKEN)
 
+    def _along(self, name: str, lines: Array, step: int) -> Array:
+        """A convolution of size three, whose taps are `step` apart. All axes share it."""
+        return self.layers.dense(name, _beside(self.layers, lines, step), lines.shape[-1])
 
-def name_scores(layers: Layers, voxels: Array, extents: Array, count: int) -> Array:
-    """(batch, count) unnormalized logarithms of how well each name fits."""
-    return layers.dense("out", _coded(layers, _encoded(layers, voxels)[-1], extents), count)
-
-
-def _profiles(layers: Layers, voxels: Array, extents: Array) -> list[Array]:
-    """(batch, side, 3) for each axis: how full each slice across it is, and its two silhouettes."""
-    solid, side = voxels[..., 0], voxels.shape[1]
-    counts = [solid.sum(axis + 1) for axis in range(3)]
-    shadows = [1 - layers.rectify(1 - each) for each in counts]
-    profiles = []
-    for axis in range(3):
-        one, other = (each for each in range(3) if each != axis)
-        widths = [1 + side * extents[:, each : each + 1] for each in (one, other)]
-        shares = [
-            shadows[other].sum(1 + (one > axis)) / widths[0],
-            shadows[one].sum(1 + (other > axis)) / widths[1],
-            counts[one].sum(1 + (other > axis)) / (widths[0] * widths[1]),
-        ]
-        profiles.append(layers.join([each[..., None] for each in shares]))
-    return profiles
+    def _placed(self, name: str, lines: Array, width: int) -> Array:
+        """A dense layer that is also told each entry's axis, and its place along it."""
+        layers, at = self.layers, grid(-1, 1, lines.shape[2])
+        own = np.c_[at, np.abs(at), (8 * np.abs(at) - 7).clip(0), np.ones(len(at))]
+        places = layers.constant(np.kron(np.eye(3), own).reshape(3, len(at), -1))
+        return layers.dense(name, lines, width) + layers.dense(f"{name}.place", places, width)
 
 
-def _encoded(layers: Layers, voxels: Array) -> list[Array]:
-    """Three grids, each half as fine as the last."""
-    stages = [_halved(layers, "down0", voxels, WIDTHS[0])]
-    for stage in (1, 2):
-        halved = _halved(layers, f"down{stage}", stages[-1], WIDTHS[stage])
-        stages.append(_refined(layers, f"encode{stage}", halved))
-    return stages
+def by_category(layers: Layers, hidden: Array, categories: Floats) -> Array:
+    """(batch, n, 5, 3) the flows, from each shape's own category's output layer."""
+    heads = layers.dense("out", hidden, categories.shape[1] * ATTRIBUTES * 3)
+    own = np.kron(categories[..., None], TYPICAL_MOVE * np.eye(ATTRIBUTES * 3)[None])
+    return (heads @ layers.constant(own)).reshape(*hidden.shape[:2], ATTRIBUTES, 3)
 
 
-def _coded(layers: Layers, grid: Array, facts: Array) -> Array:
-    narrow = layers.rectify(layers.dense("narrow", grid, 24)).reshape(len(grid), -1)
-    code = layers.rectify(layers.dense("code", narrow, CODE) + layers.dense("facts", facts, CODE))
-    for depth in range(2):
-        code = code + layers.rectify(layers.dense(f"mix{depth}", code, CODE))
-    return code
+def _beside(layers: Layers, lines: Array, step: int) -> Array:
+    """(..., n, 3d) each entry of `lines` (..., n, d) with those `step` before and after it."""
+    flat, skip = lines.reshape(*lines.shape[:2], -1), step * lines.shape[-1]
+    margin = 0 * flat[..., :skip]
+    shifted = layers.join([margin, flat[..., :-skip]]), layers.join([flat[..., skip:], margin])
+    return layers.join([lines, *(each.reshape(lines.shape) for each in shifted)])
 
 
-def _refined(layers: Layers, name: str, grid: Array) -> Array:
-    return grid + layers.rectify(layers.convolve(name, grid))
+def _hats(shares: Floats) -> Floats:
+    """(..., SLICES) the weights that read a line at `shares` (...), linearly."""
+    places = (shares[..., None] * SLICES - 0.5).clip(0, SLICES - 1.001)
+    below, weights = places.astype(int), np.zeros((*shares.shape, SLICES), dtype=np.float32)
+    np.put_along_axis(weights, below, 1 + below - places, -1)
+    np.put_along_axis(weights, below + 1, places - below, -1)
+    return weights
 
 
-def _halved(layers: Layers, name: str, grid: Array, width: int) -> Array:
-    """A convolution of size and stride two. Each voxel is also told where it is."""
-    count, side = len(grid), grid.shape[1] // 2
-    blocks = grid.reshape(count, side, 2, side, 2, side, -1).swapaxes(2, 3).swapaxes(3, 5)
-    mixed = layers.dense(name, blocks.reshape(count, side, side, side, -1), width)
-    places = layers.constant(np.moveaxis(np.indices((side,) * 3), 0, -1) / (side - 1) - 0.5)
-    return layers.rectify(mixed + layers.dense(f"{name}.place", places, width))
-
-
-def doubled(layers: Layers, name: str, grid: Array, width: int) -> Array:
-    """A transposed convolution of size and stride two."""
-    count, side = grid.shape[:2]
-    blocks = layers.dense(name, grid, 8 * width).reshape(count, side, side, side, 2, 2, -1)
-    return blocks.swapaxes(3, 5).swapaxes(2, 3).reshape(count, *(2 * side,) * 3, width)
+def _whereabouts(sight: Sight, heights: Floats) -> Floats:
+    """(batch, n, d) each place's neighborhoods, and where it is in the box and between heights."""
+    levels = np.pad(heights, [(0, 0), (1, 1)], constant_values=(0, 1))[:, None]
+    ramps = (sight.shares[..., 2:] - levels[..., :3]) / (np.diff(levels).clip(0) + 0.01)
+    ramps, at = 2 * ramps.clip(0, 1) - 1, 2 * sight.shares - (1, 1, 0)
+    parts = [sight.nearby, at, np.abs(at), at**2, at * sight.extents[:, None], ramps, 1 - ramps**2]
+    return np.concatenate(parts, axis=-1, dtype=np.float32)

@@ -1,4 +1,4 @@
-"""From points, through voxels and the network, to a lattice."""
+"""From points, through the network, to a lattice."""
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -6,21 +6,15 @@ from scipy.spatial import cKDTree
 from ..geometry.arrays import Floats
 from ..layers import Trained, load_layers
 from .lattice import Lattice
-from .names import CATEGORIES
 from .network import FlowNetwork
-from .voxels import SIDE, Cube, voxelize
+from .sight import Sight
+from .voxels import SIDE, Cube
 
-ANCHORS = 300
-"""Points at which the flow is read, for each stretch: a surer flow bears a closer fit."""
+ANCHORS = 1800
+"""Points at which the flow is read."""
 MIRROR = np.array([-1, 1, 1])
-STRETCHES = np.array(
-    [(1, 1, 1), MIRROR, (1.05, 1.05, 1), (-0.95, 0.95, 1), (1.03, 0.96, 1), (-0.97, 1.04, 1)]
-)
-"""Each lays the voxels differently over a shape, and the mean of the answers is better than one."""
-
-
-def one_hot(category: str) -> Floats:
-    return np.array([category == each for each in CATEGORIES], dtype=np.float32)
+LOOKS = np.array([(1, 1, 1), MIRROR])
+"""The mean of the answers for a shape and for its mirror image is better than one."""
 
 
 def shipped(category: str, kind: str) -> Trained:
@@ -45,26 +39,22 @@ def predict(
     category: str,
     symmetric: bool = False,
     side: int = SIDE,
-    stretches: Floats = STRETCHES,
 ) -> Lattice:
     """The lattice of all five flows, (24, 24, 24, 5, 3), for `points` (n, 3) that face -Y.
 
     For a shape that is `symmetric` across x = 0, so is the lattice.
     """
-    anchors = scattered(points, ANCHORS * len(stretches) // (1 + symmetric))
+    points = scattered(points, len(points))
+    anchors = points[: ANCHORS // (1 + symmetric)]
     if symmetric:
         anchors = np.concatenate([anchors, anchors * MIRROR])
 
-    def answer(stretch: Floats) -> Floats:
-        cube = Cube.around(points * stretch)
-        voxels, asked = (
-            voxelize(cube.inside(points * stretch), side),
-            cube.inside(anchors * stretch),
-        )
-        given = voxels, cube.extent.astype(np.float32), one_hot(category), asked
-        return network.flows(*(each[None] for each in given))[0] * cube.edge / stretch
-
-    flows = np.mean([answer(each) for each in stretches], axis=0)
+    sights = [
+        Sight.of(Cube.around(points * each), points * each, anchors * each, category, side)
+        for each in LOOKS
+    ]
+    answers = network.answers(Sight.together(sights)) * LOOKS[:, None, None]
+    flows = Cube.around(points).edge * answers.mean(axis=0)
     if symmetric:
         flows = (flows + np.roll(flows, len(flows) // 2, axis=0) * MIRROR) / 2
     return Lattice.fit(anchors, flows)

@@ -9,9 +9,9 @@ import numpy as np
 from scipy import special
 
 from ..geometry.arrays import Floats
-from ..layers import Layers, load_layers
+from ..layers import Array, Layers, load_layers
+from .grids import coded, encoded
 from .names import NAMES
-from .network import name_scores
 from .voxels import Cube, voxelize
 
 
@@ -28,10 +28,15 @@ class Impression:
         return max(NAMES[:-1], key=self.chances.__getitem__)
 
 
+def name_scores(layers: Layers, voxels: Array, extents: Array) -> Array:
+    """(batch, names + 1) unnormalized logarithms of how well each name fits, and of a scan."""
+    return layers.dense("out", coded(layers, encoded(layers, voxels)[-1], extents), len(NAMES) + 1)
+
+
 def recognize(points: Floats, layers: Layers | None = None) -> Impression:
     """`points` (n, 3) have Z up, and any heading."""
     cube = Cube.around(points)
     voxels, extents = voxelize(cube.inside(points))[None], cube.extent[None].astype(np.float32)
-    scores = name_scores(layers or load_layers("names"), voxels, extents, len(NAMES) + 1)[0]
+    scores = name_scores(layers or load_layers("names"), voxels, extents)[0]
     chances = special.softmax(scores[:-1]).tolist()
     return Impression(dict(zip(NAMES, chances, strict=True)), bool(scores[-1] > 0))

@@ -1,6 +1,7 @@
 """Voxels, layers, the lattice, and the shipped networks on points and scans."""
 
 from importlib.util import find_spec
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -16,7 +17,8 @@ from shape_style.algorithm.pipeline.sliders import find_sliders
 from shape_style.algorithm.sliders.lattice import DEGREE, Lattice, bernstein
 from shape_style.algorithm.sliders.names import HANGING
 from shape_style.algorithm.sliders.network import FlowNetwork
-from shape_style.algorithm.sliders.voxels import voxelize
+from shape_style.algorithm.sliders.sight import REACHES, SLICES, Sight, neighborhoods, sliced
+from shape_style.algorithm.sliders.voxels import Cube, voxelize
 from shape_style.training.lessons import depth_scan, teach
 from shape_style.training.models import Model
 
@@ -55,10 +57,31 @@ def test_the_layers_agree_with_scipy(random):
 def test_numpy_gives_what_pytorch_trained(random):
     from shape_style.training.torch_layers import Learning
 
-    points, learning = random.random((1, 400, 3)), Learning(seed=0)
-    given = voxelize(points[0])[None], np.ones((1, 3)), np.eye(7)[2:3], points
-    wanted = FlowNetwork(learning).flows(*map(learning.constant, given)).detach().numpy()
-    assert FlowNetwork(Trained(learning.weights)).flows(*given) == pytest.approx(wanted, abs=1e-6)
+    points, learning = random.random((2, 400, 3)), Learning(seed=0)
+    sight = Sight.together([Sight.of(Cube.around(e), e, e[:50], "vessel") for e in points])
+
+    def flows(layers):
+        network = FlowNetwork(layers)
+        return network.flows(sight, network.read(sight), np.array([(0.2, 0.5), (0, 1)]))
+
+    wanted = flows(learning).detach().numpy()
+    assert flows(Trained(learning.weights)) == pytest.approx(wanted, abs=1e-6)
+
+
+def test_slices_tell_the_sides_of_a_board_that_is_thinner_than_a_voxel(random):
+    shares = random.random((4000, 3)).astype("f4")
+    shares[:, 2] = np.tile([100.5, 102.5], 2000) / SLICES
+    slices = sliced(shares)[2]
+    assert np.flatnonzero(slices[:, 0]).tolist() == [100, 102]
+    assert slices[100] == pytest.approx(slices[102], abs=0.2)
+
+
+def test_a_neighborhood_finds_the_axis_of_a_thin_rod(random):
+    angles, heights = random.random((2, 6000)) * [[2 * np.pi], [1]]
+    rod = np.c_[0.3 + 0.005 * np.cos(angles), 0.6 + 0.005 * np.sin(angles), heights].astype("f4")
+    middle, spread = np.split(neighborhoods(rod, np.float32([(0.305, 0.6, 0.5)]))[0, 1:10], [3])
+    assert middle * REACHES[0][0] / 5 == pytest.approx([-0.005, 0, 0], abs=0.001)
+    assert spread.argmax() == 5  # Along Z.
 
 
 def test_the_basis_sums_to_one_and_reproduces_a_line(random):
@@ -101,9 +124,17 @@ def test_a_lesson_has_the_flows_of_a_lamp_as_it_stands_in_its_frame(name, random
     lamp = table_lamp() if name == "lamp" else pendant()
     model = Model(unit_sized(lamp, np.eye(3) if name == "lamp" else UPSIDE_DOWN)[0], name)
     assert model.teacher().placing.matrix == pytest.approx(np.eye(4), abs=1e-9)
-    lesson = teach(model, random)
-    heights, footed = lesson.points[:, 2], np.abs(lesson.flows[:, 4]).max(axis=1)
+    view = next(teach(model, random)).surface
+    heights, footed = view.points[:, 2], np.abs(view.flows[:, 4]).max(axis=1)
     assert footed[heights < 0.02].max() > 0.01 and not footed[heights > 0.9 * heights.max()].any()
+
+
+def test_a_variation_has_other_proportions_and_its_seat_where_the_lesson_says(bench, random):
+    lessons = list(islice(teach(Model(bench, "furniture"), random), 5))
+    assert [each.is_original for each in lessons] == [True] + [False] * 4
+    assert np.ptp([each.heights[1] for each in lessons]) > 0.03
+    for each in lessons:
+        assert (np.abs(each.surface.points[:, 2] - each.heights[1]) < 0.002).mean() > 0.1
 
 
 def test_strays_and_holes_in_a_cloud_do_not_disturb_the_rest(bench):
