@@ -14,7 +14,7 @@ TEMPORARY = folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT
 # Keeps the tests out of your own Blender set-up.
 SANDBOX = $(TEMPORARY) && BLENDER_USER_RESOURCES=$$folder
 
-.PHONY: gallery room setup demo test test-python test-addon test-blender test-window test-windows \
+.PHONY: gallery pictures room setup demo test test-python test-addon test-blender test-window test-windows \
 	zip lint bench bench-blender train-flows train-parts
 
 # Where Python may not write bytecode, every process would spend a second compiling.
@@ -54,7 +54,7 @@ test-blender: zip
 
 # Clicks through the add-on in a window, and leaves screenshots in out/window.
 test-window: zip
-	$(SANDBOX) timeout 600 \
+	$(SANDBOX) timeout 900 \
 		xvfb-run -a -s "-screen 0 1500x900x24 -nocursor -fbdir $$folder" \
 		$(BLENDER) --factory-startup --enable-event-simulate --window-geometry 0 0 1500 900 \
 		--python-exit-code 1 --python tests/addon/window_tour.py
@@ -63,7 +63,7 @@ test-window: zip
 test-windows: setup
 	$(BIN)/python tools/windows_tests.py $(TESTS)
 
-docs/images/panel.png: test-window
+pictures: test-window
 	$(BIN)/python tests/addon/window_pictures.py
 
 # The README's picture. ROOM="out/room.jpg --width 800 --samples 4" makes a quick trial.
@@ -73,7 +73,7 @@ room: zip $(BPY_ENV)/ready
 	$(SANDBOX) $(BPY_ENV)/bin/python tools/render_room.py $(ROOM)
 
 gallery: setup
-	$(BIN)/python benchmarks/gallery.py ../shared/corpus
+	$(BIN)/python benchmarks/gallery.py $(CORPUS)
 
 zip: setup
 	$(BIN)/python tools/build_zips.py $(ZIPS)

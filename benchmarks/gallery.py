@@ -27,7 +27,7 @@ SECTIONS = {
 INTRODUCTION = """# Gallery
 
 The best result of each pair, with default settings and no retouching. All the models are CC0.
-`make gallery` remakes this page from the corpus in `../shared`.
+The pairs were chosen to show it well; [Results](method/results.md) has rooms drawn at random.
 """
 
 

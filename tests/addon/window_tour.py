@@ -17,6 +17,7 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE))
 
 import window_rows  # noqa: E402
+import window_tutorial  # noqa: E402
 import window_workbench  # noqa: E402
 from small_set import add_small_set, look_at  # noqa: E402
 from window_driver import (  # noqa: E402
@@ -34,7 +35,7 @@ from window_driver import (  # noqa: E402
 )
 from window_workbench import toggle_panel  # noqa: E402
 
-SLIDERS, FIND, LEARN = 2, 3, 4
+SLIDERS, FIND, LEARN = 2, 4, 5
 
 
 def tour():
@@ -46,7 +47,8 @@ def tour():
     yield from press("DEL")  # The default cube.
     assert not visible()
     yield from window_rows.tour(package)
-    yield from demo(package)
+    yield from window_tutorial.tour(package)
+    set_out_small_set(package)
     yield from window_workbench.tour(package)
     yield from transfer(jobs, worker)
     yield from settings(jobs)
@@ -64,13 +66,7 @@ def tour():
     assert not bpy.context.window_manager.shape_style_picks
 
 
-def demo(package):
-    yield from click("demo_scene()")
-    assert len(visible()) >= 3
-    yield from screenshot("demo")
-    yield from press("Z", ctrl=True)
-    assert not visible()
-
+def set_out_small_set(package):
     with bpy.context.temp_override(window=window()):
         look_at(add_small_set(package), viewport().spaces.active.region_3d)
         bpy.ops.ed.undo_push()
