@@ -107,6 +107,15 @@ def test_procedural_and_unsaved_paint_modifiers_and_lods_are_baked(cube, select,
     assert len(see.points(model)) == 16 and lod.data.materials[:] == model.data.materials[:]
 
 
+def test_occlusion_is_of_each_object_alone(cube, select, texels):
+    door, chest = cube("Door", location=(2.01, 0, 0)), cube("Chest")
+    chest.modifiers.new("Array", "ARRAY").relative_offset_displace = (0, 1.01, 0)
+    select(door, chest)
+    bpy.ops.shape_style.bake(size=128)
+    assert texels(door, "ORM")[:, 0].min() > 0.95
+    assert (texels(chest, "ORM")[:, 0] < 0.2).sum() == 2
+
+
 def test_a_bake_joins_the_alternative_that_is_shown(furniture, select, see, reshape):
     table = furniture("Table")
     select(table, furniture("Ornate", style=2))

@@ -7,8 +7,9 @@ from ...geometry.mesh import Mesh
 from .linking import alike, islands, welded
 from .overlap import overlapping, uv_areas
 
-AS_GIVEN, PROJECTED, ALONE = range(3)
-"""How a face is laid flat: on its old island, with its neighbors along an axis, or by itself."""
+AS_GIVEN, PROJECTED, ALONE, ROUND = range(4)
+"""How a face is laid flat: on its old island, with its neighbors along an axis, by itself, or
+as a regular polygon, if it is so twisted that it lies on itself."""
 GUTTER = 1 / 128
 """Between charts: two texels of a small lightmap, unless there are too many charts for that."""
 MOST_TRIES = 5
@@ -22,7 +23,7 @@ def laid_out(mesh: Mesh, uvs: Floats, usable: Bools) -> Floats:
     vertices = welded(mesh)[mesh.corners]
     for _ in range(MOST_TRIES):
         packed = _packed(mesh, *_charts(mesh, vertices, uvs, ways))
-        clashing = overlapping(mesh, packed, everything) & (ways < ALONE)
+        clashing = overlapping(mesh, packed, everything) & (ways < ROUND)
         if not clashing.any():
             break
         ways = ways + clashing
@@ -37,7 +38,10 @@ def _charts(mesh: Mesh, vertices: Ints, uvs: Floats, ways: Ints) -> tuple[Ints, 
     across = (axes[:, None] + np.where(is_back[:, None], (2, 1), (1, 2))) % 3
     given = (ways == AS_GIVEN)[faces, None]
     flat = np.where(given, uvs, np.take_along_axis(mesh.points, rows(across, faces), axis=1))
-    kinds = np.choose(ways, [-1, 2 * axes + is_back, 6 + np.arange(len(ways))])
+    turns = np.arange(len(faces)) / mesh.face_sizes[faces]
+    if (round_ := (ways == ROUND)[faces]).any():
+        flat[round_] = _pairs(np.exp(2j * np.pi * turns[round_]))
+    kinds = np.choose(ways.clip(max=ALONE), [-1, 2 * axes + is_back, 6 + np.arange(len(ways))])
     charts = islands(mesh, alike(np.column_stack([vertices, kinds[faces], uvs * given]), 1e-5))
     real, laid = (np.bincount(charts, each) for each in (mesh.face_areas, uv_areas(mesh, flat)))
     return charts, flat * np.sqrt(real / laid.clip(TINY**2))[charts[faces], None]

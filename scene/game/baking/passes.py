@@ -1,6 +1,6 @@
 """An order, baked into an atlas. It leaves its objects and materials in the file."""
 
-from dataclasses import replace
+from collections.abc import Mapping
 from io import BytesIO
 
 import numpy as np
@@ -13,9 +13,10 @@ from ....algorithm import Mesh, Progress
 from ....algorithm.assembly.game.baked import untangled
 from ....algorithm.assembly.game.linking import size_of
 from ....algorithm.geometry.arrays import Bools, Floats
+from ....algorithm.geometry.mesh import join
 from ....algorithm.geometry.srgb import to_srgb
 from .messages import Atlas, Order, Piece
-from .stage import Stage, in_world
+from .stage import Stage, aimed, in_world, spread_out
 from .unwrapping import unwrapped
 
 SAME, FARTHEST = 1e-5, 0.02
@@ -29,13 +30,13 @@ def baked(order: Order, progress: Progress) -> Atlas:
     progress("Unwrapping", 0.05)
     uvs = unwrapped([in_world(each) for each in order.pieces], order.size)
     stage = Stage(order)
-    objects = [stage.add(*each) for each in zip(order.pieces, uvs, strict=True)]
+    pieces = [aimed(*each) for each in zip(order.pieces, uvs, strict=True)]
+    objects = stage.add_all(pieces)
     progress("Baking normals", 0.15)
     normal = stage.baked("NORMAL", objects)
-    for number, (piece, own) in enumerate(zip(order.pieces, uvs, strict=True)):
-        if piece.model in order.details:
-            progress("Baking detail", 0.3 + 0.2 * number / len(uvs))
-            _add_detail(normal, stage, piece, own, order.details[piece.model])
+    if order.details:
+        progress("Baking detail", 0.3)
+        _add_detail(normal, stage, pieces, order.details)
 
     def given_off(name: str, words: str, done: float) -> Floats:
         progress(f"Baking {words}", done)
@@ -51,22 +52,34 @@ def baked(order: Order, progress: Progress) -> Atlas:
     return _atlas(uvs, maps, normal[..., 3] > 0)
 
 
-def _add_detail(normal: Floats, stage: Stage, piece: Piece, uvs: Floats, detail: Mesh) -> None:
-    """Only on the faces that were simplified, or their neighbors would be stamped on the rest."""
-    gaps = _gaps(in_world(piece), detail) / size_of(detail)
-    coarse = (gaps > SAME) & (gaps < FARTHEST)
-    if not coarse.any():
+def _add_detail(
+    normal: Floats, stage: Stage, pieces: list[Piece], details: Mapping[int, Mesh]
+) -> None:
+    """All models at once, each at the scale at which its detail lies within one unit."""
+    lows, highs = [], []
+    for number, detail in details.items():
+        own = [each.mesh.transformed(each.matrix) for each in pieces if each.model == number]
+        if own and (found := _simplified_in(join(own), detail)):
+            scale = np.diag([1 / found[1]] * 3 + [1])
+            lows.append(found[0].transformed(scale))
+            highs.append(detail.transformed(scale))
+    if not lows:
         return
-    mesh, reach = piece.mesh, 2 * size_of(detail) * np.percentile(gaps[coarse], 98)
-    low = stage.add(
-        replace(piece, mesh=untangled(mesh.select(coarse))), uvs[coarse[mesh.corner_faces]]
-    )
-    # The cage is measured in the object's own units.
-    lift = reach / np.abs(np.linalg.det(piece.matrix)) ** (1 / 3)
-    rays = {"use_selected_to_active": True, "cage_extrusion": lift, "max_ray_distance": 2 * reach}
-    found = stage.baked("NORMAL", [stage.add(Piece(untangled(detail), np.eye(4))), low], **rays)
-    met = (found[..., 3] > 0) & (found[..., 2] > LEAST_FACING)
-    normal[met] = found[met]
+    shifts = list(spread_out(highs))
+    rows = (join(list(map(Mesh.transformed, each, shifts))) for each in (highs, lows))
+    objects = [stage.add(Piece(untangled(each), np.eye(4))) for each in rows]
+    rays = {"use_selected_to_active": True, "cage_extrusion": 1, "max_ray_distance": 2}
+    seen = stage.baked("NORMAL", objects, **rays)
+    met = (seen[..., 3] > 0) & (seen[..., 2] > LEAST_FACING)
+    normal[met] = seen[met]
+
+
+def _simplified_in(mesh: Mesh, detail: Mesh) -> tuple[Mesh, float] | None:
+    """Those faces, and how far to look for their detail. On the rest, it would only stamp their
+    neighbors."""
+    gaps = _gaps(mesh, detail)
+    coarse = (gaps > SAME * size_of(detail)) & (gaps < FARTHEST * size_of(detail))
+    return (mesh.select(coarse), 2 * np.percentile(gaps[coarse], 98)) if coarse.any() else None
 
 
 def _gaps(mesh: Mesh, detail: Mesh) -> Floats:

@@ -14,10 +14,11 @@ from ...convert.materials import in_viewport
 from ...convert.swatches import new_plain
 
 REACH = "shape_style_reach"
-"""An object's property: how far its occlusion looks."""
+"""A UV map that holds how far occlusion looks."""
 OCCLUSION_RAYS = 12
 GLASS_ALPHA = 0.3
 NOT_SOURCES = {"MIX_SHADER", "ADD_SHADER", "GROUP", "GROUP_INPUT", "REROUTE"}
+PLACED = {"NEW_GEOMETRY", "OBJECT_INFO", "ATTRIBUTE", "VECT_TRANSFORM", "TANGENT", "SCRIPT"}
 Value = NodeSocket | float | tuple[float, ...]
 
 
@@ -26,9 +27,14 @@ class Shaders:
 
     def __init__(self, materials: Iterable[Material | None]) -> None:
         self._trees: list[NodeTree] = []
+        self._placed: set[Material | None] = set()
         self.copies = {each: self._copy(each) for each in dict.fromkeys(materials)}
         self._sources = [node for tree in self._trees for node in tree.nodes if _is_source(node)]
         self._lamps: list[Node] = []
+
+    def knows_its_place(self, material: Material | None) -> bool:
+        """Whether its look depends on more than the mesh's own layers."""
+        return material in self._placed
 
     def aim_at(self, image: Image) -> None:
         """Cycles bakes into each material's active image node."""
@@ -52,7 +58,10 @@ class Shaders:
             copy = new_plain(in_viewport(material) if material else Look())
         else:
             copy = material.copy()
-        self._trees += _made_single(copy.node_tree)
+        trees = list(_made_single(copy.node_tree))
+        self._trees += trees
+        if any(_knows_its_place(node) for tree in trees for node in tree.nodes):
+            self._placed.add(material)
         return copy
 
 
@@ -66,6 +75,15 @@ def _made_single(tree: NodeTree) -> Iterator[NodeTree]:
     for node in (each for each in tree.nodes if each.type == "GROUP" and each.node_tree):
         node.node_tree = node.node_tree.copy()
         yield from _made_single(node.node_tree)
+
+
+def _knows_its_place(node: Node) -> bool:
+    """A texture other than an image has generated coordinates, unless it is given any."""
+    if node.type == "TEX_COORD":
+        return any(each.is_linked and each.name != "UV" for each in node.outputs)
+    if node.type.startswith("TEX_") and node.type != "TEX_IMAGE":
+        return not ("Vector" in node.inputs and node.inputs["Vector"].is_linked)
+    return node.type in PLACED or getattr(node, "space", "TANGENT") != "TANGENT"
 
 
 def _is_source(node: Node) -> bool:
@@ -119,7 +137,7 @@ def _color(node: Node) -> Value:
 
 def _orm(node: Node) -> Value:
     """An object is shaded only by itself, so a door leaves no shadow where it was."""
-    reach = _node(node, "Attribute", attribute_type="OBJECT", attribute_name=REACH).outputs[2]
+    reach = _node(node, "SeparateXYZ", _node(node, "UVMap", uv_map=REACH).outputs[0]).outputs[0]
     shade = _node(node, "AmbientOcclusion", 1.0, reach, samples=OCCLUSION_RAYS, only_local=True)
     is_matte, is_metal = node.type == "BSDF_DIFFUSE", node.type in ("BSDF_GLOSSY", "BSDF_METALLIC")
     roughness = 1.0 if is_matte else _input(node, "Roughness", 1.0)

@@ -1,6 +1,7 @@
 """The objects of an order in an empty scene, and Cycles' passes over them."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import bpy
@@ -11,8 +12,10 @@ from mathutils import Matrix
 from ....algorithm import Mesh
 from ....algorithm.assembly.game.linking import size_of
 from ....algorithm.geometry.arrays import Floats
+from ....algorithm.geometry.mesh import join
 from ...convert.materials import MaterialWriter
 from ...convert.meshes import new_object
+from ...convert.transforms import translation
 from .messages import Order, Piece
 from .shaders import REACH, Shaders
 
@@ -35,12 +38,25 @@ class Stage:
         scene.cycles.use_denoising = scene.cycles.use_adaptive_sampling = False
         scene.cycles.use_light_tree = False
 
-    def add(self, piece: Piece, uvs: Floats | None = None) -> Object:
-        """Its materials go on reading its own maps, and `uvs` (C, 2) say where it is baked to."""
-        mesh = piece.mesh
-        if uvs is not None:
-            mesh = replace(mesh, uvs={**(mesh.uvs or {"UVMap": mesh.main_uvs}), ATLAS: uvs})
-        model = new_object("Piece", mesh, self._writer)
+    def add_all(self, pieces: Sequence[Piece]) -> list[Object]:
+        """Cycles goes over the whole atlas for each object. So those that look the same anywhere
+        become one, and stand too far apart to shade each other."""
+        objects, free = [], defaultdict(list)
+        for each in pieces:
+            worn = map(self._writer.write, each.mesh.materials)
+            if any(map(self.shaders.knows_its_place, worn)):
+                objects.append(self.add(each))
+            else:
+                free[next(iter(each.mesh.colors), "")].append(each.mesh.transformed(each.matrix))
+        for meshes in free.values():
+            row = [
+                each.transformed(it) for each, it in zip(meshes, spread_out(meshes), strict=True)
+            ]
+            objects.append(self.add(Piece(join(row), np.eye(4))))
+        return objects
+
+    def add(self, piece: Piece) -> Object:
+        model = new_object("Piece", piece.mesh, self._writer)
         data = model.data
         for slot, material in enumerate(data.materials[:] or [None]):
             if not data.materials:
@@ -51,7 +67,6 @@ class Stage:
             data.use_auto_texspace = False
             data.texspace_location, data.texspace_size = piece.space
         model.matrix_world, model.color = Matrix(piece.matrix.tolist()), piece.color
-        model[REACH] = SHADING * size_of(in_world(piece))
         bpy.context.scene.collection.objects.link(model)
         return model
 
@@ -66,6 +81,20 @@ class Stage:
         bpy.ops.object.bake(type=kind, margin=0, use_clear=False, **options)
         self._image.pixels.foreach_get(pixels)
         return pixels.reshape(self._size, self._size, 4)
+
+
+def aimed(piece: Piece, uvs: Floats) -> Piece:
+    """Its materials go on reading its own maps, and `uvs` (C, 2) say where it is baked to."""
+    mesh, reach = piece.mesh, np.full(uvs.shape, SHADING * size_of(in_world(piece)))
+    maps = {**(mesh.uvs or {"UVMap": mesh.main_uvs}), ATLAS: uvs, REACH: reach}
+    return replace(piece, mesh=replace(mesh, uvs=maps))
+
+
+def spread_out(meshes: Sequence[Mesh]) -> Iterator[Floats]:
+    """(4, 4) shifts that leave half of its size free round each, in rows of eight."""
+    cell = 2 * max(map(size_of, meshes))
+    for place, each in enumerate(meshes):
+        yield translation(cell * np.array([*divmod(place, 8), 0]) - each.bounds.mean(axis=0))
 
 
 def in_world(piece: Piece) -> Mesh:
