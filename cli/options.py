@@ -111,11 +111,13 @@ def add_settings(parser: ArgumentParser) -> None:
         help_ = f"the parts with these roles keep their {what}, such as top,handle"
         add(f"--keep-{what}", type=_roles, default=(), metavar="ROLES", help=help_)
     add("--keep-dimensions", action="store_true", help="hold the footprint and working height")
+    add("--keep-buried", action="store_true", help="leave the faces that joints hide")
     add_preset(parser)
 
 
 def settings_of(arguments: Namespace) -> Settings:
-    names = ("alternatives", "strength", "max_triangles", "edits", "materials", "keep_dimensions")
+    names = ["alternatives", "strength", "max_triangles", "edits", "materials"]
+    names += ["keep_dimensions", "keep_buried"]
     return Settings(preset=arguments.preset, **{name: getattr(arguments, name) for name in names})
 
 

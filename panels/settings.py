@@ -29,8 +29,9 @@ class SHAPE_STYLE_PT_settings(SidebarPanel, Panel):
         edits = fields.column(align=True)
         edits.prop(settings, "edits")
         edits.prop(settings, "use_finish", toggle=True)
-        for name in ("materials", "output", "max_triangles", "keep_dimensions", "preset"):
+        for name in ("materials", "output", "max_triangles", "keep_dimensions", "keep_buried"):
             fields.prop(settings, name)
+        fields.prop(settings, "preset")
         axes = fields.column(align=True)
         axes.prop(settings, "up")
         axes.prop(settings, "front")

@@ -36,7 +36,7 @@ GROUPINGS = (
 PRESET_FOLDER = "shape_style"
 SAVED = (
     *("strength", "alternatives", "edits", "materials", "keep_dimensions", "max_triangles"),
-    *("output", "preset_id", "up", "front", "use_finish"),
+    *("output", "preset_id", "up", "front", "use_finish", "keep_buried"),
 )
 """What a Blender preset holds."""
 
@@ -100,6 +100,11 @@ class TransferSettings:
         name="Keep Dimensions",
         description="Hold the footprint and the height of the seat or top exactly",
         default=DEFAULTS.keep_dimensions,
+    )
+    keep_buried: BoolProperty(
+        name="Keep Buried Faces",
+        description="Leave the faces that joints hide, so that parts stay closed for 3D printing",
+        default=DEFAULTS.keep_buried,
     )
     max_triangles: IntProperty(
         name="Max Triangles", description="The most that a result may have. 0 is no limit", min=0
@@ -198,6 +203,7 @@ def settings_of(scene: Scene) -> Settings:
         edits=edits,
         materials=stored.materials.lower(),
         keep_dimensions=stored.keep_dimensions,
+        keep_buried=stored.keep_buried,
         finishes=tuple((name, _same(in_viewport(each))) for name, each in given.items() if each),
     )
 

@@ -9,8 +9,9 @@ from ..assembly.assembly import Assembly
 from ..assembly.finishing.finish import Finished, Options, finish
 from ..assembly.finishing.locks import Locks
 from ..assembly.game import budget
+from ..assembly.game.buried import buried_faces
 from ..assembly.game.lightmaps import cleared, is_read, lightmaps_of
-from ..assembly.game.trimming import locked_faces
+from ..assembly.game.trimming import locked_faces, without
 from ..geometry.material import Material
 from ..parts.shape import Shape
 from .results import Settings
@@ -25,7 +26,7 @@ def finished(
     options = Options(materials, given, settings.keep_dimensions, locks, tuple(lenders))
     made = finish(assembly, giver, options)
     if assembly.changes:
-        made = _lean(made, assembly, settings.max_triangles, locks)
+        made = _lean(made, assembly, settings, locks)
     return _with_lightmaps(made, assembly, locks, tuple(given.values()))
 
 
@@ -34,10 +35,13 @@ def fewest_triangles(assembly: Assembly, _lenders: Sequence[Shape]) -> float:
     return budget.fewest_triangles(assembly)
 
 
-def _lean(made: Finished, assembly: Assembly, limit: int | None, locks: Locks) -> Finished:
+def _lean(made: Finished, assembly: Assembly, settings: Settings, locks: Locks) -> Finished:
+    locked, limit = locked_faces(made, assembly.target, locks), settings.max_triangles
+    if not settings.keep_buried:
+        buried = buried_faces(made, assembly, locked)
+        made, locked = without(made, buried), locked[~buried]
     if limit is None or made.mesh.triangle_count <= limit:
         return made
-    locked = locked_faces(made, assembly.target, locks)
     return budget.within_budget(made, limit, assembly.target, locked)
 
 

@@ -40,6 +40,7 @@ class Settings:
     `keep_dimensions` holds the footprint and the working height exactly.
     `motifs`, from other pieces of a room, make the same roles get the same parts.
     `finishes` pair any of `FINISHES` with a material to use in place of the exemplar's.
+    `keep_buried` leaves the faces that joints hide, so that closed parts stay closed.
     """
 
     alternatives: int = 3
@@ -51,6 +52,7 @@ class Settings:
     keep_dimensions: bool = False
     motifs: tuple[Motif, ...] = ()
     finishes: tuple[tuple[str, Material], ...] = ()
+    keep_buried: bool = False
 
     def __post_init__(self) -> None:
         if not 1 <= self.alternatives <= MAX_ALTERNATIVES:

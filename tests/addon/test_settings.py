@@ -14,6 +14,7 @@ CHOSEN = {
     "edits": {"SUBSTITUTE", "ADD"},
     "materials": "OWN",
     "keep_dimensions": True,
+    "keep_buried": True,
     "max_triangles": 5000,
     "output": "PARTS",
     "preset": "shipped:untrained",
@@ -45,7 +46,7 @@ def test_every_setting_reaches_the_worker(addon, echo, table):
         algorithm.Overrides(),
     )
     assert chosen.settings == algorithm.Settings(
-        2, "untrained", 0.25, 5000, ("substitute", "add"), "own", True
+        2, "untrained", 0.25, 5000, ("substitute", "add"), "own", True, keep_buried=True
     )
     assert chosen.exemplar_overrides == chosen.target_overrides == algorithm.Overrides("+Y", "+Z")
 

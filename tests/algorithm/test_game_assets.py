@@ -19,12 +19,14 @@ from shape_style.algorithm.assembly.game.charts import laid_out
 from shape_style.algorithm.assembly.game.lightmaps import cleared, lightmaps_of
 from shape_style.algorithm.assembly.game.overlap import overlapping, uv_areas
 from shape_style.algorithm.assembly.game.simplifying import simplified
-from shape_style.algorithm.assembly.game.trimming import without
+from shape_style.algorithm.demo.heroes import heroes
 from shape_style.algorithm.demo.modelling import board, turned
+from shape_style.algorithm.demo.room import furniture
+from shape_style.algorithm.geometry.arrays import boxes_by
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.rays import Caster
 from shape_style.algorithm.geometry.sampling import sphere_directions
-from shape_style.algorithm.geometry.topology import unpaired
+from shape_style.algorithm.geometry.topology import loose_parts, unpaired
 from shape_style.algorithm.measures.parameters import find_preset
 from shape_style.algorithm.measures.wholeness import body_count
 from shape_style.algorithm.pipeline.mix import Mix
@@ -109,17 +111,27 @@ def test_a_budget_costs_detail_and_no_edit(shapes):
 
 
 @pytest.mark.parametrize("target", ["Table", "Bench", "Nightstand"])
-def test_buried_faces_go_unseen_and_in_pairs(shapes, target):
-    pair = Pair(Mix.of(shapes["Chair"]), shapes[target], find_preset(None))
-    assembly = pair.search(Settings(), lambda *_: None)[0][0].assembly
-    made = finish(assembly, shapes["Chair"])
-    nothing = np.zeros(made.mesh.face_count, dtype=bool)
-    gone = buried_faces(made, assembly, nothing)
-    assert gone.any() and not buried_faces(made, assembly, ~nothing).any()
-    before, after = (depths(each.mesh, made.mesh.bounds) for each in (made, without(made, gone)))
+def test_buried_faces_go_by_default_unseen_and_in_pairs(shapes, target):
+    whole, lean = (best(shapes["Chair"], shapes[target], keep_buried=e).mesh for e in (True, False))
+    assert lean.face_count < whole.face_count
+    before, after = (depths(each, whole.bounds) for each in (whole, lean))
     assert (~np.isclose(before, after, atol=1e-3)).sum() <= 2
-    sides = made.mesh.face_centers[gone, 0]
-    assert (sides > 0.01).sum() == pytest.approx((sides < -0.01).sum(), rel=0.02)
+    left, right = (
+        (side * whole.face_centers > 0.01).sum(0)[0] - (side * lean.face_centers > 0.01).sum(0)[0]
+        for side in (-1, 1)
+    )
+    assert left == pytest.approx(right, rel=0.02)
+
+
+def test_a_stub_that_never_leaves_its_joint_goes_whole():
+    pair = heroes()["Armchair"], furniture()["Bench"]
+    whole, lean = (best(*pair, keep_buried=each).mesh for each in (True, False))
+
+    def sizes(mesh):
+        return np.ptp(boxes_by(loose_parts(mesh)[mesh.corner_faces], mesh.points), axis=0).max(1)
+
+    assert sizes(whole).min() < 0.05 < sizes(lean).min()
+    assert (sizes(whole) > 0.05).sum() == len(sizes(lean))
 
 
 def test_what_shows_through_glass_is_not_buried(shapes):
@@ -131,6 +143,7 @@ def test_what_shows_through_glass_is_not_buried(shapes):
     glazed = replace(mesh, materials=glass, face_materials=(made.parts > 0).astype(int))
     top = mesh.face_centers[:, 2] > mesh.points[made.parts[mesh.corner_faces] > 0, 2].max() - 1e-6
     assert buried_faces(made, assembly, nothing)[top].any()
+    assert not buried_faces(made, assembly, ~nothing)[top].any()
     assert not buried_faces(replace(made, mesh=glazed), assembly, nothing)[top].any()
 
 

@@ -44,7 +44,8 @@ def lent(request):
     models, place = furniture_set(), np.diag([100.0, 100, 100, 1])
     place[:3, 3] = 5, -70, 20
     chair, table = (models[name].transformed(place) for name in ("Chair", "Table"))
-    results = transfer(chair, table, Settings(keep_dimensions=request.param)).alternatives
+    settings = Settings(keep_dimensions=request.param, keep_buried=True)
+    results = transfer(chair, table, settings).alternatives
     return chair, next(each for each in results if "Leg" in each.part_names)
 
 

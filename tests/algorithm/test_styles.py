@@ -146,7 +146,7 @@ def test_an_l_shaped_sofa_keeps_its_plan_and_gets_a_foot_at_each_outer_corner(sh
 
 @pytest.mark.parametrize("limit", [700, 1500, 3000])
 def test_a_lower_triangle_limit_gives_a_whole_result(shapes, limit):
-    result = best(shapes["Chair"], shapes["Table"], max_triangles=limit)
+    result = best(shapes["Chair"], shapes["Table"], max_triangles=limit, keep_buried=True)
     assert result.mesh.triangle_count <= limit and not unpaired(result.mesh).any()
     assert bodies_at(result.mesh, 0.01) == 4 and body_count(result.mesh) == 1
 

@@ -14,11 +14,11 @@ DOWN = np.array([0, 0, -1.0])
 
 @pytest.fixture(scope="module")
 def tables(shapes):
-    return transfer(shapes["Chair"], shapes["Table"], Settings(alternatives=4)).alternatives
+    return transfer(shapes["Chair"], shapes["Table"], Settings(4, keep_buried=True)).alternatives
 
 
-def best(exemplar, target):
-    return transfer(exemplar, target, Settings(alternatives=1)).alternatives[0]
+def best(exemplar, target, **settings):
+    return transfer(exemplar, target, Settings(1, **settings)).alternatives[0]
 
 
 def apart(one, other):
@@ -94,7 +94,7 @@ def test_a_dense_model_gives_the_same_result_in_full_detail(models, tables, monk
     monkeypatch.setattr(proxy, "REDUCED_TRIANGLES", 5000)
     chair = analyze(models["Chair"])
     assert chair.surface.mesh.triangle_count < 0.7 * chair.mesh.triangle_count
-    result = best(chair, models["Table"]).mesh
+    result = best(chair, models["Table"], keep_buried=True).mesh
     assert apart(result, tables[0].mesh) < 0.015
     assert (result.face_sizes == 4).mean() > 0.9 and not unpaired(result).any()
 

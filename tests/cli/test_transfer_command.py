@@ -160,9 +160,10 @@ def test_a_terminal_gets_a_progress_bar(run, monkeypatch):
 
 def test_every_setting_reaches_the_algorithm(run, stand_in):
     options = "--strength 0.2 --max-triangles 900 --edits add,Deform --materials own"
-    more = "--keep-dimensions --alternatives 2 --preset untrained"
+    more = "--keep-dimensions --keep-buried --alternatives 2 --preset untrained"
     run("transfer", "chair.glb", "table.glb", "-o", "new.glb", *f"{options} {more}".split())
-    assert stand_in.settings == [Settings(2, "untrained", 0.2, 900, ("add", "deform"), "own", True)]
+    wanted = Settings(2, "untrained", 0.2, 900, ("add", "deform"), "own", True, keep_buried=True)
+    assert stand_in.settings == [wanted]
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,21 @@ def buried_faces(made: Finished, assembly: Assembly, locked: Bools) -> Bools:
     doubted = np.flatnonzero(shells[above] != shells[covers[owners]])
     shown = owners[doubted[~_is_inside(caster, points[doubted])]]
     hidden = marked(np.setdiff1d(faces, shown), mesh.face_count)
+    hidden |= _stubs(caster, shells[:-1], hidden, borrowed)
     return marked(fast[_with_twins(mesh, hidden, assembly.target.mirrors)], whole.face_count)
+
+
+def _stubs(caster: Caster, shells: Ints, hidden: Bools, borrowed: Bools) -> Bools:
+    """(F,) the borrowed loose parts that begin in a joint and never come out of it."""
+    mesh, count = caster.mesh, shells.max() + 1
+    stubs = marked(shells[hidden], count) & ~marked(shells[~borrowed], count)
+    lifted = mesh.face_centers + FLUSH * mesh.face_normals
+    for direction in _DIAGONALS:  # One at a time, since the first rules out nearly all.
+        faces = np.flatnonzero(stubs[shells])
+        stubs[shells[faces[~caster.blocked(lifted[faces], direction)]]] = False
+    owners, points = _spots(mesh, stubs[shells])
+    stubs[shells[owners[~_is_shut_in(caster, points, _AXIAL)]]] = False
+    return stubs[shells]
 
 
 def _with_twins(mesh: Mesh, hidden: Bools, mirrors: tuple[int, ...]) -> Bools:
