@@ -52,17 +52,16 @@ def lending(
     yield BUSY
     controls, starts = _warped_controls(lender, loan, cage_faces)
     coarse = unsubdivided(fine, cage_faces, controls >= 0)
-    if not (patch := (yield from _dressing(fine, coarse, twins.patch))):
+    same = matches(fine.face_centers, twins.patch.mesh.face_centers, EXACT * size_of(fine))
+    if not (patch := (yield from _dressing(fine, coarse, twins.patch, same))):
         return None
     more = [len(twins.parts) * e - had for e in _triangles(scratch.object(smoother), patch.mesh)]
     if not fidelity.has_room(max(more)):
         return None
     vertices = np.unique(fine.corners[coarse.corners])
     faces, wanted = fine.corner_faces[coarse.corners[patch.mesh.face_starts]], Surface(fine)
-    start, marks = (
-        starts[vertices],
-        _marks(lender, patch.mesh, cage_faces[faces], controls[vertices]),
-    )
+    start = starts[vertices]
+    marks = _marks(lender, patch.mesh, cage_faces[faces], controls[vertices], same[faces] < 0)
     # To slide the artist's loops along the surface is the second best.
     for sliding in (marks.is_creased, np.ones(len(vertices), dtype=bool)):
         cage, made = yield from fitting(scratch, smoother, patch.mesh, start, marks, sliding)
@@ -72,14 +71,12 @@ def lending(
     return None
 
 
-def _dressing(fine: Mesh, coarse: Coarse, part: Patch) -> Steps[Patch | None]:
-    """The cage on the surface, with the look that the part has at its corners. The part lacks any
-    of the `fine` faces that a joint buries."""
+def _dressing(fine: Mesh, coarse: Coarse, part: Patch, same: Ints) -> Steps[Patch | None]:
+    """The cage on the surface, with the look that the part has at its corners. The `fine` faces
+    are the `same` (F,) as the part's, or -1 where a joint buries them."""
     cage, look = fine.from_corners(coarse.corners, coarse.sizes), part.mesh
     if not cage.face_count or sound(cage) is not cage:
         return None
-    tolerance = EXACT * size_of(fine)
-    same = matches(fine.face_centers, look.face_centers, tolerance)
     missing = np.flatnonzero(same < 0)
     nearest = same.copy()
     nearest[missing] = yield from Surface(look).finding_nearest(fine.face_centers[missing])
@@ -117,9 +114,9 @@ def _torn(fine: Mesh, owners: Ints, uvs: Floats) -> Bools:
     return fine.any_corner(within & (norms(uvs - rows(uvs, fine.next_corners[back])) > SAME_UVS))
 
 
-def _marks(lender: Lender, cage: Mesh, cage_faces: Ints, controls: Ints) -> Marks:
+def _marks(lender: Lender, cage: Mesh, cage_faces: Ints, controls: Ints, buried: Bools) -> Marks:
     """From the lender's `cage_faces` (F,) and `controls` (V,). What has none must keep its shape,
-    as a cut end or a joint's block must."""
+    as a cut end or a joint's block must. Faces that are `buried` (F,) have no shading to go by."""
     pairs, corners = neighbors_of(cage)
     old, weights = cage_faces[pairs], [len(lender.is_flat), 1]
     creases = np.append(lender.creases, 0)[look_up(old @ weights, lender.neighbors @ weights)]
@@ -127,10 +124,12 @@ def _marks(lender: Lender, cage: Mesh, cage_faces: Ints, controls: Ints) -> Mark
     is_flat = (cage.normals is None) | ((cage_faces >= 0) & lender.is_flat[cage_faces])
     ends = (corners, cage.next_corners[back]), (cage.next_corners[corners], back)
     agreement = np.minimum(*(dots(normals[one], normals[other]) for one, other in ends))
+    creases = np.where(old.min(axis=1) < 0, 1, creases)
+    is_sharp = np.where(buried[pairs].any(axis=1), creases == 1, agreement < SMOOTH)
     return Marks(
         cage.corners[np.column_stack([corners, back])],
-        np.where(old.min(axis=1) < 0, 1, creases),
-        (agreement < SMOOTH) & ~is_flat[pairs].any(axis=1),
+        creases,
+        is_sharp & ~is_flat[pairs].any(axis=1),
         np.append(lender.vertex_creases, 0)[controls],
         is_flat,
     )

@@ -50,9 +50,10 @@ def loan_of(split: Split, part: int) -> Loan:
 
 
 def pairing(split: Split, target: TargetLayers, parts: Collection[int]) -> Steps[list[Twins]]:
-    """Each of the `parts` is in one of them."""
+    """Each of the `parts` is in one of them. The lightest leads, to keep within Max Triangles."""
     found: list[Twins] = []
-    for part in parts:
+    triangles = split.whole.mesh.face_sizes - 2
+    for part in sorted(parts, key=lambda each: triangles[split.parts == each].sum()):
         for place, each in enumerate(found):
             matrix = _between(split, each.parts[0], part)
             if matrix is None:
