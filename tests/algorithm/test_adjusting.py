@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from scipy.spatial import cKDTree
 from shape_style.algorithm import Adjustment, InputError, Stepper, parse_steps, steps_text
+from shape_style.algorithm.demo.heroes import heroes
+from shape_style.algorithm.demo.room import furniture
 from shape_style.algorithm.measures.wholeness import body_count
 
 
@@ -46,6 +48,18 @@ def test_twins_follow_in_mirror_and_joints_stay_closed(table, shapes, seed):
     for each in legs:
         np.testing.assert_allclose(each.bounds[:, 2], before[0].bounds[:, 2], atol=1e-3)
     assert body_count(table.result().mesh.transformed(shapes["Table"].frame.matrix)) == 1
+
+
+def test_a_leg_with_a_chamfered_top_still_hangs_from_its_joint():
+    stepper = Stepper(heroes()["Armchair"], furniture()["Table"])
+    found = [e for e in stepper.candidates("legs")[1:] if e.steps[0].words == "Replace the legs"]
+    assert found
+    for each in found:
+        stepper.swap("legs", each.steps)
+        top = borrowed(stepper)[0].bounds[1, 2]
+        stepper.change(0, adjustment=Adjustment(scale=(1, 1, 0.7)))
+        assert stepper.layout().grips[0].frames[0, 2, 3] == pytest.approx(top, abs=0.01)
+        np.testing.assert_allclose(borrowed(stepper)[0].bounds[:, 2], (0, top), atol=0.003)
 
 
 def test_a_move_is_in_shares_of_the_diagonal_and_stops_at_the_edge(table, shapes):

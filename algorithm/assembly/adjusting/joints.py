@@ -45,8 +45,11 @@ def covered_ends(piece: Piece, rest: Caster) -> Iterator[End]:
         points, areas = sketch.face_centers[faces], sketch.face_areas[faces]
         if direction @ DOWN > 0 and sketch.bounds[0, 2] < MOUNT_BAND:
             yield End(points, direction, (low, high), on_floor=True)
-        elif faces.any() and areas @ (held := _covered(points, direction, rest)) > areas.sum() / 2:
-            yield End(points[held], direction, (low, high), on_floor=False)
+        elif faces.any():
+            # Chamfers fall away from the joint, so only the tip counts.
+            tip = areas * (points @ direction > (points @ direction).max() - CONTACT)
+            if tip @ (held := _covered(points, direction, rest)) > tip.sum() / 2:
+                yield End(points[held], direction, (low, high), on_floor=False)
 
 
 def reaching_up(piece: Piece, rest: Caster) -> Piece:
