@@ -44,7 +44,7 @@ def baked(target: ModelFile, result: Alternative, size: int) -> Alternative:
     mesh, faces, corners = bakeable(result.mesh)
     return replace(
         result,
-        mesh=baker(mesh, objects[faces], None, size, f"{target.source.path.stem} Baked"),
+        mesh=baker(mesh, objects[faces], result.detail, size, f"{target.source.path.stem} Baked"),
         face_parts=None if result.face_parts is None else result.face_parts[faces],
         origins=picked(result.origins, faces, corners),
     )

@@ -51,6 +51,7 @@ def remove_with_data(datablocks: Iterable[ID]) -> None:
         used = {each.data or each.instance_collection for each in objects}
         used.update(slot.material for each in objects for slot in each.material_slots)
         used.update(material for each in doomed for material in getattr(each, "materials", ()))
+        used.update(getattr(each, "shape_style_detail", None) for each in doomed)
         used -= {None, *doomed}
         keys = {getattr(each, "shape_keys", None) for each in doomed} - {None}
         bpy.data.batch_remove(doomed | keys)

@@ -57,6 +57,7 @@ def built(
         made.refinished,
         made.loans,
         steps,
+        made.detail,
     )
 
 

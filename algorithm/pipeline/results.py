@@ -84,6 +84,7 @@ class Alternative:
     their `face_tags`, and borrowed ones have -1. `origins` lead every corner back to the target.
     `refinished` (F,) are the target's faces that have another material, or other UVs in the same.
     `loans` say where each part but the first came from. `steps` make it again in a `Stepper`.
+    `detail` is the mesh before it was simplified for `max_triangles`, to bake a normal map from.
     """
 
     mesh: Mesh
@@ -96,6 +97,7 @@ class Alternative:
     refinished: Bools | None = None
     loans: tuple[Loan, ...] = ()
     steps: tuple[Step, ...] = ()
+    detail: Mesh | None = None
 
 
 @portable

@@ -4,30 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from bpy.types import Collection, Object
+from bpy.types import Object
 
 from ...algorithm import Mesh
-from ...algorithm.geometry.arrays import Floats
-from ..convert.materials import MaterialReader, MaterialWriter
-from ..convert.meshes import new_mesh, read_data
+from ..convert.materials import MaterialReader
+from ..convert.meshes import read_data
 from ..convert.transforms import world_matrix
 from ..results.applied import applied_since
 from ..results.listing import concerning, shown_rank, worn_versions
-from ..results.transaction import Changes
-
-
-def put_by(
-    changes: Changes,
-    home: Collection,
-    detail: Mesh | None,
-    upright: Floats,
-    materials: MaterialWriter,
-) -> None:
-    """In an alternative's collection, and in the coordinates of its model's root."""
-    own = detail and detail.transformed(np.linalg.inv(upright))
-    data = own and changes.made(new_mesh(f"{home.name} Detail", own, materials))
-    changes.delete(home.shape_style_detail)
-    changes.set(home, shape_style_detail=data)
 
 
 def detail_of(members: Sequence[Object], materials: MaterialReader) -> Mesh | None:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from uuid import uuid4
 
 import bpy
+import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Matrix
 
-from ...algorithm import Alternative
+from ...algorithm import Alternative, Mesh
 from ...algorithm.geometry.arrays import Floats
 from ..convert.materials import MaterialWriter
+from ..convert.meshes import new_mesh
 from ..convert.modifiers import as_seen
 from ..convert.shapes import instanced_children, modelled
 from ..convert.thumbnails import set_preview, thumbnail
@@ -30,10 +32,13 @@ from .transaction import Changes
 
 @dataclass(frozen=True, eq=False)
 class Built:
+    """`detail` is the `session_uid` of the mesh before Max Triangles, in the root's coordinates."""
+
     alternative: Alternative
     picture: Floats
     meshes: list[Made]
     triangles: int
+    detail: int | None
 
 
 class Builder:
@@ -67,7 +72,15 @@ class Builder:
             yield BUSY
             maker = Maker(stock, Split(self._model, each), as_parts)
             meshes = yield from maker.making()
-            self.built.append(Built(each, picture, meshes, maker.fidelity.triangles))
+            detail = yield from self._putting_by(each.detail)
+            self.built.append(Built(each, picture, meshes, maker.fidelity.triangles, detail))
+
+    def _putting_by(self, detail: Mesh | None) -> Steps[int | None]:
+        if detail is None:
+            return None
+        yield BUSY
+        own = detail.transformed(np.linalg.inv(self._model.upright))
+        return self._scratch.add(new_mesh(f"{self._model.name} Detail", own, self._materials))
 
     def add(
         self, changes: Changes, scene: Scene, twins: list[list[Object]], exemplar_name: str
@@ -99,6 +112,10 @@ class Builder:
         words = "\n".join(found.changes)
         changes.set(entry, gain=found.gain, changes=words, triangles=built.triangles)
         set_preview(entry.collection, built.picture)
+        if (old := entry.collection.shape_style_detail) and old.users == 1:  # Duplicates share one.
+            changes.delete(old)
+        detail = self._scratch.mesh(built.detail) if built.detail else None
+        changes.set(entry.collection, shape_style_detail=detail)
         for each in sorted(built.meshes, key=lambda each: bool(each.part)):
             member, data = members[each.tag], self._scratch.mesh(each.uid)
             stack = self._model.stack_of(member)

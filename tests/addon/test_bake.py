@@ -131,6 +131,32 @@ def test_a_bake_joins_the_alternative_that_is_shown(furniture, select, see, resh
     assert see.scene_state() == before and "Table Baked" not in bpy.data.materials
 
 
+@pytest.mark.parametrize("kept", [False, True])
+def test_what_max_triangles_took_is_in_the_normal_map(furniture, select, see, texels, kept):
+    table, ornate = furniture("Table"), furniture("Ornate", style=2)
+    table.location, table.rotation_euler.z, table.scale = (3, 1, 0), 0.7, (2, 2, 2)
+    settings, tilted = bpy.context.scene.shape_style, []
+    settings.alternatives = 1
+    for limit in (0, 400):
+        settings.max_triangles = limit
+        select(table, ornate)
+        before = see.scene_state()
+        bpy.ops.shape_style.transfer()
+        assert not kept or bpy.ops.shape_style.keep() == {"FINISHED"}
+        table.location.x += 1
+        select(table)
+        bpy.ops.shape_style.bake(size=256)
+        tilted.append((np.abs(texels(table, "Normal")[:, :2] - 0.5).max(axis=1) > 0.03).mean())
+        while settings.results:  # After Keep, the bake is a result of its own.
+            assert not kept or bpy.ops.shape_style.restore(result=-1) == {"FINISHED"}
+            bpy.ops.shape_style.discard(result=-1)
+        table.location.x -= 1
+        select(table, ornate)
+        assert see.scene_state() == before
+        assert not [each for each in bpy.data.meshes if "Detail" in each.name]
+    assert tilted[0] < 0.05 and tilted[1] > 0.2
+
+
 @pytest.mark.parametrize("end", ["cancel", "edit"])
 def test_a_bake_that_is_broken_off_leaves_nothing(cube, select, see, addon, end):
     model = cube("Crate")

@@ -50,7 +50,8 @@ class Options:
 class Finished:
     """The `mesh` stands where the target stood. `parts` (F,) is 0 for what remains of the target,
     and the pieces follow. `finishes` are those of `FINISHES` that the remains have been given,
-    on the faces `refinished` (F,). There is one of `loans` for each piece."""
+    on the faces `refinished` (F,). There is one of `loans` for each piece. `detail` is the mesh
+    before it was simplified, if it was."""
 
     mesh: Mesh
     parts: Ints
@@ -58,6 +59,7 @@ class Finished:
     finishes: tuple[str, ...]
     refinished: Bools
     loans: tuple[Loan, ...]
+    detail: Mesh | None = None
 
 
 def finish(assembly: Assembly, exemplar: Shape, options: Options | None = None) -> Finished:

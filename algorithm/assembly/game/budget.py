@@ -1,5 +1,6 @@
 """Max Triangles: what edits have brought is simplified, and the target's own faces stay."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -26,7 +27,7 @@ def within_budget(made: Finished, limit: int, target: Shape, locked: Bools) -> F
     """With `limit` triangles, or as near as its silhouette allows."""
     free = ((made.parts > 0) | _is_refined(made, target)) & ~locked
     light = simplified(made.mesh, limit, OUTLINE, free, made.parts)
-    return with_faces(made, light.mesh, light.faces, light.corners)
+    return replace(with_faces(made, light.mesh, light.faces, light.corners), detail=made.mesh)
 
 
 def fewest_triangles(assembly: Assembly) -> float:
