@@ -269,9 +269,8 @@ def test_a_folder_becomes_a_kit_with_its_pivots_lods_and_hulls(
         assert np.median(material.texture, axis=(0, 1)) == pytest.approx(RED, abs=0.02)
         assert 500 < look.triangle_count <= 600
         nodes = objects["Desk"].data.materials[0].node_tree.nodes
-        (bumps,) = (
-            e.inputs["Color"].links[0].from_node.image for e in nodes if e.type == "NORMAL_MAP"
-        )
+        (normal_map,) = (each for each in nodes if each.type == "NORMAL_MAP")
+        bumps = normal_map.inputs["Color"].links[0].from_node.image
         assert np.reshape(bumps.pixels[:], (-1, 4))[:, :2].std() > 0.01  # The lost detail.
         assert objects["Desk"].matrix_world.translation[:] == pytest.approx((3, 2, 0), abs=1e-5)
         assert {each.name for each in objects["Desk"].children} == {"Desk_LOD1", "UCX_Desk"}

@@ -35,7 +35,7 @@ from window_driver import (  # noqa: E402
 )
 from window_workbench import toggle_panel  # noqa: E402
 
-SLIDERS, FIND, LEARN = 2, 4, 5
+SLIDERS, ENGINE, FIND, LEARN = 2, 3, 4, 5
 
 
 def tour():
@@ -53,6 +53,7 @@ def tour():
     yield from transfer(jobs, worker)
     yield from settings(jobs)
     yield from sliders(jobs)
+    yield from bake(jobs)
     yield from pick(jobs)
     yield from learn(jobs, package)
 
@@ -166,6 +167,22 @@ def sliders(jobs):
     for _ in range(3):  # The panels slide.
         yield from rest()
     yield from toggle_panel(SLIDERS)
+
+
+def bake(jobs):
+    originals, window().scene.shape_style_atlas_size = worn(), "256"
+    yield from toggle_panel(ENGINE)
+    yield from click("bake()")
+    assert jobs.running
+    yield from screenshot("baking")
+    yield from until(lambda: not jobs.running)
+    assert [each.name for each in bpy.data.objects["Table"].data.materials] == ["Table Baked"]
+    yield from screenshot("baked")
+    yield from press("Z", ctrl=True)
+    assert worn() == originals and "Table Baked" not in bpy.data.materials
+    for _ in range(3):
+        yield from rest()
+    yield from toggle_panel(ENGINE)
     window_workbench.choose("Chair")
 
 
