@@ -5,12 +5,12 @@ from pathlib import Path, PureWindowsPath
 from bpy.types import Image
 
 from ..cli.files.source import Source
-from ..scene.convert.images import UDIM_TOKEN, tile_name
+from ..scene.convert.images import UDIM_TOKEN, is_generated, tile_name
 
 
 def pack_tiles(image: Image, pattern: str, source: Source, folder: Path) -> bool:
     """Packs those that the model may use, by way of copies in `folder`. False if there is none."""
-    if all(tile.is_generated_tile for tile in image.tiles):
+    if all(is_generated(image, tile) for tile in image.tiles):
         return True
     copies = str(folder / f"{image.session_uid}.{UDIM_TOKEN}{PureWindowsPath(pattern).suffix}")
     missing = []

@@ -29,6 +29,11 @@ def is_srgb(image: Image) -> bool:
     return bool(image.colorspace_settings.name == "sRGB")
 
 
+def is_generated(image: Image, tile: bpy.types.UDIMTile) -> bool:
+    """Blender 4.2 cannot tell for one tile."""
+    return bool(getattr(tile, "is_generated_tile", not image.filepath))
+
+
 def files_of(image: Image) -> dict[int, Picture]:
     """By tile. Empty unless the worker can read all that the image shows from them."""
     if image.source not in ("FILE", "TILED") or (image.is_dirty and image.source == "FILE"):
@@ -43,7 +48,7 @@ def files_of(image: Image) -> dict[int, Picture]:
             path = _spooled(packed[tile.number])
         if path.is_file() and _is_common(path):
             found[number] = str(path)
-        elif image.source == "TILED" and tile.is_generated_tile:
+        elif image.source == "TILED" and is_generated(image, tile):
             found[number] = np.array([[tile.generated_color[:3]]]).clip(0, 1).dot(255).astype("u1")
     return found
 

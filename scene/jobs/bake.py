@@ -131,6 +131,7 @@ def _request(order: Order, library: Path) -> BakeRequest:
     meshes = (*(each.mesh for each in order.pieces), *order.details.values())
     keys = {it.key for each in meshes for it in each.materials if it.key} - {EMPTY_SLOT.key}
     copies = {key: it.copy() for key in keys if (it := by_uid(bpy.data.materials, int(key or 0)))}
+    copies = copies or {"None": bpy.data.materials.new("None")}  # 4.2 crashes on writing nothing.
     try:
         for key, copy in copies.items():
             copy.name = key
