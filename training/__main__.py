@@ -14,7 +14,7 @@ from .courses import train_flows, train_names
 from .lessons import Lesson, training_lessons
 from .models import HELD_OUT, MAKERS, catalogue
 
-STEPS = {"base": 3800, "fine": 300, "names": 1600, "furniture": 1600}
+STEPS = {"base": 6000, "fine": 400, "names": 1600, "furniture": 2400}
 
 
 def main() -> None:

@@ -55,7 +55,8 @@ class FlowNetwork:
 
     def read(self, sight: Sight) -> Reading:
         layers, count = self.layers, len(sight.voxels)
-        facts = layers.constant(np.c_[sight.extents, np.log(sight.extents), sight.categories])
+        sizes = np.c_[sight.extents, np.log(sight.extents)]
+        facts = layers.constant(np.c_[sizes, sight.traits, sight.categories])
         stages, lines = encoded(layers, layers.constant(sight.voxels)), self._lines(sight, facts)
         runs = self._placed("runs", lines.reshape(count, 3, -1, RUN * LINE), TOKEN)
         runs = runs + layers.rectify(self._along("run", layers.normalize(runs), 1))
