@@ -17,7 +17,7 @@ from . import presets
 from .finishes import swatches
 from .models import selection
 from .models.mixed import ShapeStyleMixed
-from .results import deleted, migration, records
+from .results import deleted, migration, records, relinking
 from .results.transaction import is_passing
 from .settings import GROUPINGS, ShapeStyleModel, TransferSettings
 
@@ -166,6 +166,8 @@ _HANDLERS = (
     ("load_post", _after_load),
     ("depsgraph_update_post", _after_change),
     *((e, selection.forget) for e in ("load_pre", "undo_pre", "redo_pre")),
+    *((e, relinking.note) for e in ("undo_pre", "redo_pre")),
+    *((e, relinking.relink) for e in ("undo_post", "redo_post")),
 )
 
 

@@ -108,3 +108,5 @@ def _drive(owner: ID, path: str, leader: Object, leading_path: str) -> None:
     driver.type = "AVERAGE"  # No Python, so any Blender plays it.
     target = driver.variables.new().targets[0]
     target.id, target.data_path = leader, leading_path
+    # The leader may wear a mesh without that key, and a driver that has failed once stays off.
+    target.use_fallback_value, target.fallback_value = True, owner.path_resolve(path)

@@ -9,6 +9,7 @@ import bpy
 from bpy.types import ID, bpy_prop_array, bpy_struct
 
 from ..datablocks import remove_with_data
+from . import relinking
 
 Made = TypeVar("Made", bound=ID)
 
@@ -94,6 +95,7 @@ _moments: list[Changes] = []
 
 @contextmanager
 def transaction() -> Iterator[Changes]:
+    relinking.note()
     changes = Changes()
     try:
         yield changes

@@ -52,6 +52,18 @@ def test_restore_and_discard_undo_it_all(table, see, tmp_path, reopened):
     assert see.file_state() == before and not see.orphans()
 
 
+def test_pointers_that_blender_5_drops_in_an_undo_are_put_back(table, see):
+    operators.transfer()
+    operators.discard(rank=2)
+    before, (result,) = see.file_state(), bpy.context.scene.shape_style.results
+    bpy.ops.ed.undo_push()
+    result.group = result.alternatives[0].collection = None
+    bpy.ops.ed.undo_push()
+    bpy.ops.ed.undo()
+    bpy.ops.ed.redo()
+    assert see.file_state() == before
+
+
 def test_keep_survives_undo_and_redo(table, see):
     operators.transfer()
     pending = see.file_state()

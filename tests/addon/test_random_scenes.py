@@ -6,7 +6,7 @@ import bpy
 import pytest
 
 operators = bpy.ops.shape_style
-SEEDS, STEPS = 12, 20
+SEEDS, STEPS = (*range(12), 44, 71), 20
 
 
 def build(chance, cube, see):
@@ -52,7 +52,9 @@ def a_rig(model, cube, see):
 
 def a_shape_key(model, cube, see):
     model.shape_key_add()
-    model.shape_key_add().data[0].co.z -= 0.5
+    key = model.shape_key_add()
+    key.data[0].co.z -= 0.5
+    key.value = 1
 
 
 def a_door(model, cube, see):
@@ -139,7 +141,7 @@ def check(see, names, views, belongings):
     assert not see.orphans()
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("seed", SEEDS)
 def test_nothing_is_lost(reshape, cube, select, see, tmp_path, seed):
     chance = random.Random(seed)
     bpy.context.scene.shape_style.alternatives = 2

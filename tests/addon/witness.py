@@ -44,7 +44,9 @@ def rendered(view_layer=None):
             elif each.type in ("MESH", "FONT", "CURVE"):
                 yield each.name
 
-    top = (view_layer or bpy.context.view_layer).layer_collection
+    view_layer = view_layer or bpy.context.view_layer
+    view_layer.update()
+    top = view_layer.layer_collection
     return Counter(shown(walk(top.collection, top)))
 
 
