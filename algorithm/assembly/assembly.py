@@ -93,6 +93,13 @@ class Piece:
         filled = len(sectors) > 18 or (radii < 0.3).mean() > 0.25
         return bool(half.max() < 1.2 * half.min() and radii.max() < 1.12 and filled)
 
+    @cached_property
+    def has_corners(self) -> bool:
+        """Whether its plan reaches into those of its box, as an oval's does not."""
+        box = self.sketch.bounds[:, :2]
+        shares = (self.sketch.used_vertices[:, :2] - box.mean(axis=0)) / np.ptp(box, axis=0)
+        return bool(np.abs(shares).sum(axis=1).max() > 0.85)
+
 
 @dataclass(frozen=True, eq=False)
 class Likeness:

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
-from shape_style.algorithm import Material, Overrides, Settings, analyze, transfer
+from shape_style.algorithm import Material, Overrides, Settings, Stepper, analyze, transfer
 from shape_style.algorithm.analysis.surface import Surface, sketch_of
-from shape_style.algorithm.demo.modelling import board, mirrored, moved
+from shape_style.algorithm.demo.modelling import board, mirrored, moved, rod
 from shape_style.algorithm.geometry.cutting import Region
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.rays import Caster
@@ -166,3 +166,42 @@ def test_a_leg_that_stops_just_short_of_the_floor_is_still_replaced(shapes):
     legs = [board((x, y, z), (x + 0.05, y + 0.05, 0.7), PINE) for x, y, z in spots]
     table = join([*legs, board((-0.6, -0.4, 0.7), (0.6, 0.4, 0.73), PINE)])
     assert bodies_at(best(shapes["Chair"], table, edits=("deform",)).mesh, 0.2) == 4
+
+
+def offers(exemplar, target):
+    stepper = Stepper(exemplar, target)
+    rows = (stepper.candidates(role)[1:] for role in stepper.layout().aspects)
+    return [each.steps[0].words for row in rows for each in row]
+
+
+def disc(radius, low, high):
+    return rod((0, 0, low), (0, 0, high), (radius, radius), PINE)
+
+
+def test_a_square_base_stays_under_a_round_top(shapes):
+    leg = board((0.42, -0.02, 0), (0.46, 0.02, 0.72), PINE)
+    legs = [moved(leg, (0, 0, 0), degrees) for degrees in (0, 90, 180, 270)]
+    stepper = Stepper(shapes["Chair"], join([disc(0.5, 0.72, 0.75), *legs]))
+    bases = [e for e in stepper.candidates("legs")[1:] if "base" in e.steps[0].words]
+    assert bases
+    for each in bases:
+        stepper.swap("legs", each.steps)
+        points = stepper.result().mesh.vertices
+        assert np.hypot(*points[points[:, 2] > 0.7, :2].T).max() < 0.51
+
+
+def test_an_oval_top_is_no_moulding_for_a_square_body(models):
+    oval = disc(0.45, 0.71, 0.75).transformed(np.diag([2, 1, 1, 1]))
+    legs = mirrored(board((0.5, 0.2, 0), (0.56, 0.26, 0.71), PINE), "xy")
+
+    case = sofa()
+    assert "Add a base moulding" in offers(models["Table"], case)
+    assert "Add a base moulding" not in offers(join([oval, legs]), case)
+
+
+def test_a_stool_gets_no_crest_on_its_seat(shapes):
+    legs = mirrored(board((0.13, 0.13, 0), (0.17, 0.17, 0.68), PINE), "xy")
+    seat = board((-0.18, -0.18, 0.68), (0.18, 0.18, 0.76), LINEN)
+    stool = facing_front(join([legs, seat]), "chair")
+    assert "Add a crest" in offers(shapes["Chair"], bookcase())
+    assert "Add a crest" not in offers(shapes["Chair"], stool)

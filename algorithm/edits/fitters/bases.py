@@ -105,6 +105,7 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
     else:
         if (np.ptp(socket, axis=0) < NARROW * np.ptp(old, axis=0)).any():
             socket = 0.72 * target.surface.mesh.bounds[:, :2]
+        socket = socket if piece.is_round else _under_round_top(socket, target)
         span = np.clip(socket + detail * (own - plug), *limits(target))
     span = span - span.mean(axis=0) * site.centered[:2]
     even = np.array([pedestal or piece.is_round] * 2 + [False])
@@ -116,6 +117,16 @@ def underframe(site: Site, exemplar: Shape, base: Element, thickness: float) -> 
         if target.is_heavy
         else joined(piece, site)
     )
+
+
+def _under_round_top(socket: Floats, target: Shape) -> Floats:
+    """(2, 2) drawn in, where the old supports stood on the axes and its corners would stick out."""
+    for deck in target.with_job("top", "seat"):
+        if not (deck.assembly or Piece.of(deck).has_corners):
+            middle = deck.box[:, :2].mean(axis=0)
+            reach = np.hypot(*np.abs(socket - middle).max(axis=0) / (deck.size[:2] / 2))
+            socket = middle + (socket - middle) / max(reach, 1)
+    return socket
 
 
 def _holds_boards(site: Site) -> bool:

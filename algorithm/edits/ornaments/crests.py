@@ -14,6 +14,7 @@ from ...geometry.arrays import Floats, box_of, grid
 from ...geometry.cutting import slab
 from ...measures.uses import TALL
 from ...parts.element import Element
+from ...parts.heights import SNAP
 from ...parts.shape import Shape
 from ..fitters.stretched import fit, flattened, size_of, symmetrized
 
@@ -30,6 +31,8 @@ def crests(exemplar: Shape, crest: Element, assembly: Assembly) -> Iterator[Piec
     crowned = backed or target.with_job("crest") or target.frame.kind == "sofa"
     if top is None or crowned or not _is_on_show(exemplar, crest):
         return
+    if target.with_job("seat") and target.surface.size[2] < target.work + SNAP:
+        return  # Its highest level is the one to sit on.
     flat = np.ptp(top[:, 1]) < 0.15 * np.ptp(top[:, 0])
     # What is low enough to put things on takes it along its back edge, if it has a back.
     low = not flat and target.surface.size[2] < TALL * target.meter and bool(target.with_job("top"))

@@ -80,7 +80,7 @@ def caps(exemplar: Shape, top: Element, assembly: Assembly) -> Iterator[Piece]:
 
 def _moulding(exemplar: Shape, top: Element, target: Shape, box: Floats) -> Iterator[Piece]:
     piece = plank(top)
-    if is_plank(top) and not piece.is_round:
+    if is_plank(top) and piece.has_corners:
         box = box + LIP * _meter(target) * np.array([[-1], [1]]) * BOTH
         yield sized(symmetrized(piece, BOTH), box, np.ptp(box[:, 2]) / size_of(piece)[2])
 
