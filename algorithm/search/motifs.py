@@ -20,6 +20,8 @@ from .trials import Solution, Trials
 
 SUPPORT = "support"
 MOST_THICKENING = 1.35
+ROOM_FOR_A_LEG = 0.1
+"""Of a piece's lesser width. A stool's legs are not thickened to a table's."""
 NEAR_ENOUGH = 0.02
 """Nobody sees that legs differ by this share."""
 UNRELATED = 2.0
@@ -78,6 +80,9 @@ def as_thick(
     own = {(exemplars[each.exemplar], each.element): each.thickness for each in legs}
     if wanted is None or not own:
         return solution
+    target = solution.assembly.target
+    room = ROOM_FOR_A_LEG * target.surface.size[:2].min() * target.unit
+    wanted = min(wanted, max(room, *own.values()))
 
     def thickened(edit: Edit, share: float) -> Edit:
         if not isinstance(edit, Substitution) or (edit.exemplar, edit.incoming) not in own:
@@ -86,7 +91,7 @@ def as_thick(
         if not 1 / UNRELATED < ratio < UNRELATED:
             return edit
         # A heavy body's feet are stouter than a table's legs, in any set.
-        least = 1 if solution.assembly.target.is_heavy else 1 / MOST_THICKENING
+        least = 1 if target.is_heavy else 1 / MOST_THICKENING
         ratio = float(np.clip(ratio, least, MOST_THICKENING))
         return replace(edit, thickness=edit.thickness * ratio**share)
 

@@ -87,15 +87,18 @@ def test_the_targets_faces_keep_their_tags_and_parts_are_named(models, shapes):
     assert result.part_names[0] == "Body" and len(result.part_names) == result.face_parts.max() + 1
 
 
-def test_a_room_shares_its_legs_and_their_thickness(shapes):
+@pytest.mark.parametrize(
+    ("target", "asked", "got"), [("Table", 1.2, 1.2), ("Stool", 0.8, 0.8), ("Stool", 1.3, 1)]
+)
+def test_a_room_shares_its_legs_as_thick_as_each_has_room_for(shapes, target, asked, got):
     def support(result):
         return next(motif for motif in result.motifs if motif.role == "support")
 
-    free = support(restyled(shapes, "Stool").alternatives[0])
-    given = replace(free, thickness=1.25 * free.thickness)
-    led = support(restyled(shapes, "Stool", motifs=(given,)).alternatives[0])
+    free = support(restyled(shapes, target).alternatives[0])
+    given = replace(free, thickness=asked * free.thickness)
+    led = support(restyled(shapes, target, motifs=(given,)).alternatives[0])
     assert led.element == given.element
-    assert led.thickness == pytest.approx(given.thickness, rel=0.1)
+    assert led.thickness == pytest.approx(got * free.thickness, rel=0.1)
 
 
 @pytest.mark.parametrize(
