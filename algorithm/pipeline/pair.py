@@ -172,10 +172,7 @@ class Pair:
         best = alternatives(self.trials, solutions, settings.strength, settings.alternatives)
         final = [as_thick(each, settings.motifs, self.mix.exemplars, self.trials) for each in best]
         if limit := settings.max_triangles:  # Only a built result has an exact count.
-            plain = replace(settings, materials="own")
-            counts = (
-                built(self.mix, self.trials, each, plain).mesh.triangle_count for each in final
-            )
+            counts = (e.mesh.triangle_count for e in self._all_built(final, settings, NO_LOCKS))
             if over := [each for each, count in zip(best, counts, strict=True) if count > limit]:
                 return self._chosen([each for each in solutions if each not in over], settings)
         return final

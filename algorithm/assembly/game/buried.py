@@ -63,11 +63,11 @@ def _stubs(caster: Caster, shells: Ints, hidden: Bools, borrowed: Bools) -> Bool
     mesh, count = caster.mesh, shells.max() + 1
     stubs = marked(shells[hidden], count) & ~marked(shells[~borrowed], count)
     lifted = mesh.face_centers + FLUSH * mesh.face_normals
-    for direction in _DIAGONALS:  # One at a time, since the first rules out nearly all.
+    for direction in (*_DIAGONALS, *_AXIAL):  # One at a time: the first rules out nearly all.
         faces = np.flatnonzero(stubs[shells])
         stubs[shells[faces[~caster.blocked(lifted[faces], direction)]]] = False
     owners, points = _spots(mesh, stubs[shells])
-    stubs[shells[owners[~_is_shut_in(caster, points, _AXIAL)]]] = False
+    stubs[shells[owners[~_is_shut_in(caster, points, _DIAGONALS[[0, -1]])]]] = False
     return stubs[shells]
 
 
