@@ -178,7 +178,7 @@ def test_targets_may_be_renamed_moved_edited_or_deleted_during_a_run(addon, echo
     table, desk, bench, stool = map(cube, ("Table", "Desk", "Bench", "Stool"))
     select(table, desk, bench, stool, cube("Chair"))
     job = addon("scene.jobs.transfer").TransferJob(bpy.context)
-    echo.replies += [None]
+    echo.replies += [None, None]  # Only the second makes the job pause.
     while not echo.requests or echo.replies:
         job.step()
     table.name, table.location.x = "Moved", 7
@@ -244,7 +244,7 @@ def test_a_picture_in_the_row_as_a_target_means_its_model(table, select, echo):
 def test_another_alternative_may_be_shown_during_a_run(addon, table, cube, select, echo):
     select(table, cube("Sofa"))
     job = addon("scene.jobs.transfer").TransferJob(bpy.context)
-    echo.replies += [None]
+    echo.replies += [None, None]  # Only the second makes the job pause.
     while echo.replies:
         job.step()
     operators.show_alternative(rank=3)
