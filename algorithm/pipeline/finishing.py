@@ -10,7 +10,7 @@ from ..assembly.finishing.finish import Finished, Options, finish
 from ..assembly.finishing.locks import Locks
 from ..assembly.game import budget
 from ..assembly.game.buried import buried_faces
-from ..assembly.game.lightmaps import cleared, is_read, lightmaps_of
+from ..assembly.game.lightmaps import cleared, is_crowded, is_read, lightmaps_of, with_spare
 from ..assembly.game.trimming import locked_faces, without
 from ..geometry.material import Material
 from ..parts.shape import Shape
@@ -48,7 +48,10 @@ def _lean(made: Finished, assembly: Assembly, settings: Settings, locks: Locks) 
 def _with_lightmaps(
     made: Finished, assembly: Assembly, locks: Locks, given: tuple[Material, ...]
 ) -> Finished:
-    """Of objects with a lightmap each, only those that have changed are laid out anew."""
+    """Of objects with a lightmap each, only those that have changed are laid out anew.
+
+    Where textures crowd all of the target's, the last lives on in a further map.
+    """
     source = assembly.target.source
     if not (assembly.changes or made.refinished.any()) or not lightmaps_of(source):
         return made
@@ -56,10 +59,16 @@ def _with_lightmaps(
     locked = locked_faces(made, assembly.target, locks)
     tags = np.zeros(source.face_count, int) if source.face_tags is None else source.face_tags
     tags = tags[made.origins.faces]
+    crowded = 0
     for each in lightmaps_of(source):
-        drift = np.abs(mesh.uvs[each.name] - made.origins.blend(source.uvs[each.name])) @ (1, 1)
-        new = ~own | mesh.any_corner(drift > 1e-4)
-        among = np.isin(tags, tags[new]) | each.shared
-        mesh, moved = cleared(mesh, each.name, among, new, is_read(mesh, each.name, given) | locked)
-        refinished = refinished | (moved & own)
+        before = made.origins.blend(source.uvs[each.name])
+        new = ~own | mesh.any_corner(np.abs(mesh.uvs[each.name] - before) @ (1, 1) > 1e-4)
+        among, read = np.isin(tags, tags[new]) | each.shared, is_read(mesh, each.name, given)
+        laid, moved = cleared(mesh, each.name, among, new, read | locked)
+        crowded += read.any() and is_crowded(laid, each.name, among, new)
+        if crowded == len(lightmaps_of(source)):
+            uvs = np.where(own[mesh.corner_faces, None], before, mesh.uvs[each.name])
+            among = np.isin(tags, tags[~own]) | each.shared
+            laid, moved = cleared(*with_spare(mesh, uvs, source.uvs), among, ~own, locked)
+        mesh, refinished = laid, refinished | (moved & own)
     return replace(made, mesh=mesh, refinished=refinished)

@@ -124,6 +124,21 @@ def test_a_room_shares_one_packed_swatch_and_the_exemplar_is_not_edited(pair, fu
     assert worn(exemplar) == {material} and len(tree.nodes) == nodes
 
 
+def test_an_unwrap_that_a_texture_covers_becomes_the_lightmap(addon, pair):
+    exemplar, target = pair
+    _, tree, inputs = wood(exemplar)
+    grain = np.random.default_rng(0).uniform(0.3, 0.5, (128, 128, 3))
+    add(tree, "TexImage", inputs["Base Color"], image=image_of(grain))
+    mesh = addon("scene.convert.meshes").read_data(target.data)
+    laid_out = addon("algorithm.assembly.game.charts").laid_out
+    unwrap = laid_out(mesh, mesh.main_uvs, np.zeros(mesh.face_count, dtype=bool))
+    set_uvs(target, lambda _: unwrap)
+    transfer()
+    main, light = target.data.uv_layers
+    assert main.active_render and not np.allclose(uvs_of(target), unwrap)
+    assert light.name == "Lightmap" and np.allclose([e.vector for e in light.uv], unwrap, atol=1e-5)
+
+
 def test_a_udim_tile_gives_its_own_color(pair):
     exemplar, target = pair
     material, tree, inputs = wood(exemplar)

@@ -7,6 +7,7 @@ import pytest
 from shape_style.algorithm import (
     Marks,
     Material,
+    Mesh,
     Settings,
     analyze,
     marked_transfer,
@@ -156,6 +157,12 @@ def test_overlap_is_found_and_a_shared_edge_is_none():
     assert overlapping(mesh, uvs, every).sum() >= once.sum()
 
 
+def test_a_face_that_is_folded_square_has_room_for_both_halves():
+    corners = [(0, 0, 0), (2, 0, 0), (2, 0, 1), (2, 1, 1), (2, 1, 0), (0, 1, 0)]
+    mesh = with_lightmap(Mesh.from_faces(corners, [range(6)])).triangulated()
+    assert uv_areas(mesh, mesh.uvs["Light"]).min() > 0.01 and shared_texels(mesh, "Light") == 0
+
+
 @pytest.mark.parametrize("limit", [None, 1200])
 @pytest.mark.parametrize("target", ["Table", "Nightstand"])
 def test_a_lightmap_has_a_place_for_every_face(models, shapes, target, limit):
@@ -170,6 +177,36 @@ def test_a_new_finish_alone_keeps_every_face_and_the_lightmap(models, shapes):
     result = best(shapes["Chair"], table, edits=("finish",))
     assert result.mesh.face_count == table.face_count
     assert result.mesh.uvs["Light"] == pytest.approx(result.origins.blend(table.uvs["Light"]))
+
+
+@pytest.mark.parametrize("edits", [("finish",), Settings().edits])
+def test_an_only_map_that_a_texture_covers_lives_on_as_the_second(models, edits):
+    table = models["Table"]
+    table = replace(table, uvs={"UVMap": with_lightmap(table).uvs["Light"]})
+    result = best(heroes()["Chair"], table, edits=edits)
+    assert list(result.mesh.uvs) == ["UVMap", "Lightmap"]
+    assert shared_texels(result.mesh, "UVMap") > 0 == shared_texels(result.mesh, "Lightmap")
+    assert [each.name for each in lightmaps_of(result.mesh)] == ["Lightmap"]
+    if len(edits) == 1:
+        assert result.mesh.uvs["Lightmap"] == pytest.approx(result.origins.blend(table.main_uvs))
+
+
+def test_new_faces_are_not_squeezed_in_beside_a_full_texture(models, shapes):
+    table, picture = models["Table"], np.random.default_rng(0).random((8, 8, 3))
+    painted = tuple(replace(each, texture=picture) for each in table.materials)
+    table = replace(table, materials=painted, uvs={"UVMap": with_lightmap(table).uvs["Light"]})
+    result = best(shapes["Chair"], table, materials="own")
+    mesh, new = result.mesh, result.face_parts > 0
+    density = uv_areas(mesh, list(mesh.uvs.values())[-1]) @ new / (mesh.face_areas @ new)
+    assert density * mesh.face_areas.sum() > 0.2 and shared_texels(mesh, list(mesh.uvs)[-1]) == 0
+    own = ~new[mesh.corner_faces]
+    assert mesh.main_uvs[own] == pytest.approx(result.origins.blend(table.main_uvs)[own], abs=1e-3)
+
+
+def test_an_only_map_that_no_texture_reads_gets_no_second(models, shapes):
+    table = models["Table"]
+    mesh = best(shapes["Chair"], replace(table, uvs={"A": with_lightmap(table).uvs["Light"]})).mesh
+    assert "Lightmap" not in mesh.uvs and shared_texels(mesh, "A") == 0
 
 
 def test_a_locked_top_keeps_its_faces_and_their_places_in_the_lightmap(models, shapes):

@@ -124,6 +124,15 @@ def test_nodes_and_all_that_hangs_on_them_stay():
     assert (after["meshes"][2]["name"], after["meshes"][2]["extras"]) == ("Post", {"price": 3})
 
 
+def test_a_new_lightmap_is_on_every_primitive_though_some_are_otherwise_unchanged():
+    target = saved()
+    result = exchanged(target)
+    lit = replace(result.mesh, uvs={**result.mesh.uvs, "Lightmap": result.mesh.main_uvs})
+    document = written(target, replace(result, mesh=lit))
+    found = [it["attributes"] for node in (TOP, *LEGS) for it in primitives(document, node)]
+    assert len(found) == 5 and all("TEXCOORD_1" in each for each in found)
+
+
 def test_hidden_nodes_are_no_part_of_the_model():
     assert saved(bystanders).mesh.face_count == 60
 

@@ -5,11 +5,11 @@ import numpy as np
 from ...geometry.arrays import TINY, Bools, Floats, Ints, boxes_by, rows, sum_by
 from ...geometry.mesh import Mesh
 from .linking import alike, islands, welded
-from .overlap import overlapping, uv_areas
+from .overlap import collapsed, overlapping, uv_areas
 
 AS_GIVEN, PROJECTED, ALONE, ROUND = range(4)
 """How a face is laid flat: on its old island, with its neighbors along an axis, by itself, or
-as a regular polygon, if it is so twisted that it lies on itself."""
+as a regular polygon, if it is so twisted that it lies on itself or on edge."""
 GUTTER = 1 / 128
 """Between charts: two texels of a small lightmap, unless there are too many charts for that."""
 MOST_TRIES = 5
@@ -23,7 +23,8 @@ def laid_out(mesh: Mesh, uvs: Floats, usable: Bools) -> Floats:
     vertices = welded(mesh)[mesh.corners]
     for _ in range(MOST_TRIES):
         packed = _packed(mesh, *_charts(mesh, vertices, uvs, ways))
-        clashing = overlapping(mesh, packed, everything) & (ways < ROUND)
+        clashing = overlapping(mesh, packed, everything) | collapsed(mesh, packed)
+        clashing &= ways < ROUND
         if not clashing.any():
             break
         ways = ways + clashing

@@ -1,5 +1,6 @@
 """A UV map in which every face of the target had a place of its own gives every new face one."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -9,13 +10,17 @@ from ...geometry.arrays import TINY, Bools, Floats, Ints, marked, runs
 from ...geometry.material import Material
 from ...geometry.mesh import Mesh
 from .charts import laid_out
-from .overlap import overlapping, spans, uv_areas
+from .overlap import collapsed, overlapping, spans, uv_areas
 
 STRAY = 0.01
 """The share of a map's surface that may overlap, or lack area, by an artist's oversight."""
 CELLS = 256
 LEAST_ROOM = 0.6
 """New faces go beside the old ones, which then stay put, if there is this much of their due."""
+STARVED = 0.3
+"""With less of their due than this, their light would be plainly coarser."""
+SPARE = "Lightmap"
+"""The map that takes over a layout, when textures crowd the one that had it."""
 
 
 @dataclass(frozen=True)
@@ -54,24 +59,43 @@ def is_read(mesh: Mesh, name: str, others: tuple[Material, ...] = ()) -> Bools:
     return np.array([reads(each) for each in mesh.materials])[mesh.face_materials]
 
 
+def is_crowded(mesh: Mesh, name: str, among: Bools, new: Bools) -> bool:
+    """Whether the faces `among` (F,) overlap in that map, or the `new` (F,) have too few texels."""
+    areas = uv_areas(mesh, mesh.uvs[name])
+    starved = areas @ new < STARVED * _due(mesh, areas, new, among & ~new)
+    return bool(starved) or not _is_clear(mesh, mesh.uvs[name], among)
+
+
+def with_spare(mesh: Mesh, uvs: Floats, own: Collection[str]) -> tuple[Mesh, str]:
+    """With a further map of these `uvs` (C, 2), and its name.
+
+    Engines take the second map for the lightmap, so it comes as early as it can: right after the
+    target's `own` maps, and those that an image reads.
+    """
+    name, maps = SPARE, list(mesh.uvs.items())
+    while name in mesh.uvs:
+        name += "+"
+    fixed = {*own, *(each.uv_map for it in mesh.materials for each in it.maps.values())}
+    maps.insert(1 + max(at for at, each in enumerate(mesh.uvs) if each in fixed), (name, uvs))
+    return replace(mesh, uvs=dict(maps)), name
+
+
 def cleared(mesh: Mesh, name: str, among: Bools, new: Bools, pinned: Bools) -> tuple[Mesh, Bools]:
     """With a place for each face `among` (F,) in that map, and (F,) those that have moved.
 
-    The UVs of `new` faces mean nothing. Those that are `pinned` stay, and if they leave no way,
-    as under a tiling texture, all do.
+    The UVs of `new` faces mean nothing. Those that are `pinned` stay, and if they cover each
+    other, all do.
     """
     uvs, pinned = mesh.uvs[name], pinned & among
     areas = uv_areas(mesh, uvs)
     if pinned.any() and not _is_clear(mesh, uvs, pinned):
         return mesh, np.zeros(mesh.face_count, dtype=bool)
-    needy = among & ~pinned & (new | _lacks_area(mesh, areas))
+    needy = among & ~pinned & (new | collapsed(mesh, uvs))
     needy |= overlapping(mesh, uvs, among & ~needy) & ~pinned
     if not needy.any():
         return mesh, needy
     moved, (corner, side) = needy, _room(mesh, uvs, among & ~needy)
-    staying = among & ~needy
-    due = mesh.face_areas @ needy * (areas @ staying) / (mesh.face_areas @ staying + TINY)
-    if side**2 / 2 < LEAST_ROOM * due:
+    if side**2 / 2 < LEAST_ROOM * _due(mesh, areas, needy, among & ~needy):
         moved, (corner, side) = among & ~pinned, _room(mesh, uvs, pinned)
     corners, uvs = moved[mesh.corner_faces], uvs.copy()
     some = mesh if moved.all() else mesh.bare().select(moved)
@@ -79,17 +103,17 @@ def cleared(mesh: Mesh, name: str, among: Bools, new: Bools, pinned: Bools) -> t
     return replace(mesh, uvs={**mesh.uvs, name: uvs}), moved
 
 
+def _due(mesh: Mesh, areas: Floats, new: Bools, old: Bools) -> float:
+    """The area that the `new` faces (F,) would have at the scale of the `old` ones' `areas`."""
+    return float(mesh.face_areas @ new * (areas @ old) / (mesh.face_areas @ old + TINY))
+
+
 def _is_clear(mesh: Mesh, uvs: Floats, among: Bools | None = None) -> bool:
     among = np.ones(mesh.face_count, dtype=bool) if among is None else among
-    allowed, flawed = STRAY * mesh.face_areas @ among, _lacks_area(mesh, uv_areas(mesh, uvs))
+    allowed, flawed = STRAY * mesh.face_areas @ among, collapsed(mesh, uvs)
     if mesh.face_areas @ (flawed & among) > allowed:
         return False
     return bool(mesh.face_areas @ (flawed & among | overlapping(mesh, uvs, among)) <= allowed)
-
-
-def _lacks_area(mesh: Mesh, areas: Floats) -> Bools:
-    """(F,) the faces whose `areas` (F,) in a map are nothing, for their share of the surface."""
-    return areas < 1e-5 * mesh.face_areas / (mesh.face_areas.sum() + TINY)
 
 
 def _room(mesh: Mesh, uvs: Floats, taken: Bools) -> tuple[Floats, float]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...geometry.arrays import Bools, Floats, Ints, marked, rows, runs
+from ...geometry.arrays import TINY, Bools, Floats, Ints, marked, norms, rows, runs
 from ...geometry.mesh import Mesh
 
 LINES = 1024
@@ -14,10 +14,23 @@ MOST_SPANS = 4_000_000
 
 def uv_areas(mesh: Mesh, uvs: Floats) -> Floats:
     """(F,) for `uvs` (C, 2)."""
+    return np.bincount(mesh.triangle_faces, _triangle_areas(mesh, uvs), mesh.face_count)
+
+
+def collapsed(mesh: Mesh, uvs: Floats) -> Bools:
+    """(F,) the faces of which a triangle has no area in the map, for its share of the surface.
+
+    A bent face may have some area and yet stand partly on edge.
+    """
+    real = norms(mesh.triangle_vectors)
+    flat = _triangle_areas(mesh, uvs) < 1e-5 * real / (real.sum() + TINY)
+    return np.bincount(mesh.triangle_faces, flat * real, mesh.face_count) > 0.01 * mesh.face_areas
+
+
+def _triangle_areas(mesh: Mesh, uvs: Floats) -> Floats:
     first, second, third = (rows(uvs, each) for each in mesh.triangle_corners.T)
     one, other = second - first, third - first
-    doubled = np.abs(one[:, 0] * other[:, 1] - one[:, 1] * other[:, 0])
-    return np.bincount(mesh.triangle_faces, doubled, mesh.face_count) / 2
+    return np.abs(one[:, 0] * other[:, 1] - one[:, 1] * other[:, 0]) / 2
 
 
 def overlapping(mesh: Mesh, uvs: Floats, among: Bools) -> Bools:

@@ -6,6 +6,7 @@ A piece is one surface of one placement. Pieces are numbered in the order in whi
 import numpy as np
 
 from ....algorithm import Mesh
+from ....algorithm.assembly.game.lightmaps import SPARE
 from ....algorithm.geometry.arrays import Bools, Floats, Ints, marked, norms
 from ....algorithm.geometry.origins import Origins
 from ....algorithm.geometry.topology import loose_parts
@@ -50,6 +51,7 @@ def untouched(mesh: Mesh, origins: Origins, pieces: Ints, target: Mesh, own: Int
     for name in target.uvs.keys() & mesh.uvs.keys():
         moved |= norms(mesh.uvs[name] - origins.blend(target.uvs[name])) > STILL_UV
     changed = mesh.any_corner(moved) | painted | (pieces != own[origins.faces])
+    changed |= SPARE in mesh.uvs
     covered = np.bincount(origins.faces, mesh.face_areas, target.face_count)
     worn = ~np.isclose(covered, target.face_areas, 1e-3, 0) | without_area(target)
     return ~(marked(pieces[changed], count) | marked(own[worn], count))

@@ -5,6 +5,7 @@ from copy import deepcopy
 import numpy as np
 
 from ....algorithm import Mesh
+from ....algorithm.assembly.game.lightmaps import SPARE
 from ....algorithm.geometry.arrays import dots, unit
 from ..materials import Json
 from .attributes import across, attributes, tangent_map, uv_count
@@ -27,7 +28,9 @@ def stand_in(
     layers = attributes(mesh, materials, tangents=TANGENT in own)
     if NORMAL in own and NORMAL in layers and TANGENT in own and _is_own(surface, material):
         layers[TANGENT] = _own_tangents(layers, carried)
-    _trim(layers, mesh, surface, uv_count(materials))
+    # An engine needs the lightmap on all of a mesh, even where it is like the main map.
+    lit = list(mesh.uvs).index(SPARE) + 1 if SPARE in mesh.uvs else 0
+    _trim(layers, mesh, surface, max(uv_count(materials), lit))
     layers |= {it: carried[it] for it in own if it in carried and it not in (NORMAL, TANGENT)}
     return entry | builder.primitive(layers, len(surface.primitive.get("targets", ())))
 
