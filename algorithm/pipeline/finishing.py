@@ -65,7 +65,7 @@ def _with_lightmaps(
         new = ~own | mesh.any_corner(np.abs(mesh.uvs[each.name] - before) @ (1, 1) > 1e-4)
         among, read = np.isin(tags, tags[new]) | each.shared, is_read(mesh, each.name, given)
         laid, moved = cleared(mesh, each.name, among, new, read | locked)
-        crowded += read.any() and is_crowded(laid, each.name, among, new)
+        crowded += bool(read.any()) and is_crowded(laid, each.name, among, new)
         if crowded == len(lightmaps_of(source)):
             uvs = np.where(own[mesh.corner_faces, None], before, mesh.uvs[each.name])
             among = np.isin(tags, tags[~own]) | each.shared

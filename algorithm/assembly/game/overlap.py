@@ -14,7 +14,7 @@ MOST_SPANS = 4_000_000
 
 def uv_areas(mesh: Mesh, uvs: Floats) -> Floats:
     """(F,) for `uvs` (C, 2)."""
-    return np.bincount(mesh.triangle_faces, _triangle_areas(mesh, uvs), mesh.face_count)
+    return np.bincount(mesh.triangle_faces, _doubled_areas(mesh, uvs), mesh.face_count) / 2
 
 
 def collapsed(mesh: Mesh, uvs: Floats) -> Bools:
@@ -23,14 +23,14 @@ def collapsed(mesh: Mesh, uvs: Floats) -> Bools:
     A bent face may have some area and yet stand partly on edge.
     """
     real = norms(mesh.triangle_vectors)
-    flat = _triangle_areas(mesh, uvs) < 1e-5 * real / (real.sum() + TINY)
+    flat = _doubled_areas(mesh, uvs) < 2e-5 * real / (real.sum() + TINY)
     return np.bincount(mesh.triangle_faces, flat * real, mesh.face_count) > 0.01 * mesh.face_areas
 
 
-def _triangle_areas(mesh: Mesh, uvs: Floats) -> Floats:
+def _doubled_areas(mesh: Mesh, uvs: Floats) -> Floats:
     first, second, third = (rows(uvs, each) for each in mesh.triangle_corners.T)
     one, other = second - first, third - first
-    return np.abs(one[:, 0] * other[:, 1] - one[:, 1] * other[:, 0]) / 2
+    return np.abs(one[:, 0] * other[:, 1] - one[:, 1] * other[:, 0])
 
 
 def overlapping(mesh: Mesh, uvs: Floats, among: Bools) -> Bools:
