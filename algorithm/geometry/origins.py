@@ -23,7 +23,7 @@ class Origins:
 
     def blend(self, values: Floats) -> Floats:
         """(C, ...) from values at the target's corners. Per vertex, give `values[mesh.corners]`."""
-        return np.einsum("ck,ck...->c...", self.weights, values[self.corners])
+        return np.einsum("ck,ck...->c...", self.weights, values.take(self.corners, axis=0))
 
 
 @dataclass(frozen=True, eq=False)

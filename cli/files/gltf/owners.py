@@ -42,19 +42,26 @@ def untouched(mesh: Mesh, origins: Origins, pieces: Ints, target: Mesh, own: Int
 
     `pieces` (F,) are those of the result's faces, and `own` those of the target's.
     """
-    count, size = own.max() + 1, norms(np.ptp(target.bounds, axis=0))
-    moved = norms(mesh.points - origins.blend(target.points)) > STILL * size
+    count = own.max() + 1
     keys = [
         np.array([it.key or id(it) for it in each.materials], object) for each in (mesh, target)
     ]
     painted = keys[0][mesh.face_materials] != keys[1][target.face_materials[origins.faces]]
-    for name in target.uvs.keys() & mesh.uvs.keys():
-        moved |= norms(mesh.uvs[name] - origins.blend(target.uvs[name])) > STILL_UV
-    changed = mesh.any_corner(moved) | painted | (pieces != own[origins.faces])
-    changed |= SPARE in mesh.uvs
+    changed = painted | (pieces != own[origins.faces]) | (SPARE in mesh.uvs)
     covered = np.bincount(origins.faces, mesh.face_areas, target.face_count)
     worn = ~np.isclose(covered, target.face_areas, 1e-3, 0) | without_area(target)
-    return ~(marked(pieces[changed], count) | marked(own[worn], count))
+    kept = ~(marked(pieces[changed], count) | marked(own[worn], count))
+    # Comparing corners is slow, and a new finish seldom leaves a piece to compare.
+    return kept & ~marked(pieces[_moved(mesh, origins, target)], count) if kept.any() else kept
+
+
+def _moved(mesh: Mesh, origins: Origins, target: Mesh) -> Bools:
+    """(F,) the faces that are not where they were, in space or in a UV map."""
+    size = norms(np.ptp(target.bounds, axis=0))
+    moved = norms(mesh.points - origins.blend(target.points)) > STILL * size
+    for name in target.uvs.keys() & mesh.uvs.keys():
+        moved |= norms(mesh.uvs[name] - origins.blend(target.uvs[name])) > STILL_UV
+    return mesh.any_corner(moved)
 
 
 def _pairs(one: Ints, other: Ints) -> Ints:
