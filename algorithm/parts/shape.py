@@ -27,6 +27,7 @@ from .slots import MOUNT_BAND
 from .symmetry import mirror_axes
 
 KEPT_SKETCHES = 32
+FLAT = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,11 +98,17 @@ class Shape:
         """How high its supports carry it; zero if it sits on the floor."""
         return max(map(self.hip_of, self.with_job(*SUPPORTS)), default=0.0)
 
+    @property
+    def is_flat(self) -> bool:
+        """Whether it belongs in or on a wall, as a door, a window or a mirror does."""
+        size = self.surface.size
+        return bool(self.frame.kind == "other" and size[1] < FLAT * size[::2].min())
+
     @cached_property
     def is_heavy(self) -> bool:
         """Whether it is a case, a bed or upholstered all over, and no top or seat on legs."""
         bulky = self.has("panel", "front", "mattress", "cushion", "seat", "shelf")
-        low = self.hip < 0.6 * self.work
+        low = self.hip < 0.6 * self.work and not self.is_flat
         return bool(low and self.surface.share(bulky) > 0.4 and self.frame.category == "furniture")
 
     @cached_property

@@ -41,6 +41,17 @@ def bodies_at(mesh, height):
     return loose_parts(clip(mesh, slab(2, height - 1e-3, height + 1e-3))).max() + 1
 
 
+def test_a_door_is_framed_but_stays_on_the_floor_from_jamb_to_jamb(shapes):
+    jambs = mirrored(board((0.42, -0.05, 0), (0.49, 0.05, 2.1), PINE), "x")
+    lintel = board((-0.42, -0.05, 2.03), (0.42, 0.05, 2.1), PINE)
+    leaf = board((-0.42, -0.02, 0), (0.42, 0.02, 2.03), PINE)
+    handle = board((0.25, -0.07, 1), (0.37, -0.02, 1.03), LINEN)
+    result = best(shapes["Chair"], join([jambs, lintel, leaf, handle]))
+    across = np.linspace(-0.48, 0.48, 25)
+    assert result.face_parts.any()
+    assert np.isfinite(Caster(result.mesh).depths(1, 1, across, np.array([0.008]))).all()
+
+
 def test_a_bed_takes_the_back_as_a_headboard_and_keeps_its_mattress(shapes):
     result = best(shapes["Chair"], bed())
     assert "Replace the headboard" in result.changes

@@ -19,7 +19,6 @@ from ...style.style import style_of
 from ..fitters.hoops import bar_width, hoop
 from ..fitters.members import remade
 
-FLAT = 0.25
 BOLD = np.array([0.055, 0.1])
 """The least and the most of a framed thing's lesser side that its frame takes."""
 BAND = 0.16
@@ -31,8 +30,7 @@ def frames(exemplar: Shape, member: Element, assembly: Assembly) -> Iterator[Pie
     """Round the outline of a mirror, picture, clock or window. A door's has no sill."""
     target, style = assembly.target, style_of(exemplar)
     size = target.surface.size
-    is_flat = target.frame.kind == "other" and size[1] < FLAT * size[::2].min()
-    if not (style.section and is_flat and target.with_job("pane", "front")):
+    if not (style.section and target.is_flat and target.with_job("pane", "front")):
         return
     natural = 1.3 * style.section.width * model_scale(exemplar, target)
     width = np.clip(natural, *BOLD * size[::2].min() * (0.8 if style.is_of_rods else 1))

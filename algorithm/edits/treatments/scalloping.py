@@ -113,7 +113,8 @@ def _ridges(matches: CurveMatches) -> Iterator[Curve]:
 def _boards(assembly: Assembly, caster: Caster, role: Role) -> list[Board]:
     """Those that may be sawn. Where two would cross, the front's is taken."""
     kind, mesh = assembly.target.frame.kind, caster.mesh
-    if role == "crest" and kind in ("table", "cabinet"):
+    has_none = kind in ("table", "cabinet") if role == "crest" else assembly.target.is_flat
+    if has_none:
         return []
     boards: list[Board] = []
     for border in find_borders(mesh, np.ones(mesh.face_count, bool), deck_height(assembly), role):
