@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from ..geometry.arrays import TINY, Bools, Floats, unit
-from ..geometry.sampling import box_of, thin
+from ..geometry.sampling import Samples, box_of, thin
 from .easing import ease
 from .survey import Survey
 
@@ -18,6 +18,8 @@ MOST_GROWTH = 0.014
 BINS = 1024
 MOST_CENTERS = 500
 NEIGHBORS = 16
+ON_A_PANEL = (0.03, 0.006)
+"""How near a point must be to a panel's probes, and to their planes, to be held by them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,12 +65,13 @@ class Boards:
 class Rods:
     """Legs, stems and handles that run any way: `centers` (k, 3) on their axes, and `radii` (k,).
 
-    `probes` (n,) are those of the survey that lie on one.
+    `probes` (n,) are those of the survey that lie on one, and `panels` those well clear of any.
     """
 
     centers: Floats
     radii: Floats
     probes: Bools
+    panels: Samples
 
     @classmethod
     def find(cls, survey: Survey, among: Bools, mirrors: tuple[int, ...]) -> "Rods":
@@ -80,15 +83,18 @@ class Rods:
         chosen[candidates] = slim
         # A panel's rim or a tube behind it is slim too, but swelling that would dent the panel.
         crowd = min(NEIGHBORS, len(chosen))
-        _, around = survey.probes.tree.query(survey.probes.points[candidates], range(1, crowd + 1))
-        slim &= chosen[around].mean(axis=1) > 0.6
+        _, around = survey.probes.tree.query(survey.probes.points, range(1, crowd + 1))
+        slim &= chosen[around[candidates]].mean(axis=1) > 0.6
         chosen[candidates] = slim
         few = thin(int(slim.sum()), MOST_CENTERS >> len(mirrors))
         centers, radii = centers[slim][few], np.maximum(widths, depths)[slim][few] / 2
         for axis in mirrors:
             centers = np.concatenate([centers, centers * (1 - 2 * np.eye(3)[axis])])
             radii = np.tile(radii, 2)
-        return cls(centers, radii, chosen)
+        # A level face holds nothing, so that a leg swells all the way up to a seat.
+        clear = ~chosen & (chosen[around].mean(axis=1) < 0.2)
+        panels = survey.probes[clear & (np.abs(survey.probes.normals[:, 2]) < 0.999)]
+        return cls(centers, radii, chosen, panels)
 
     def swell(self, points: Floats, share: float) -> Floats:
         """(n, 3) moves away from the nearest rod's axis, which fade within a few radii."""
@@ -107,7 +113,18 @@ class Rods:
         moves = np.einsum("nij,nj->ni", scale.reshape(-1, 3, 3), points) - shift
         # Nothing moves much farther than the corner of a square rod does.
         moves *= np.minimum(1.6 * growth / (np.linalg.norm(moves, axis=1)[:, None] + TINY), 1)
-        return moves / (total + TINY) * ease(np.log(total + TINY), -7, -1.5)
+        return moves / (total + TINY) * ease(np.log(total + TINY), -7, -1.5) * self._freedom(points)
+
+    def _freedom(self, points: Floats) -> Floats:
+        """(n, 1) near 0 on a panel, which a rod beside it must not dent, and 1 away from any."""
+        if not len(self.panels):
+            return np.ones((len(points), 1))
+        reach, depth = ON_A_PANEL
+        gaps, near = self.panels.tree.query(points, range(1, 9), distance_upper_bound=2.5 * reach)
+        near = self.panels[near % len(self.panels)]
+        heights = ((points[:, None] - near.points) * near.normals).sum(axis=2)
+        holds = np.exp(-((gaps / reach) ** 2) - (heights / depth) ** 2)
+        return 1 / (1 + 10 * holds.sum(axis=1, keepdims=True))
 
     @cached_property
     def _across(self) -> Floats:

@@ -24,12 +24,20 @@ class Shoe(Anatomy):
         """How high the toe box is."""
         return max(self.reach(self.survey.rest, self.toe, 2), 0.03)
 
+    @property
+    def heights(self) -> tuple[float, float]:
+        return self.vamp, self.top
+
     @cached_property
     def _apart(self) -> float:
-        """How far from the middle each toe of a pair is; zero for one shoe."""
-        sideways = np.abs(self.survey.probes.points[self.toe, 0])
-        paired = len(sideways) and (sideways < 0.1 * self.half[0]).mean() < 0.02
-        return float(sideways.mean()) if paired else 0.0
+        """How far from the middle each toe of a pair is; zero for one shoe.
+
+        A pair may touch at the toes or at the heels, but has a gap at the other end.
+        """
+        sideways = np.abs(self.survey.probes.points[:, 0])
+        between = sideways < 0.1 * self.half[0]
+        paired = any(between[end].sum() < 0.02 * end.sum() for end in (self.toe, self.heel))
+        return float(sideways[self.toe].mean()) if paired and self.toe.any() else 0.0
 
     def _sideways(self, points: Floats) -> Floats:
         """(n,) from the middle of the nearer shoe."""

@@ -174,6 +174,14 @@ def test_cars_shoes_and_airplanes_are_known_by_their_shape(category, quarters):
     assert find_sliders(mesh).category == category
 
 
+def test_each_shoe_of_a_pair_that_touches_at_the_toes_widens_about_its_own_middle():
+    path, halves = [(0.2, 0, 0.1), (0.2, 0.4, 0.1), (0.2, 1, 0.1)], [(0.2, 0.1)] * 2 + [(0.1, 0.1)]
+    teacher = teacher_of(mirrored(sweep(path, halves, oval(4), axis=1), "x"), "shoe")
+    right = teacher.mesh.vertices[:, 0] > 0.02
+    sideways = teacher.moves[0][right, 0]
+    assert sideways.min() < -0.3 * sideways.max() < 0
+
+
 def test_a_ball_is_refused_unless_its_category_is_given():
     angles = np.linspace(0.02, np.pi - 0.02, 16)
     ball = turned((0, 0, 0), (0, 0, 1), np.c_[1 - np.cos(angles), np.sin(angles)], WOOD, 24)
@@ -223,3 +231,12 @@ def test_matching_stops_where_the_guard_objects(models):
     assert (values.tolist(), reasons) == ([0, 0, 0, 0, 0.5], {4: "tip over"})
     with pytest.raises(InputError, match="lamp and this model's furniture"):
         match_exemplar(models["Plain Lamp"], table())
+
+
+def test_a_leg_that_swells_leaves_the_edge_of_the_top_beside_it_plumb():
+    leg = sweep([(0.58, 0.38, 0), (0.51, 0.31, 0.7)], [(0.03,)] * 2, oval(2, 8))
+    top = block((-0.55, -0.35, 0.7), (0.55, 0.35, 0.82))
+    teacher = teacher_of(join([mirrored(leg, "xy"), top]))
+    sideways = np.linalg.norm(teacher.moves[0][teacher.merged, :2], axis=1)
+    feet = teacher.mesh.vertices[teacher.merged, 2] < 1e-6
+    assert sideways[-len(top.vertices) :].max() < 0.15 * sideways[feet].mean()
