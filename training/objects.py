@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.spatial.transform import Rotation
 
-from ..algorithm.demo.modelling import mirrored, moved
+from ..algorithm.demo.modelling import mirrored
 from ..algorithm.geometry.mesh import Mesh
 from .building import SQUARE, ball, block, oval, stack, sweep
 
@@ -36,22 +36,46 @@ def car(random: Generator) -> list[Mesh]:
 
 
 def shoe(random: Generator) -> list[Mesh]:
-    wide, toe, collar = random.uniform((0.15, 0.1, 0.22), (0.25, 0.28, 0.42))
+    """One, or a pair as it was put down: not quite level, and with its toes turned in or out."""
+    parts = _one_shoe(random)
+    if random.random() < 0.35:
+        return parts
+    tidy, pair = random.random() < 0.4, []
+    for side in (1, -1):
+        turn = Rotation.from_euler("z", 0 if tidy else side * random.normal(5, 10), degrees=True)
+        turned = [turn.apply(part.vertices - (0, 0.5, 0)) for part in parts]
+        gap, ahead = random.uniform((0, -0.1), (0.12, 0.1)) * (1, not tidy)
+        offset = side * gap - side * min((side * each[:, 0]).min() for each in turned), ahead, 0
+        pair += [replace(p, vertices=at + offset) for p, at in zip(parts, turned, strict=True)]
+    return pair
+
+
+def _one_shoe(random: Generator) -> list[Mesh]:
+    """From the toe at y = 0 to the heel at 1: a shoe, a pump, a sandal or a boot."""
+    wide, toe, collar, sole = random.uniform((0.14, 0.08, 0.18, 0.008), (0.24, 0.26, 0.42, 0.04))
     heel = random.choice([0.02, 0.05, 0.1, 0.3]) * random.uniform(0.6, 1.2)
-    soles = heel * np.interp(STEPS, [0.3, 0.75], [0, 1])
+    spring = random.uniform(0, 0.06) * np.interp(STEPS, [0, 0.25], [1, 0])
+    soles = spring + heel * np.interp(STEPS, [0.3, 0.75], [0, 1])
     tops = soles + np.interp(STEPS, [0, 0.15, 0.6, 1], [0.6 * toe, toe, collar, collar])
-    widths = wide * BULB ** random.uniform(0.25, 0.6) * (1 - 0.25 * STEPS)
+    waist = 1 - random.uniform(0, 0.35) * np.interp(STEPS, [0.3, 0.6, 1], [0, 1, 0.8])
+    widths = wide * BULB ** random.uniform(0.25, 0.8) * waist
     path, halves = stack(0, STEPS, (tops + soles) / 2), stack(widths, (tops - soles) / 2)
-    parts = [sweep(path, halves, oval(random.uniform(2.5, 4)), axis=1)]
-    parts.append(sweep(stack(0, STEPS, soles + 0.02), stack(widths, 0.02), axis=1))
-    stub = wide * (0.6 if heel < 0.15 else 0.2)
-    parts.append(block((-stub, 0.85 - stub, 0), (stub, 0.85 + stub, heel + 0.02), oval()))
-    if random.random() < 0.45:
+    style = random.choice(["closed", "open", "sandal", "boot"], p=[0.15, 0.4, 0.1, 0.35])
+    rings = slice(2, 6) if style == "sandal" else slice(None)
+    upper = sweep(path[rings], halves[rings], oval(random.uniform(2.2, 4)), axis=1)
+    if style == "open":
+        x, y, z = upper.vertices.T
+        rim = np.interp(y, STEPS, soles + 0.9 * (tops - soles))
+        sunk = (y > random.uniform(0.25, 0.6)) & (y < 1) & (z > rim)
+        z = np.where(sunk, np.interp(y, STEPS, soles + 2 * sole), z)
+        upper = replace(upper, vertices=stack(x, y, z))
+    stub = wide * (0.6 if heel < 0.15 else random.uniform(0.12, 0.5))
+    parts = [upper, sweep(stack(0, STEPS, soles + sole), stack(widths, sole), axis=1)]
+    parts.append(block((-stub, 0.85 - stub, 0), (stub, 0.85 + stub, heel + sole), oval()))
+    if style == "boot":
         top = heel + collar + random.uniform(0.1, 0.8)
-        parts.append(block((-0.9 * wide, 0.52, heel + 0.1), (0.9 * wide, 1, top), oval()))
-    if random.random() < 0.5:
-        offset = (wide * random.uniform(1.05, 1.4), 0, 0)
-        return [mirrored(moved(part, offset), "x") for part in parts]
+        path = stack(0, 0.76, [heel + 0.1, top, top, random.choice([heel + 0.12, top - 0.01])])
+        parts.append(sweep(path, np.outer([1, 1, 0.9, 0.9], (0.9 * wide, 0.24)), oval()))
     return parts
 
 

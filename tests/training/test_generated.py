@@ -7,7 +7,7 @@ pytest.importorskip("manifold3d")
 
 from shape_style.algorithm.parts.roles import KINDS, ROLES, among, unpack
 from shape_style.training.parts.examples import example_of
-from shape_style.training.parts.generated import generated_models
+from shape_style.training.parts.generated import MAKERS, generated_models
 
 
 def made(count):
@@ -15,7 +15,7 @@ def made(count):
 
 
 def test_every_kind_and_role_is_made_where_it_belongs():
-    models = made(150)
+    models = made(400)
     assert {model.kind for model in models} == set(KINDS)
     assert {ROLES[role] for each in models for role in np.unique(unpack(each.labels)[0])} == set(
         ROLES
@@ -33,3 +33,11 @@ def test_a_seed_gives_the_same_models_and_they_make_examples():
     for one, other in zip(made(4), made(4), strict=True):
         assert np.array_equal(one.labels, other.labels)
         assert np.isfinite(example_of(one).votes).all()
+
+
+@pytest.mark.parametrize("make", [make for make, *_ in MAKERS])
+def test_every_part_is_a_closed_solid_so_that_parts_can_be_fused(make):
+    random = np.random.default_rng(0)
+    for part in (part for _ in range(10) for part in make(random)):
+        edges = set(zip(part.corners, part.corners[part.next_corners], strict=True))
+        assert edges == {(end, start) for start, end in edges}
