@@ -49,7 +49,8 @@ class Style:
     def is_of_hoops(self) -> bool:
         """Whether its legs run on along the floor. A trestle's stand midway on their feet."""
         shape, depth = self.shape, self.shape.surface.size[1]
-        standing = shape.with_job("leg", "slab", "pedestal")
+        supports = shape.with_job("leg", "slab", "pedestal")
+        standing = (each for each in supports if each.size[2] > shape.hip / 2)
         trestle = any(not each.side[1] and each.size[1] < 0.7 * depth for each in standing)
         samples = shape.surface.samples[shape.has("leg", "runner")]
         floor = samples.points[
