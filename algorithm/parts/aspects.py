@@ -11,8 +11,8 @@ WHOLE, LEGS, BACK, HANDLES, FINISH = "whole", "legs", "back", "handles", "finish
 ASPECTS: dict[str, tuple[str, ...]] = {
     WHOLE: (*SEATING, "base and seat", "top and base", "lamp", "whole"),
     LEGS: (*SUPPORTS, "legs", "underframe", "base", "stretcher"),
-    "seat": ("seat", "cushion", "mattress"),
-    BACK: ("back", "headboard", "back rail"),
+    "seat": ("seat", "cushion", "mattress", "seat pad"),
+    BACK: ("back", "headboard", "back rail", "back pad"),
     "top": ("top", "shelf", "cap"),
     "fronts": ("front", "pane", "panel", "side panel"),
     HANDLES: ("handle", "ear", "grip"),

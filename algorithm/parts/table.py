@@ -30,7 +30,8 @@ _UNDERFRAMES = dict.fromkeys(("underframe", "base"), "underframe")
 _BOARDS = dict.fromkeys(("top", "seat"), "board")
 _POSTS = ("column", "bedpost")
 _MOULDINGS = ("base moulding", "cap")
-_BACKS = ("panel", "headboard", "back rail", "crest")
+_SEATS = (*_MOULDINGS, "seat pad")
+_BACKS = ("panel", "headboard", "back rail", "crest", "back pad")
 SEATING = ("base, seat, back and arms", "base, seat and back", "base, seat and arms")
 
 TABLE: dict[str, Row] = {
@@ -47,7 +48,7 @@ TABLE: dict[str, Row] = {
     "stretcher": Row(survives=("footrest",)),
     "top": Row(_BOARDS, ("surface", "holes", "knees"), adorns=_MOULDINGS),
     "shelf": Row(survives=("surface", "holes")),
-    "seat": Row(_BOARDS, ("surface", "depth", "holes", "comfort"), adorns=_MOULDINGS),
+    "seat": Row(_BOARDS, ("surface", "depth", "holes", "comfort"), adorns=_SEATS),
     "mattress": Row(survives=("surface",)),
     "front": Row(survives=("access",), adorns=("panel", "side panel")),
     "back": Row({"back": "back"}, ("backrest", "comfort"), adorns=_BACKS),

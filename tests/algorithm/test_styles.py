@@ -1,5 +1,7 @@
 """The manner in which an exemplar is built, and how it reaches things that are quite unlike it."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
@@ -85,6 +87,33 @@ def test_a_tubular_exemplar_gives_bent_tubes(shapes):
     sleds = result.mesh.select(result.face_parts > 0)
     assert bodies_at(sleds, 0.3) == 4 and bodies_at(sleds, 0.008) == 2
     assert np.mean(sleds.face_sizes == 4) > 0.95
+
+
+def test_a_piece_of_a_hoop_that_lies_on_the_floor_does_not_make_it_a_trestle():
+    shape = facing_front(tube_table(), "table")
+    points = shape.surface.samples.points
+    lying = (points[:, 2] < 0.03) & (np.abs(points[:, 1]) < 0.08)
+    labelling = shape.anatomy.labelling
+    shape = shape.relabelled(labelling.told(shape.has("leg"), "runner").told(lying, "leg"))
+    assert any(not each.side[1] for each in shape.with_job("leg"))
+    assert style_of(shape).is_of_hoops
+
+
+def test_a_tables_glass_is_not_sat_on(shapes):
+    rim = swept(0.08 * SQUARE * (0.4, 1), np.c_[SQUARE * (1, 0.7), [0.72] * 4], Z, closed=True)
+    pane = board((-0.46, -0.31, 0.72), (0.46, 0.31, 0.736), GLASS)
+    legs = mirrored(board((0.47, 0.32, 0), (0.53, 0.38, 0.705), PINE), "xy")
+    glazed = facing_front(join([replace(rim, materials=(PINE,)), pane, legs]), "table")
+
+    def glass_shown(target, role):
+        stepper = Stepper(glazed, shapes[target])
+        for each in (role, "finish"):
+            stepper.swap(each, stepper.candidates(each)[1].steps)
+        assert f"Replace the {role}" in stepper.result().changes
+        mesh = stepper.result().mesh
+        return GLASS in {mesh.materials[n] for n in mesh.face_materials}
+
+    assert glass_shown("Table", "top") and not glass_shown("Bench", "seat")
 
 
 def test_a_fence_takes_turned_balusters_and_a_rail(shapes):

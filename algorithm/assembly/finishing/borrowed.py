@@ -28,11 +28,13 @@ def numbered(exemplar: Shape) -> Shape:
 
 @dataclass(frozen=True, eq=False)
 class Borrowed:
-    """A `mesh` from the `numbered` exemplar, after its warps. Filler faces are untagged."""
+    """A `mesh` from the `numbered` exemplar, after its warps. Filler faces are untagged, and have
+    the duty `filling`."""
 
     mesh: Mesh
     exemplar: Shape
     target: Shape
+    filling: str = "members"
 
     @cached_property
     def filler(self) -> Bools:
@@ -44,18 +46,21 @@ class Borrowed:
 
     @cached_property
     def misplaced(self) -> Bools:
-        """(F,) upholstery that has become a door's panel, or a seat that is no longer sat on."""
+        """(F,) upholstery that has become a door's panel, a seat that is no longer sat on, or a
+        table's glass that now is."""
         kinds, kind = duties_of(self.exemplar).kinds[self.tags], self.target.frame.kind
         soft = serving(kinds, "upholstery") & (kind not in UPHOLSTERED)
-        unseated = bool(self.exemplar.with_job("seat")) and not self.target.with_job("back")
-        return (soft | (serving(kinds, "tops") & unseated & (kind != "chair"))) & ~self.filler
+        seated = bool(self.exemplar.with_job("seat"))
+        unseated = seated and not self.target.with_job("back") and kind != "chair"
+        glass = serving(kinds, "contents") & (kind in UPHOLSTERED and not seated)
+        return (soft | glass | (serving(kinds, "tops") & unseated)) & ~self.filler
 
     @cached_property
     def duties(self) -> Ints:
         """(F,) indices into `DUTIES`, for the place that each face has now."""
         kinds = duties_of(self.exemplar).kinds[self.tags]
         kinds = np.where(self.misplaced, DUTIES.index("panels"), kinds)
-        return np.where(self.filler, DUTIES.index("members"), kinds)
+        return np.where(self.filler, DUTIES.index(self.filling), kinds)
 
     def smeared(self, scale: float) -> Bools:
         """(F,) where an image is drawn out, for a piece that should be `scale` times as large."""

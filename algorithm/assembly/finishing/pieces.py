@@ -13,6 +13,7 @@ from ...parts.element import Element
 from ...parts.shape import Shape
 from ...style.tiling import tiling_materials
 from ..assembly import Assembly, Change, Piece
+from ..warps.blocks import Remade
 from .borrowed import Borrowed, numbered
 from .grain import warped_with_grain
 from .lining import with_lining
@@ -40,7 +41,8 @@ def finished_pieces(
         lender = lenders[piece.lender_among(lenders)]
         mesh, scale = source(lender, piece.element), model_scale(lender, target)
         mesh, starts = untraced(warped_with_grain(mesh, piece.warps, tiling_of(lender), scale))
-        borrowed, is_foreign = Borrowed(mesh, lender, target), lender is not finisher.source
+        borrowed = Borrowed(mesh, lender, target, _filling(piece))
+        is_foreign = lender is not finisher.source
         mesh = (own_finisher(lender) if is_foreign else finisher).mended(borrowed, by_role)
         if as_target or (is_foreign and by_role):
             cover = Finisher(target, target) if as_target else finisher
@@ -68,6 +70,12 @@ def finished_pieces(
 @lru_cache(maxsize=3)
 def tiling_of(shape: Shape) -> list[Material]:
     return tiling_materials(shape.mesh)
+
+
+def _filling(piece: Piece) -> str:
+    """The duty of its made-up faces. What is made after a cushion is a pad."""
+    is_remade = any(isinstance(each, Remade) for each in piece.warps)
+    return "upholstery" if is_remade and piece.element.softness > 0.5 else "members"
 
 
 def _is_spared(change: Change, target: Shape, spared: Sequence[Element]) -> bool:

@@ -10,7 +10,7 @@ from ...parts.element import Element
 from ...parts.shape import Shape
 from ...parts.table import row
 from ...style.style import style_of
-from . import aprons, backs, columns, crests, fittings, frames, mouldings, panels
+from . import aprons, backs, columns, crests, fittings, frames, mouldings, pads, panels
 
 MOST_COPIES = 24
 PLACERS: dict[str, Callable[[Shape, Element, Assembly], Iterable[Piece]]] = {
@@ -27,6 +27,8 @@ PLACERS: dict[str, Callable[[Shape, Element, Assembly], Iterable[Piece]]] = {
     "apron": aprons.aprons,
     "base moulding": mouldings.base_mouldings,
     "cap": mouldings.caps,
+    "seat pad": pads.seat_pads,
+    "back pad": pads.back_pads,
     "handle": fittings.handles,
     "finial": fittings.finials,
     "carving": fittings.carvings,
@@ -34,6 +36,8 @@ PLACERS: dict[str, Callable[[Shape, Element, Assembly], Iterable[Piece]]] = {
 """By what the table of roles says that a part `adorns` as."""
 SWEPT = ("frame", "band", "hoop")
 """These need only a section, which is that of the style's own member."""
+PADS = {"seat pad": "seat", "back pad": "back"}
+"""These are no ornaments: each upholsters the target's part with that job."""
 SAME_PLACE = {
     **dict.fromkeys(("column", "hoop", "frame"), ("column", "hoop", "frame")),
     **dict.fromkeys(("bedpost", "headboard"), ("bedpost", "headboard")),
@@ -76,7 +80,7 @@ class Addition:
 
 
 def additions(style: StyleMeasure) -> Iterator[Addition]:
-    """Of the hard parts that could adorn in one way, the two with most to see."""
+    """Of the parts that could adorn in one way, the two with most to see."""
     exemplar = style.exemplar.shape
     if (member := style_of(exemplar).member) is not None:
         promise = style.stake(exemplar.elements[member], [])
@@ -85,11 +89,16 @@ def additions(style: StyleMeasure) -> Iterator[Addition]:
         offers = [
             Addition(index, variant, exemplar, style.stake(element, []))
             for index, element in enumerate(exemplar.elements)
-            if variant in row(element.job).adorns
-            and (element.softness < 0.3 or variant == "headboard")
+            if variant in row(element.job).adorns and _is_of_the_stuff(element, variant)
             if index
             == min(
                 exemplar.members(exemplar.groups[index]), key=lambda n: exemplar.elements[n].side[1]
             )
         ]
         yield from sorted(offers, key=lambda each: -each.promise)[:2]
+
+
+def _is_of_the_stuff(element: Element, variant: str) -> bool:
+    if variant in PADS:
+        return element.softness > 0.5
+    return element.softness < 0.3 or variant == "headboard"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from ...assembly.finishing.locks import Locks, is_untouched
 from ...edits.edit import Edit
+from ...edits.ornaments.add import PADS
 from ...geometry.errors import InputError
 from ...geometry.mesh import Mesh
 from ...measures.parameters import find_preset
@@ -93,6 +94,10 @@ class MarkedPair:
         for index in edit.outgoing if edit.kind != "deform" else ():
             shown = target.elements[index].mask & (target.surface.seen > 0)
             if any(lock.mask[shown].any() for lock in self.locks.shape):
+                return CHANGES_A_LOCK
+        locks = self.locks.shape + self.locks.finish
+        for covered in target.with_job(PADS[edit.variant]) if edit.variant in PADS else ():
+            if any(lock.mask[covered.mask].mean() > SLIVER for lock in locks):
                 return CHANGES_A_LOCK
         return None
 
