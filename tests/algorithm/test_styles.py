@@ -7,7 +7,9 @@ import pytest
 from scipy.spatial.transform import Rotation
 from shape_style.algorithm import Material, Overrides, Settings, Stepper, analyze, transfer
 from shape_style.algorithm.analysis.surface import Surface, sketch_of
+from shape_style.algorithm.assembly.warps.blocks import Remade
 from shape_style.algorithm.demo.modelling import board, mirrored, moved, rod
+from shape_style.algorithm.edits.fitters.lenders import member_of
 from shape_style.algorithm.geometry.cutting import Region
 from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.rays import Caster
@@ -97,6 +99,17 @@ def test_a_piece_of_a_hoop_that_lies_on_the_floor_does_not_make_it_a_trestle():
     shape = shape.relabelled(labelling.told(shape.has("leg"), "runner").told(lying, "leg"))
     assert any(not each.side[1] for each in shape.with_job("leg"))
     assert style_of(shape).is_of_hoops
+
+
+def test_a_trestles_end_gives_its_section_and_is_no_corner_leg():
+    end = board((0.6, -0.14, 0), (0.65, 0.14, 0.7), PINE)
+    table = join([mirrored(end, "x"), board((-0.8, -0.45, 0.7), (0.8, 0.45, 0.75), PINE)])
+    shape = facing_front(table, "table")
+    shape = shape.relabelled(shape.anatomy.labelling.told(~shape.has("top"), "leg"))
+    ends = shape.with_job("leg")
+    assert len(ends) == 2
+    for each in ends:
+        assert any(isinstance(warp, Remade) for warp in member_of(each).piece.warps)
 
 
 def test_a_tables_glass_is_not_sat_on(shapes):

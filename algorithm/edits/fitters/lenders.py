@@ -44,7 +44,9 @@ def member_of(element: Element) -> Member:
     if element.mask.all():  # It was modelled as one, and has no model to be measured against.
         return made
     widths = size_of(made.piece)[:2]
-    trestle = not element.side[1] and widths.max() > 2 * widths.min()
+    # One at an end has been turned toward a corner, which hides that it is a board.
+    thin, broad = element.size[:2] if element.side[0] else np.sort(widths)
+    trestle = not element.side[1] and broad > 2 * thin
     if (
         trestle
         or not _is_one_bar(made.piece)
