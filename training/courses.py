@@ -12,7 +12,7 @@ from ..algorithm.sliders.network import FlowNetwork, likely_heights
 from ..algorithm.sliders.recognition import name_scores
 from ..algorithm.sliders.sight import SLICES
 from .batches import BATCH, Deck
-from .torch_layers import Learning, descend
+from .torch_layers import Learning, descend, short_floats
 
 RATE = 0.012
 FINE_RATE = 0.004
@@ -50,7 +50,7 @@ def train_flows(
 
     def loss() -> Tensor:
         sight, heights, wanted = deck.flow_batch(kinds)
-        with torch.autocast("cpu", torch.bfloat16):
+        with short_floats():
             reading = network.read(sight)
             odds, prompted = reading.odds.float(), deck.random.random((BATCH, 1)) < PROMPTED
             own = likely_heights(odds.detach().numpy())

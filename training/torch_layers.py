@@ -12,6 +12,12 @@ from ..algorithm.geometry.arrays import Floats
 
 MOMENTUM = 0.9
 DECAY = 0.02
+HAS_BFLOAT = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+"""Where the processor lacks these short floats, they are far slower than the usual ones."""
+
+
+def short_floats() -> torch.autocast:
+    return torch.autocast("cpu", torch.bfloat16, enabled=HAS_BFLOAT)
 
 
 class Learning:
@@ -116,7 +122,7 @@ def _roughly_whitened(matrix: Tensor) -> Tensor:
     """Five Newton-Schulz steps, with the coefficients usual for Muon."""
     if matrix.shape[0] > matrix.shape[1]:
         return _roughly_whitened(matrix.T).T
-    rough = (matrix / (matrix.norm() + 1e-12)).bfloat16()
+    rough = (matrix / (matrix.norm() + 1e-12)).to(torch.bfloat16 if HAS_BFLOAT else torch.float32)
     for _ in range(5):
         square = rough @ rough.T
         rough = rough.addmm(

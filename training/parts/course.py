@@ -13,7 +13,7 @@ from ...algorithm.geometry.arrays import Floats
 from ...algorithm.parts.clues import Clues
 from ...algorithm.parts.labeller import MIRROR, TURNS, glance
 from ...algorithm.parts.network import OUTPUTS, inputs, scores
-from ..torch_layers import Learning, descend
+from ..torch_layers import Learning, descend, short_floats
 from .examples import Example
 
 BATCH, POSED = 16, 10
@@ -39,7 +39,7 @@ def train(
     def answers(batch: Sequence[Clues]) -> Tensor:
         features, leanings = map(torch.from_numpy, inputs(batch))
         features = features * (torch.rand(len(batch), 1, features.shape[2]) > FORGETTING)
-        with torch.autocast("cpu", torch.bfloat16):
+        with short_floats():
             return scores(layers, features / (1 - FORGETTING), leanings).float()
 
     def loss() -> Tensor:
