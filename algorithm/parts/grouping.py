@@ -69,7 +69,8 @@ def find_parts(labelling: Labelling, work: float) -> Grouping:
 
     # A case that stands on the floor has a plinth in whatever is under its doors.
     sill = snapped(labelling, heights[among(roles, "front")].min(initial=1) - 1e-3)
-    if 2 * SNAP < sill < work / 4 and not among(roles, *SUPPORTS, "mattress").any():
+    stands = not (labelling.is_flat or among(roles, *SUPPORTS, "mattress").any())
+    if stands and 2 * SNAP < sill < work / 4:
         roles[(heights < sill - 1e-3) & among(roles, "panel", "rail", "post")] = ROLES.index(
             "plinth"
         )

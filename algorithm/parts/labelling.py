@@ -14,13 +14,15 @@ from .labeller import Chances
 from .roles import ASSEMBLIES, ROLES, among, roles_of
 
 TWIN_SAMPLES = 2500
+FLAT = 0.25
 
 
 @dataclass(frozen=True, eq=False)
 class Labelling:
     """Per sample: `chances` (n, roles), its index into `ASSEMBLIES`, and its chance of being soft.
 
-    `meters` is how long the model's diagonal seems to be.
+    `meters` is how long the model's diagonal seems to be. One that `is_flat` belongs in or on a
+    wall, as a door, a window or a mirror does.
     """
 
     cells: Cells
@@ -28,11 +30,17 @@ class Labelling:
     assemblies: Ints
     soft: Floats
     meters: float
+    is_flat: bool
 
     @classmethod
     def of(cls, cells: Cells, found: Chances, kind: str, mirrors: tuple[int, ...]) -> "Labelling":
         """A symmetric model gets symmetric roles."""
         roles = (found.roles + 1e-6) * roles_of(kind)
+        size = cells.surface.size
+        is_flat = bool(kind == "other" and size[1] < FLAT * size[::2].min())
+        if is_flat:  # Its sill carries nothing, and is of the frame.
+            roles[:, ROLES.index("rail")] += roles[:, ROLES.index("plinth")]
+            roles[:, ROLES.index("plinth")] = 0
         table = np.hstack(
             [roles / roles.sum(axis=1)[:, None], found.assemblies, found.soft[:, None]]
         )
@@ -44,7 +52,7 @@ class Labelling:
             roles = _parted_at_the_neck(cells, roles)
         roles = _one_job_for_each_deck(cells, roles)
         assemblies *= kind in ("chair", "sofa", "bed")
-        return cls(cells, roles, assemblies, table[:, -1], found.meters)
+        return cls(cells, roles, assemblies, table[:, -1], found.meters, is_flat)
 
     @cached_property
     def roles(self) -> Ints:

@@ -27,7 +27,6 @@ from .slots import MOUNT_BAND
 from .symmetry import mirror_axes
 
 KEPT_SKETCHES = 32
-FLAT = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,9 +99,7 @@ class Shape:
 
     @property
     def is_flat(self) -> bool:
-        """Whether it belongs in or on a wall, as a door, a window or a mirror does."""
-        size = self.surface.size
-        return bool(self.frame.kind == "other" and size[1] < FLAT * size[::2].min())
+        return self.anatomy.labelling.is_flat
 
     @cached_property
     def is_heavy(self) -> bool:

@@ -14,6 +14,8 @@ from shape_style.algorithm.geometry.mesh import join
 from shape_style.algorithm.geometry.sampling import sample
 from shape_style.algorithm.parts.forms import Form
 from shape_style.algorithm.parts.joints import completed, with_role
+from shape_style.algorithm.parts.labeller import Chances
+from shape_style.algorithm.parts.labelling import Labelling
 from shape_style.algorithm.parts.naming import name_of, placed_names
 from shape_style.algorithm.parts.regions import Cutter
 from shape_style.algorithm.parts.roles import ASSEMBLIES, ROLES, label, unpack
@@ -55,6 +57,23 @@ def armchair():
         yield from ((arm, "post"), (arm & (z > 64), "rail"), (arm, "arm"))
 
     return labelled(join([chair(), *supports, *rests, stretcher]), "chair", rules)
+
+
+@pytest.mark.parametrize("seen", ["plinth", "rail"])
+@pytest.mark.parametrize(("depth", "role"), [(6, "rail"), (50, "plinth")])
+def test_what_is_a_plinth_under_a_case_is_only_a_sill_under_a_window(seen, depth, role):
+    bars = [box((100, depth, height), (0, 0, z)) for height, z in ((10, 0), (100, 10), (10, 110))]
+    shape = analyze(join(bars), Overrides("+Z", "-Y", "other"))
+    cells, z = (
+        shape.anatomy.labelling.cells,
+        inside(shape.surface.samples, shape.frame.matrix)[:, 2],
+    )
+    roles = np.zeros((cells.count, len(ROLES)))
+    for mask, name in ((z < 10, seen), ((z > 10) & (z < 110), "front"), (z > 110, "top")):
+        roles[cells.owners[mask], ROLES.index(name)] = 1
+    nothing = np.zeros((cells.count, len(ASSEMBLIES)))
+    chances = Chances(roles, nothing, nothing[:, 0], np.zeros(0), 1.6)
+    assert shape.relabelled(Labelling.of(cells, chances, "other", ())).has(role)[z < 9].all()
 
 
 def test_a_label_holds_every_role_assembly_and_softness():
