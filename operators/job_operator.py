@@ -11,6 +11,7 @@ from ..algorithm.worker.messages import Status
 from ..scene.jobs.job import Job, Notice
 from ..scene.models import selection
 from ..scene.results.migration import upgrade
+from ..scene.workbench.bench import redraw
 
 POLL_SECONDS = 0.03
 
@@ -21,6 +22,7 @@ class JobOperator:
     bl_label: str
     panel = ""
     """The title of its job, if that is not its own label: the panels sort notices by it."""
+    _shown: Status | None = None
     report: Callable[[set[str], str], None]
     poll_message_set: Callable[[str], None]
 
@@ -89,9 +91,9 @@ class JobOperator:
         if job.done:
             # Undo steps of other modes do not record new objects.
             job.status = Status("Done: return to Object Mode", 1.0)
-        _show_status(
-            context, f"{job.title} {job.status.done:.0%}: {job.status.stage}. Esc to cancel"
-        )
+        if job.status != self._shown:  # A redraw at every tick would take time from the workers.
+            now = self._shown = job.status
+            _show_status(context, f"{job.title} {now.done:.0%}: {now.stage}. Esc to cancel")
         return {"PASS_THROUGH"}
 
     def cancel(self, context: Context) -> None:
@@ -139,8 +141,4 @@ class JobOperator:
 def _show_status(context: Context, text: str | None) -> None:
     if context.workspace:
         context.workspace.status_text_set(text)
-    for window in context.window_manager.windows:
-        for area in window.screen.areas:
-            for region in area.regions:
-                if area.type == "VIEW_3D" and region.type == "UI":
-                    region.tag_redraw()
+    redraw("UI")
