@@ -8,6 +8,7 @@ BPY_ENV := .venv-bpy-$(BPY)
 # A real Blender, 4.2.13 or later, whose Python has pytest.
 BLENDER ?= blender
 TESTS ?= tests/algorithm tests/cli
+BLENDER_TESTS ?= tests/addon
 CORPUS ?= ../shared/corpus
 
 TEMPORARY = folder=$$(mktemp -d) && trap 'rm -rf "$$folder"' EXIT
@@ -50,7 +51,7 @@ test-addon: zip $(BPY_ENV)/ready
 # Without the exit code, a Blender that lacks pytest reports success.
 test-blender: zip
 	$(SANDBOX) $(BIN)/pytest -p pytest-blender --blender-executable $(BLENDER) \
-		tests/addon -- --python-exit-code 1
+		$(BLENDER_TESTS) -- --python-exit-code 1
 
 # Clicks through the add-on in a window, and leaves screenshots in out/window.
 test-window: zip
