@@ -17,8 +17,8 @@ from shape_style.algorithm.sliders.network import FlowNetwork
 from shape_style.algorithm.sliders.prediction import shipped
 from shape_style.algorithm.sliders.voxels import POINTS
 from shape_style.training.batches import FLOW_SHARES, Deck
-from shape_style.training.lessons import Lesson, lessons_of, training_lessons
-from shape_style.training.models import catalogue, real_models
+from shape_style.training.lessons import Lesson, held_out_lessons, training_lessons
+from shape_style.training.models import catalogue
 
 STEPS = 300
 """Of training, for each of the designs alike."""
@@ -79,7 +79,7 @@ def main() -> None:
     arguments = parser.parse_args()
     corpus, work = arguments.corpus, arguments.work
     lessons = training_lessons(corpus, 0, work)
-    unseen = lessons_of(real_models(corpus, True), 1, work / "held-out.pickle", varied=False)
+    unseen = held_out_lessons(corpus, work)
     if arguments.what == "designs":
         compare_designs(lessons, unseen)
     else:

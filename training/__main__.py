@@ -11,10 +11,10 @@ from ..algorithm.layers import WEIGHTS
 from ..algorithm.sliders.voxels import POINTS
 from .batches import FLOW_SHARES, NAME_SHARES, Deck
 from .courses import train_flows, train_names
-from .lessons import Lesson, training_lessons
+from .lessons import GRAFTS, Lesson, training_lessons
 from .models import HELD_OUT, MAKERS, catalogue
 
-STEPS = {"base": 6000, "fine": 400, "names": 1600, "furniture": 2400}
+STEPS = {"base": 11_000, "fine": 600, "names": 1600, "furniture": 4500}
 
 
 def main() -> None:
@@ -39,6 +39,7 @@ def main() -> None:
         "command": f"python -m shape_style.training CORPUS --seed {seed}",
         "steps": STEPS,
         "models": {"real": len(rows), "generated": sum(count for *_, count in MAKERS)},
+        "grafts": GRAFTS,
         "lessons": len(lessons),
         "held_out": HELD_OUT,
         "credits": sorted({f"{row['author']} ({row['licence']})" for row in rows}),

@@ -12,10 +12,11 @@ from numpy.random import Generator
 from ..algorithm.geometry.arrays import Floats
 from ..algorithm.geometry.rays import Caster
 from ..algorithm.geometry.sampling import sample
-from ..algorithm.sliders.anatomy import ATTRIBUTES
+from ..algorithm.sliders.anatomy import ATTRIBUTES, Anatomy
 from ..algorithm.sliders.names import HANGING, UNKNOWN
 from ..algorithm.sliders.voxels import POINTS
 from ..cli.picture.camera import Camera
+from .grafts import grafts
 from .models import GENERATED, Model, generated_models, real_models
 from .variations import variations
 
@@ -25,9 +26,10 @@ NOISE = 0.002
 LEAST_POINTS = 1024
 TAUGHT = 640
 """A variation has flows at this many of its points, which is quicker to make."""
-VARIATIONS = {"furniture": (16, 4), UNKNOWN: (3, 3)}
+VARIATIONS = {"furniture": (24, 4), UNKNOWN: (3, 3)}
 OTHER_VARIATIONS = (6, 1)
 """Of a real model, and of a generated one."""
+GRAFTS = 13_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +84,12 @@ def teach(model: Model, random: Generator) -> Iterator[Lesson]:
     heights = (np.array(anatomy.heights) - placing.matrix[2, 3]) / placing.matrix[2, 2]
     yield Lesson(model.name, model.author, *views, heights)
     for varied in variations(teacher, random):
-        views = _views(varied.survey.surface.caster, varied.flows, TAUGHT, random)
-        yield Lesson(model.name, model.author, *views, np.array(varied.heights))
+        yield _brief_lesson(model.name, model.author, varied, random)
+
+
+def _brief_lesson(name: str, author: str, anatomy: Anatomy, random: Generator) -> Lesson:
+    views = _views(anatomy.survey.surface.caster, anatomy.flows, TAUGHT, random)
+    return Lesson(name, author, *views, np.array(anatomy.heights))
 
 
 def _views(
@@ -114,19 +120,31 @@ def depth_scan(caster: Caster, random: Generator) -> Floats:
 
 
 def training_lessons(corpus: Path, seed: int, work: Path) -> list[Lesson]:
-    models = chain(real_models(corpus, held_out=False), generated_models(seed))
-    return lessons_of(models, seed, work / f"lessons-{seed}.pickle", varied=True)
+    return _kept(_curriculum(corpus, seed), work / f"lessons-{seed}.pickle")
 
 
-def lessons_of(models: Iterable[Model], seed: int, cache: Path, varied: bool) -> list[Lesson]:
-    """Kept in the file `cache`; delete it after changing the teacher."""
+def held_out_lessons(corpus: Path, work: Path) -> list[Lesson]:
+    """Of the models that training never sees, as they stand."""
+    random = np.random.default_rng(1)
+    lessons = (next(teach(each, random)) for each in real_models(corpus, held_out=True))
+    return _kept(lessons, work / "held-out.pickle")
+
+
+def _curriculum(corpus: Path, seed: int) -> Iterator[Lesson]:
+    random = np.random.default_rng(seed)
+    for model in chain(real_models(corpus, held_out=False), generated_models(seed)):
+        count = VARIATIONS.get(model.name, OTHER_VARIATIONS)[model.author == GENERATED]
+        yield from islice(teach(model, random), 1 + count)
+    real = (each for each in real_models(corpus, held_out=False) if each.name == "furniture")
+    for graft in islice(grafts((each.teacher().anatomy for each in real), random), GRAFTS):
+        yield _brief_lesson("furniture", GENERATED, graft, random)
+
+
+def _kept(lessons: Iterable[Lesson], cache: Path) -> list[Lesson]:
+    """They are made only if the file `cache` is missing; delete it after changing the teacher."""
     if cache.exists():
         return pickle.loads(cache.read_bytes())
-    random = np.random.default_rng(seed)
-    lessons: list[Lesson] = []
-    for model in models:
-        count = VARIATIONS.get(model.name, OTHER_VARIATIONS)[model.author == GENERATED]
-        lessons += islice(teach(model, random), 1 + varied * count)
+    made = list(lessons)
     cache.parent.mkdir(parents=True, exist_ok=True)
-    cache.write_bytes(pickle.dumps(lessons))
-    return lessons
+    cache.write_bytes(pickle.dumps(made))
+    return made

@@ -22,18 +22,18 @@ HELD_OUT = ("Quaternius", "Scopia", "Robo3dguy", "Martin Newell")
 """Artists of whom training sees nothing. Between them they made some of every category."""
 GENERATED = "generated"
 MAKERS: list[tuple[Maker, str, int]] = [
-    (seating.chair, "furniture", 300),
-    (furniture.table, "furniture", 240),
-    (seating.sofa, "furniture", 120),
-    (cases.cabinet, "furniture", 130),
-    (furniture.bed, "furniture", 60),
+    (seating.chair, "furniture", 500),
+    (furniture.table, "furniture", 480),
+    (seating.sofa, "furniture", 260),
+    (cases.cabinet, "furniture", 400),
+    (furniture.bed, "furniture", 160),
     (lamps.standing, "lamp", 120),
     (lamps.sconce, "lamp", 30),
     (lamps.ceiling, HANGING, 105),
     (tableware.vessel, "vessel", 100),
     (tableware.cutlery, "cutlery", 80),
     (objects.car, "car", 100),
-    (objects.shoe, "shoe", 100),
+    (objects.shoe, "shoe", 200),
     (objects.airplane, "airplane", 120),
     (objects.oddity, UNKNOWN, 210),
 ]

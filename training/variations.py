@@ -13,7 +13,9 @@ from numpy.random import Generator
 from ..algorithm.analysis.orientation.heading import unit_sized
 from ..algorithm.analysis.surface import Surface
 from ..algorithm.geometry.arrays import Floats
-from ..algorithm.sliders.anatomy import ATTRIBUTES, Anatomy
+from ..algorithm.geometry.mesh import Mesh
+from ..algorithm.sliders.anatomy import ATTRIBUTES, Anatomy, Build
+from ..algorithm.sliders.furniture import Furniture
 from ..algorithm.sliders.survey import Survey
 from ..algorithm.sliders.teacher import Teacher
 
@@ -28,17 +30,28 @@ def variations(teacher: Teacher, random: Generator) -> Iterator[Anatomy]:
     """Without end. The heights of the parts are carried along, which saves labelling them again."""
     anatomy, build = teacher.anatomy, teacher.anatomy.build
     mesh = teacher.shape.surface.mesh.triangulated()
-    points = np.r_[mesh.vertices, [(0, 0, build.hip), (0, 0, build.work)]]
+    points = with_heights(mesh.vertices, build)
     flows = anatomy.flows(points)
     while True:
         steps = random.choice(STEPS, ATTRIBUTES) * (random.random(ATTRIBUTES) < MOVED)
         moved = points + np.einsum("k,nkd->nd", steps, flows)
         moved[:, 2] = moved[:, 2].clip(0)
-        moved = _reproportioned(moved, teacher.placing.category == "furniture", random)
-        varied, matrix = unit_sized(replace(mesh, vertices=moved[:-2]), np.eye(3))
-        hip, work = (moved[-2:, 2] * matrix[2, 2] + matrix[2, 3]).clip(0).tolist()
-        heights = replace(build, hip=hip * (build.hip > 0), work=work)
-        yield type(anatomy)(heights, Survey(Surface(varied)))
+        yield varied(type(anatomy), build, mesh, moved, random)
+
+
+def with_heights(vertices: Floats, build: Build) -> Floats:
+    """(V + 2, 3) with a point at the hip and one at the working height, to be moved along."""
+    return np.r_[vertices, [(0, 0, build.hip), (0, 0, build.work)]]
+
+
+def varied(
+    kind: type[Anatomy], build: Build, mesh: Mesh, points: Floats, random: Generator
+) -> Anatomy:
+    """Of the `mesh` at the `points` (V + 2, 3) of `with_heights`, in other proportions."""
+    points = _reproportioned(points, kind is Furniture, random)
+    mesh, matrix = unit_sized(replace(mesh, vertices=points[:-2]), np.eye(3))
+    hip, work = (points[-2:, 2] * matrix[2, 2] + matrix[2, 3]).clip(0).tolist()
+    return kind(replace(build, hip=hip * (build.hip > 0), work=work), Survey(Surface(mesh)))
 
 
 def _reproportioned(points: Floats, boxy: bool, random: Generator) -> Floats:

@@ -19,6 +19,7 @@ from shape_style.algorithm.sliders.names import HANGING
 from shape_style.algorithm.sliders.network import FlowNetwork
 from shape_style.algorithm.sliders.sight import REACHES, SLICES, Sight, neighborhoods, sliced
 from shape_style.algorithm.sliders.voxels import Cube, voxelize
+from shape_style.training.grafts import grafts
 from shape_style.training.lessons import depth_scan, teach
 from shape_style.training.models import Model
 
@@ -156,3 +157,14 @@ def test_useless_points_are_refused(points, cause):
 
 def test_the_weights_are_small():
     assert 0 < sum(each.stat().st_size for each in WEIGHTS.glob("*.npz")) < 15e6
+
+
+def test_a_graft_is_one_piece_whose_legs_end_at_its_hip(models, random):
+    meshes = (unit_sized(models[name], np.eye(3))[0] for name in ("Table", "Bench", "Stool"))
+    pieces = [Model(each, "furniture").teacher().anatomy for each in meshes]
+    for graft in islice(grafts(pieces, random), 6):
+        (hip, deck), probes = graft.heights, graft.survey.probes
+        assert graft.survey.mesh.bounds[0, 2] == pytest.approx(0) and 0.5 * deck < hip < deck
+        assert np.diff(np.sort(probes.points[:, 2])).max() < 0.01
+        level = probes.points[probes.normals[:, 2] > 0.99, 2]
+        assert np.median(level) == pytest.approx(deck, abs=0.01)
