@@ -67,20 +67,19 @@ def locked_requirements(names: Collection[str], platform: str, python: str) -> s
     return {f"{name}=={locked[name]['version']}" for name in wanted}
 
 
-def fetch_wheel(requirement: str, platform: str, python: str) -> Path:
-    """Downloads once, into wheels/."""
-    folder = ROOT / "wheels" / f"{platform}-{python}" / requirement
-    if not any(folder.glob("*.whl")):
+def fetch_wheels(names: Collection[str], platform: str, python: str) -> list[Path]:
+    """Downloads each once, into wheels/."""
+    folder = ROOT / "wheels" / f"{platform}-{python}"
+    patterns = {
+        each: each.replace("-", "_").replace("==", "-") + "-*.whl"
+        for each in sorted(locked_requirements(names, platform, python))
+    }
+    if missing := [each for each, pattern in patterns.items() if not any(folder.glob(pattern))]:
         download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps"]
         tags = [f"--platform={tag}" for tag in PLATFORMS[platform]]
         options = [f"--python-version={python}", *tags, f"--dest={folder}"]
-        subprocess.run([*download, *options, requirement], check=True)
-    return next(folder.glob("*.whl"))
-
-
-def fetch_wheels(names: Collection[str], platform: str, python: str) -> list[Path]:
-    requirements = sorted(locked_requirements(names, platform, python))
-    return [fetch_wheel(each, platform, python) for each in requirements]
+        subprocess.run([*download, *options, *missing], check=True)
+    return [next(folder.glob(pattern)) for pattern in patterns.values()]
 
 
 def build_zip(platform: str, python: str, folder: Path) -> Path:
