@@ -60,9 +60,10 @@ def test_the_installed_command_works(source, wheel, repository, tmp_path):
     pip = (sys.executable, "-m", "pip", "--python", environment)
     run(*pip, "install", "--no-compile", requirement, cwd=tmp_path)
     assert run(scripts / "shape-style", "--version", cwd=tmp_path) == f"shape-style {VERSION}\n"
-    run(scripts / "shape-style", "demo", "-o", "demo", "--hero", "cupboard", cwd=tmp_path)
-    assert {".glb", ".png"} <= {each.suffix for each in (tmp_path / "demo").rglob("*")}
-    assert f"Shape Style {VERSION}".encode() in (tmp_path / "demo" / "bed.glb").read_bytes()
+    if source == "git":  # Pip builds the same wheel from it, so one demo tries both.
+        run(scripts / "shape-style", "demo", "-o", "demo", "--hero", "cupboard", cwd=tmp_path)
+        assert {".glb", ".png"} <= {each.suffix for each in (tmp_path / "demo").rglob("*")}
+        assert f"Shape Style {VERSION}".encode() in (tmp_path / "demo" / "bed.glb").read_bytes()
     shutil.rmtree(environment)
 
 

@@ -47,7 +47,8 @@ def tour():
     yield from press("DEL")  # The default cube.
     assert not visible()
     yield from window_rows.tour(package)
-    yield from window_tutorial.tour(package)
+    if "SHORT_TOUR" not in os.environ:  # A whole room is slow to draw in software.
+        yield from window_tutorial.tour(package)
     set_out_small_set(package)
     yield from window_workbench.tour(package)
     yield from transfer(jobs, worker)
